@@ -1,0 +1,1 @@
+"""What every layer shares: names, findings, limits, and the reading and writing of text."""

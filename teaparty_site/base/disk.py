@@ -1,0 +1,68 @@
+"""Writing that loses nothing, and the folder that holds caches."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.names import digest
+
+# Every built site holds this file: it is how we know what we may replace and must not read.
+SITE_MARKER = ".teaparty-site"
+
+
+def cache_folder(workspace: Path) -> Path:
+    """This workspace's private cache folder, made if need be."""
+    if chosen := os.environ.get("TEAPARTY_CACHE"):
+        top = Path(chosen).expanduser().absolute()
+    else:
+        from platformdirs import user_cache_path
+
+        top = user_cache_path("teaparty")
+    folder = top / digest(os.fsencode(workspace.resolve()), 16)
+    try:
+        top.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise TeaPartyError(
+            f"cannot make the cache folder {folder}: {error.strerror}\n"
+            "  help: set TEAPARTY_CACHE to a folder that you can write to"
+        ) from error
+    return folder
+
+
+def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
+    """Replace `path` whole or not at all. A file that exists keeps its permissions."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".teaparty-", suffix=".tmp")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.chmod(temporary, path.stat().st_mode & 0o7777 if path.exists() else mode)
+        os.replace(temporary, path)
+    except BaseException:
+        Path(temporary).unlink(missing_ok=True)
+        raise
+
+
+@contextmanager
+def locked(lock_file: Path, seconds: float = 600) -> Iterator[None]:
+    """Hold `lock_file` against other processes and threads."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(lock_file, timeout=seconds)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise TeaPartyError(
+            f"another teaparty command has held {lock_file} for {seconds:.0f} s\n"
+            "  help: let it finish, then try again"
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,59 @@
+"""What we tell an author about their files: place, problem and remedy."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Level = Literal["error", "warn", "ignore"]
+
+
+class Code(NamedTuple):
+    level: Level
+    meaning: str
+
+
+CODES: dict[str, Code] = {
+    "unclear-access": Code("error", "Who may read this is in doubt, so it is withheld."),
+    "mixed-access": Code("warn", "A header disagrees with itself; the narrowest reading holds."),
+    "broken-link": Code("error", "No such note or file is in the whole workspace."),
+    "broken-anchor": Code("error", "The note has no such heading or block."),
+    "ambiguous-link": Code("warn", "Several notes match equally well; the first is used."),
+    "bad-header": Code("warn", "A header cannot be read, and is dropped."),
+    "bad-record": Code("warn", "A row of facts or links cannot be read, and is skipped."),
+    "bad-file": Code("warn", "A file cannot be read as it is, and is skipped or repaired."),
+    "symbolic-link": Code("warn", "A symbolic link, which is never followed."),
+    "unclosed-comment": Code("warn", "A comment never closes, and hides the rest of its note."),
+    "over-limit": Code("error", "A note, header, row or embed is past a stated limit."),
+}
+
+
+@dataclass(frozen=True, order=True)
+class Finding:
+    path: str
+    line: int
+    code: str
+    message: str
+    help: str = ""
+    level: Level | None = None  # None until the levels under `checks:` are applied
+
+    def __str__(self) -> str:
+        level = self.level or CODES[self.code].level
+        text = f"{self.path}:{self.line}: {level}[{self.code}]: {self.message}"
+        return f"{text}\n  help: {self.help}" if self.help else text
+
+
+class Problem(NamedTuple):
+    """A finding that does not know its file yet."""
+
+    line: int
+    code: str
+    message: str
+    help: str = ""
+
+    def at(self, path: str) -> Finding:
+        return Finding(path, *self)
+
+
+def quoted(text: object, most: int = 60) -> str:
+    """A user's words inside a message: short, on one line, with no terminal control codes."""
+    plain = "".join(c if c.isprintable() else " " for c in str(text)[: most + 1])
+    return f"`{plain[:most]}…`" if len(plain) > most else f"`{plain}`"

@@ -1,0 +1,86 @@
+"""A note's Markdown once parsed: all that can be known without seeing any other note."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from teaparty_site.base.names import stem_of
+
+# Unicode noncharacters, which parsing strips from its input, so a note cannot forge a slot.
+SLOT_OPEN, SLOT_CLOSE, SECTION_MARK = "\ufdd0", "\ufdd1", "\ufdd2"
+SLOT = re.compile(f"{SLOT_OPEN}([0-9]+){SLOT_CLOSE}")
+REDACTED = "[…]"
+
+
+def slot(index: int) -> str:
+    return f"{SLOT_OPEN}{index}{SLOT_CLOSE}"
+
+
+class Dialect(NamedTuple):
+    """The settings that change how a text is parsed."""
+
+    strict_line_breaks: bool = False
+    redact: bool = False
+
+
+class Ref(NamedTuple):
+    """A link, an embed or a tag as typed. What it leads to depends on the reader."""
+
+    kind: Literal["link", "embed", "tag", "source"]  # source: the `src` of a raw HTML player
+    target: str  # "" for a link within the note
+    anchor: str = ""  # "Heading", "Outer#Inner" or "^block"
+    label: str = ""  # plain text
+    line: int = 1  # in the parsed text; `Source.line_in_file` gives the true one
+    label_html: str = ""  # a Markdown link's label, which may hold slots
+    size: str = ""  # "80" or "80x40"
+    relation: str = ""  # `depends_on` in `- depends_on [[X]]`
+
+    @property
+    def words(self) -> str:
+        """What a reader sees: the label, else the last part of what was typed."""
+        if self.kind == "tag":
+            return f"#{self.target}"
+        typed = self.target.replace("\\", "/").rstrip("/")
+        return self.label or stem_of(typed) or self.anchor.rpartition("#")[2]
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str  # plain text with slots
+    id: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Document:
+    """Sanitised HTML and plain text, each with a slot wherever one of `refs` stands."""
+
+    html: str
+    text: str  # a block to a line; SECTION_MARK stands before each of `headings`
+    refs: tuple[Ref, ...]
+    headings: tuple[Heading, ...]
+    blocks: Mapping[str, tuple[int, int]]  # folded block id -> its first and last line
+    title: str  # the level-one heading that opens the text, if one does
+    needs: frozenset[str]  # "math", "mermaid"
+
+    @property
+    def tags(self) -> list[str]:
+        return [ref.target for ref in self.refs if ref.kind == "tag"]
+
+    def plain(self, text: str) -> str:
+        """`text` with each slot as its words. Never for output: see `Links.plain`."""
+        return SLOT.sub(lambda found: self.refs[int(found[1])].words, text)
+
+
+class Source(NamedTuple):
+    """A note's Markdown with its header and its hidden passages cut out."""
+
+    text: str
+    first_line: int = 1
+    lines: tuple[int, ...] | None = None  # each line's number in the file, if any was cut
+
+    def line_in_file(self, line: int) -> int:
+        if not self.lines:
+            return self.first_line + line - 1
+        return self.lines[min(line, len(self.lines)) - 1]

@@ -1,0 +1,134 @@
+"""What one seat may read, and nothing else.
+
+Graph, recall and site are functions of a `View`. It has no way back to its workspace.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from teaparty_site.base.names import PUBLIC, NotePath, Seat, fold, stem_of
+from teaparty_site.markup.document import Dialect, Document, Source
+
+
+class Shown(NamedTuple):
+    """The part of a header that a reader of the note may see."""
+
+    title: str = ""
+    aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    description: str = ""
+    created: str = ""  # "2026-05-18"
+    updated: str = ""
+    properties: tuple[tuple[str, str], ...] = ()  # those listed under `properties:`
+
+
+@dataclass(frozen=True, eq=False)
+class Note:
+    """A note as it reads with its hidden passages cut. Seats that read it alike share it."""
+
+    path: NotePath
+    shown: Shown
+    source: Source
+    dialect: Dialect
+
+    @cached_property
+    def document(self) -> Document:
+        """Parsed on first use, so that a command pays only for the notes it looks into."""
+        from teaparty_site.markup.parse import parse
+
+        return parse(self.source.text, self.dialect)
+
+    @cached_property
+    def title(self) -> str:
+        return self.shown.title or self.document.title or stem_of(self.path)
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        """The header's tags and then the text's, each once."""
+        first: dict[str, str] = {}
+        for tag in (*self.shown.tags, *self.document.tags):
+            first.setdefault(fold(tag), tag)
+        return tuple(first.values())
+
+    @property
+    def date(self) -> str:
+        return self.shown.updated or self.shown.created
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file that may reach the site, if a readable passage uses it."""
+
+    path: str
+    scope: str | None  # None: any note may use it; else only notes of this scope
+    read: Callable[[], bytes] = field(compare=False)
+
+
+class Fact(NamedTuple):
+    id: str  # its own, else made from its content; unique in the view
+    text: str
+    subject: str = ""
+    date: str = ""
+    tags: tuple[str, ...] = ()
+    source: NotePath | None = None  # a note of the view
+    supersedes: tuple[str, ...] = ()  # ids of facts of the view
+    superseded_by: tuple[str, ...] = ()
+
+
+class End(NamedTuple):
+    kind: str  # "note", "fact" or "subject"
+    name: str  # a note's path, a fact's id, or a subject as the view spells it
+
+
+class Relation(NamedTuple):
+    """A row of `links.jsonl` whose two ends are in the view."""
+
+    start: End
+    end: End
+    type: str
+
+
+class Project(NamedTuple):
+    """A project whose protocol the seat reads. Declared paths may name hidden or missing files."""
+
+    id: str
+    folder: str
+    protocol: NotePath
+    source_idea: str = ""
+    required: tuple[str, ...] = ()  # as workspace paths, in declared order
+    related: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What `site.yml` says of this seat's site."""
+
+    name: str = "TeaParty"
+    language: str = "en"
+    seat_title: str = ""
+    home: str = ""
+    url: str = ""
+    dialect: Dialect = field(default_factory=Dialect)
+    protocol_pages: bool = False
+    theme: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Every mapping and tuple here is in an order that depends on its content alone."""
+
+    seat: Seat
+    settings: Settings
+    notes: Mapping[NotePath, Note]
+    attachments: Mapping[str, Attachment] = field(default_factory=dict)
+    scopes: Mapping[NotePath, str] = field(default_factory=dict)  # see `Attachment.scope`
+    facts: Mapping[str, Fact] = field(default_factory=dict)
+    relations: tuple[Relation, ...] = ()
+    projects: tuple[Project, ...] = ()
+    readers: Mapping[NotePath, tuple[Seat, ...]] = field(default_factory=dict)  # of owned notes
+
+    @property
+    def is_public(self) -> bool:
+        return self.seat == PUBLIC
