@@ -1,0 +1,83 @@
+"""Bytes to text, however an editor saved them."""
+
+import codecs
+import re
+from typing import NamedTuple
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),  # before UTF-16's, with which it begins
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (b"\x84\x31\x95\x33", "gb18030"),
+)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_LONE_IN_A_WORD = re.compile(r"(?<=[A-Za-z])[^\x00-\x7f](?![^\x00-\x7f])")
+
+
+class Decoded(NamedTuple):
+    text: str  # with `\n` line ends and no byte-order mark
+    encoding: str
+    mark: bytes
+    newline: str
+    damaged: bool = False  # some bytes fit no encoding, and were replaced
+
+    def encode(self, text: str) -> bytes:
+        """`text` in the form in which the file was saved."""
+        return self.mark + text.replace("\n", self.newline).encode(self.encoding)
+
+
+def decode(data: bytes) -> Decoded:
+    mark, encoding = next((pair for pair in _MARKS if data.startswith(pair[0])), (b"", ""))
+    data = data[len(mark) :]
+    encoding = encoding or _wide_encoding(data) or "utf-8"
+    damaged = False
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        if encoding == "utf-8" and not mark:
+            encoding = _legacy_encoding(data)
+        text = data.decode(encoding, "replace")
+        damaged = "\ufffd" in text
+    newline = "\n"
+    if "\r" in text:
+        newline = "\r\n" if "\r\n" in text else "\r"
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text.lstrip("\ufeff"), encoding, mark, newline, damaged)
+
+
+def _wide_encoding(data: bytes) -> str:
+    """UTF-16 with no mark shows in its zero bytes, which nearly all fall on one side."""
+    start = data[:4096]
+    if b"\0" not in start or len(data) % 2:
+        return ""
+    even, odd = start[0::2].count(0), start[1::2].count(0)
+    if max(even, odd) < max(2 * min(even, odd), len(start) // 200 + 2):
+        return ""
+    return "utf-16-le" if odd > even else "utf-16-be"
+
+
+def _legacy_encoding(data: bytes) -> str:
+    as_utf8 = data.decode("utf-8", "replace")
+    lost = as_utf8.count("\ufffd")
+    if len(_NOT_ASCII.findall(as_utf8)) > 4 * lost:
+        return "utf-8"  # UTF-8 that was cut or spliced
+    for encoding in ("gb18030", "big5"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        wide = _NOT_ASCII.findall(text)
+        common = len("".join(wide).encode("gb2312" if encoding == "gb18030" else "big5", "ignore"))
+        # Western accents and curly quotes pair up into rare characters, alone inside a word.
+        if common >= 1.6 * len(wide) or (
+            len(_LONE_IN_A_WORD.findall(text)) * 2 < len(wide) and not _is_big5(data, encoding)
+        ):
+            return encoding
+    return "utf-8" if lost < len(_NOT_ASCII.findall(as_utf8)) / 2 else "cp1252"
+
+
+def _is_big5(data: bytes, tried: str) -> bool:
+    """Big5 also decodes as GB18030, but partly into the private-use area."""
+    return tried == "gb18030" and bool(re.search("[\ue000-\uf8ff]", data.decode(tried)))

@@ -1,0 +1,1 @@
+"""Markdown to a document: once for each distinct text, shared by the seats."""

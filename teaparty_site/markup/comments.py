@@ -1,0 +1,99 @@
+"""Cut `%% comments %%` and HTML comments from the source, keeping each line's true number."""
+
+import re
+from collections.abc import Sequence
+
+from teaparty_site.base.findings import Problem
+from teaparty_site.markup.document import Source
+from teaparty_site.markup.ranges import Code, Range
+
+_OPENER = re.compile(rb"%%|(?<!\\)<!--")
+_MISLEADING = re.compile(rb"`|~~~")
+_PARSE_BUDGET = 40_000_000  # bytes that one note may have parsed again
+_LEAST_CHARGE = 20_000
+
+
+def cut_comments(source: Source) -> tuple[Source, list[Problem]]:
+    """The text without its comments. One that never closes takes the rest of the note."""
+    problems: list[Problem] = []
+    budget = _PARSE_BUDGET
+    # A fence inside a comment misleads the parser about all that follows, so we stop at such a
+    # comment, cut, and parse again, until no opener is left outside code.
+    while "%%" in source.text or "<!--" in source.text:
+        data = source.text.encode()
+        budget -= max(len(data), _LEAST_CHARGE)
+        cuts, unclosed = _find(data)
+        if not cuts:
+            break
+        if unclosed or budget < 0:
+            start = cuts[-1][0]
+            cuts[-1] = (start, len(data))
+            line = source.line_in_file(data.count(b"\n", 0, start) + 1)
+            problems.append(_unclosed(line) if unclosed else _too_many(line))
+        source = _without(source, data, cuts)
+    return source, problems
+
+
+def _find(data: bytes) -> tuple[list[Range], bool]:
+    code = Code(data)
+    cuts: list[Range] = []
+    position = 0
+    while opener := _OPENER.search(data, position):
+        position = opener.end()
+        if opener.start() in code:
+            continue
+        closer = b"%%" if opener[0] == b"%%" else b"-->"
+        end = data.find(closer, position)
+        if end < 0:
+            return [*cuts, (opener.start(), len(data))], True
+        position = end + len(closer)
+        cuts.append((opener.start(), position))
+        if _MISLEADING.search(data, opener.start(), position):
+            break
+    return cuts, False
+
+
+def _without(source: Source, data: bytes, cuts: Sequence[Range]) -> Source:
+    lines: list[list[bytes]] = [[]]
+    numbers = [1]
+    touched: set[int] = set()
+    position, number = 0, 1
+    for start, end in [*cuts, (len(data), len(data))]:
+        first, *rest = data[position:start].split(b"\n")
+        lines[-1].append(first)
+        for line in rest:
+            number += 1
+            lines.append([line])
+            numbers.append(number)
+        if end > start:
+            touched.add(len(lines) - 1)
+            number += data.count(b"\n", start, end)
+            if len(lines[-1]) == 1 and not lines[-1][0].strip(b"> \t"):
+                numbers[-1] = number
+        position = end
+    joined = [b"".join(parts) for parts in lines]
+    # A line that held only a comment goes whole. Left blank, it would end a private callout early.
+    kept = [i for i, line in enumerate(joined) if i not in touched or line.strip(b"> \t")]
+    return Source(
+        b"\n".join(joined[i] for i in kept).decode(),
+        source.first_line,
+        tuple(source.line_in_file(numbers[i]) for i in kept),
+    )
+
+
+def _unclosed(line: int) -> Problem:
+    return Problem(
+        line,
+        "unclosed-comment",
+        "this comment never closes, so the rest of the note is hidden",
+        "close it with `%%` or `-->`, or put the opener in backticks if it is meant as text",
+    )
+
+
+def _too_many(line: int) -> Problem:
+    return Problem(
+        line,
+        "over-limit",
+        "too many comments hold code marks, so the rest of the note is hidden",
+        "split the note",
+    )
