@@ -1,0 +1,1 @@
+"""A seat's view as a full-text index of its notes and facts."""

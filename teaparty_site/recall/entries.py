@@ -1,0 +1,122 @@
+"""A view's notes and facts as entries: all that the index knows of each."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from teaparty_site.base.names import digest, nfc, stem_of
+from teaparty_site.markup.document import SECTION_MARK
+from teaparty_site.recall.hits import Kind
+from teaparty_site.view import Fact, Note, View
+
+if TYPE_CHECKING:
+    from teaparty_site.graph.links import Links
+
+FACTS_PATH = "vault/facts.jsonl"
+FIELDS = ("names", "text")
+
+
+class Section(NamedTuple):
+    heading: str  # "" for what comes before the first heading
+    line: int  # in the note's file; 0 for a fact, whose row number no output may depend on
+    text: str  # begins with the heading
+
+
+class Entry(NamedTuple):
+    """Complete in itself, so that a segment can be rewritten without parsing its notes."""
+
+    kind: Kind
+    path: str
+    id: str
+    stamp: str  # a digest of everything that the entry was made from
+    title: str
+    names: str  # title, aliases and file name, or a fact's subject
+    about: str  # description and shown properties
+    tags: tuple[str, ...]
+    date: str
+    sections: tuple[Section, ...]
+
+    @property
+    def body(self) -> str:
+        return "\n".join(section.text for section in self.sections)
+
+    @property
+    def fields(self) -> tuple[str, str]:
+        """The text of each of `FIELDS`."""
+        return self.names, "\n".join((self.body, self.about, *self.tags))
+
+
+def entries_of(view: View) -> dict[str, Callable[[], Entry]]:
+    """By its stamp, a way to make each entry. No note is parsed until its entry is made."""
+
+    @cache
+    def links() -> "Links":
+        from teaparty_site.graph.links import Links
+
+        return Links(view)
+
+    # Under `redact`, the words of a link depend on whether it resolves.
+    targets = _targets_stamp(view) if view.settings.dialect.redact else ""
+    makers: dict[str, Callable[[], Entry]] = {}
+    for note in view.notes.values():
+        text = note.source.text
+        context = targets if "[" in text or "<" in text else ""
+        header = (note.path, note.shown, note.dialect, note.source.first_line, note.source.lines)
+        stamp = digest(f"{header!r}\n{context}\n{text}")
+        makers[stamp] = partial(_note_entry, note, stamp, links)
+    for fact in view.facts.values():
+        stamp = digest(repr(fact))
+        makers[stamp] = partial(_fact_entry, fact, stamp)
+    return makers
+
+
+def _targets_stamp(view: View) -> str:
+    """A digest of all that decides whether a link finds a target."""
+    notes = [(path, note.shown.title, note.shown.aliases) for path, note in view.notes.items()]
+    files = [(path, file.scope) for path, file in view.attachments.items()]
+    return digest(repr((notes, files, list(view.scopes.items()), view.projects)))
+
+
+def _note_entry(note: Note, stamp: str, links: Callable[[], "Links"]) -> Entry:
+    shown = note.shown
+    names = dict.fromkeys((note.title, *shown.aliases, stem_of(note.path)))
+    about = (shown.description, *(value for _, value in shown.properties))
+    return Entry(
+        kind="note",
+        path=note.path,
+        id="",
+        stamp=stamp,
+        title=note.title,
+        names="\n".join(names),
+        about="\n".join(filter(None, about)),
+        tags=note.tags,
+        date=note.date,
+        sections=tuple(_sections(note, partial(links().plain, note))),
+    )
+
+
+def _sections(note: Note, plain: Callable[[str], str]) -> Iterator[Section]:
+    headings = note.document.headings
+    for number, part in enumerate(note.document.text.split(SECTION_MARK)):
+        if not (text := nfc(plain(part)).strip()):
+            continue
+        if 0 < number <= len(headings):
+            heading = headings[number - 1]
+            yield Section(plain(heading.text), note.source.line_in_file(heading.line), text)
+        else:
+            yield Section("", note.source.line_in_file(1), text)
+
+
+def _fact_entry(fact: Fact, stamp: str) -> Entry:
+    return Entry(
+        kind="fact",
+        path=fact.source or FACTS_PATH,
+        id=fact.id,
+        stamp=stamp,
+        title=fact.subject or fact.id,
+        names=fact.subject,
+        about="",
+        tags=fact.tags,
+        date=fact.date,
+        sections=(Section("", 0, nfc(fact.text)),),
+    )
