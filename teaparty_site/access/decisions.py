@@ -1,0 +1,118 @@
+"""The policy applied to every note, passage and record of a workspace."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from teaparty_site.access.policy import Policy, Rule, Seats, Verdict
+from teaparty_site.base.findings import Finding, Problem
+from teaparty_site.base.lookup import Lookup
+from teaparty_site.base.names import PUBLIC, NotePath, folder_of, note_path
+from teaparty_site.markup.private import Passage
+from teaparty_site.workspace.load import Workspace
+from teaparty_site.workspace.notes import NoteFile
+from teaparty_site.workspace.records import Record
+from teaparty_site.workspace.statement import Statement
+
+
+class Decisions:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.policy = Policy(workspace.config, workspace.projects)
+        self.findings: list[Finding] = []
+        for declared, statement in workspace.projects:
+            self.findings += [p.at(declared.protocol) for p in self.policy.doubts(statement)]
+        self.notes: dict[NotePath, Verdict] = {
+            path: self.of_note(note) for path, note in workspace.notes.items()
+        }
+        self.records = [(record, self.of_record(record)) for record in workspace.records]
+
+    def of_note(self, note: NoteFile) -> Verdict:
+        policy = self.policy
+        verdict = policy.of_folder(folder_of(note.path))
+        if note.statement or note.problems or note.passages or verdict.in_doubt:
+            verdict = self._with_header(note, verdict)
+        return policy.denied(verdict, note.path)
+
+    def passage_readers(self, passage: Passage, verdict: Verdict) -> Seats:
+        return (verdict.owners | self.policy.named(passage.seats)) & verdict.readers
+
+    def of_record(self, record: Record) -> Verdict:
+        policy = self.policy
+        sources = [self._lookup.every(name) for name in record.source_notes]
+        paths = [path for found in sources for path in found]
+        verdict = self._by_source(record, sources) if sources else self._by_default(record)
+        if statement := record.statement:
+            problems = policy.doubts(statement)
+            self.findings += [problem.at(record.file) for problem in problems]
+            if problems:
+                verdict = policy.withheld(record.file, problems[0])
+            else:
+                # Its owners do not come from its source, which may be hidden from its readers.
+                above = replace(verdict, owners=frozenset({policy.config.owner}))
+                verdict = self._apply(statement, above, "record", record.file)
+        typed = [note_path(name) for name in record.source_notes]
+        return policy.denied(verdict, record.file, *paths, *typed, *(f"{t}.md" for t in typed))
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        notes = self.workspace.notes
+        return Lookup(notes, {path: note.shown.aliases for path, note in notes.items()})
+
+    def _with_header(self, note: NoteFile, above: Verdict) -> Verdict:
+        policy = self.policy
+        problems = [*note.problems, *(policy.doubts(note.statement) if note.statement else ())]
+        for passage in note.passages:
+            line = note.source.line_in_file(passage.first)
+            problems += [policy.unknown(n, line) for n in passage.seats if not policy.named([n])]
+        self.findings += [problem.at(note.path) for problem in problems]
+        if not note.readable:
+            rule = Rule("doubt", note.path, 1, problems[0].message)
+            return Verdict(frozenset(), frozenset(), (rule,), in_doubt=True)
+        if above.in_doubt:
+            cause = above.because[0]
+            if not cause.path.lower().endswith(".md") or "two protocols" in cause.says:
+                remedy = "rename or move the folder, so that one seat or protocol governs it"
+                self.findings.append(Finding(cause.path, 1, "unclear-access", cause.says, remedy))
+            return above
+        if doubts := [problem for problem in problems if problem.code == "unclear-access"]:
+            return policy.withheld(note.path, doubts[0])
+        return self._apply(note.statement, above, "header", note.path) if note.statement else above
+
+    def _apply(self, statement: Statement, above: Verdict, kind: str, path: str) -> Verdict:
+        verdict = self.policy.apply(
+            statement, above, Rule(kind, path, statement.line, statement.says)
+        )
+        if (
+            len(statement.audiences) > 1
+            and len(set(self.policy.parts(statement, verdict.owners))) > 1
+        ):
+            readers = ", ".join(sorted(verdict.readers))
+            message = f"`{statement.says}` disagrees with itself, so only {readers} may read"
+            problem = Problem(
+                statement.line, "mixed-access", message, "keep the part that you mean"
+            )
+            self.findings.append(problem.at(path))
+        return verdict
+
+    def _by_default(self, record: Record) -> Verdict:
+        owner = frozenset({self.policy.config.owner})
+        says = "a link is for every seat" if record.ends else "a fact is the workspace owner's"
+        rule = Rule("default", record.file, record.line, f"with no keys and no source, {says}")
+        return Verdict(self.policy.seats if record.ends else owner, owner, (rule,))
+
+    def _by_source(self, record: Record, sources: Sequence[Sequence[str]]) -> Verdict:
+        if not all(sources):
+            if not (record.statement and record.statement.audiences):
+                message = "its source names no note, so the record is withheld"
+                remedy = "mend the `source`, or give the record a `visibility` of its own"
+                self.findings.append(
+                    Finding(record.file, record.line, "bad-record", message, remedy)
+                )
+            rule = Rule("source", record.file, record.line, "its source note is missing")
+            return Verdict(frozenset(), frozenset(), (rule,))
+        # A name that several notes answer to could mean any of them: all must allow the reader.
+        verdicts = [self.notes[NotePath(path)] for found in sources for path in found]
+        readers = frozenset.intersection(*(verdict.readers for verdict in verdicts)) - {PUBLIC}
+        rule = Rule("source", record.file, record.line, f"it follows {sources[0][0]}")
+        return Verdict(readers, verdicts[0].owners, (rule, *verdicts[0].because))

@@ -1,0 +1,154 @@
+"""A deny wins. Otherwise the nearest statement wins. With none, only the owner reads."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from teaparty_site.base.findings import Problem, quoted
+from teaparty_site.base.names import PUBLIC, Seat, fold, folder_of, suggest, word
+from teaparty_site.workspace.config import SITE_YML, Config
+from teaparty_site.workspace.projects import ProjectFile
+from teaparty_site.workspace.statement import Statement, doubt
+
+Seats = frozenset[Seat]
+
+
+class Rule(NamedTuple):
+    """A statement that took part in a decision, and where it stands."""
+
+    kind: str  # header, record, source, folder, seat, project, default, deny or doubt
+    path: str
+    line: int
+    says: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    readers: Seats
+    owners: Seats
+    because: tuple[Rule, ...]
+    write: Seats | None = None  # None: the owners
+    share: Seats | None = None
+    deploy: Seats | None = None
+    scope: str | None = None  # the nearest folder whose statement names an audience
+    in_doubt: bool = False
+
+    def may(self, right: str) -> Seats:
+        """The seats that may `write`, `share` or `deploy`. None acts on what it cannot read."""
+        named: Seats | None = getattr(self, right)
+        return (self.owners if named is None else named) & self.readers
+
+
+class Policy:
+    """`site.yml`, the seats' folders and the projects' blocks. It knows nothing of notes."""
+
+    def __init__(self, config: Config, projects: Iterable[ProjectFile]) -> None:
+        self.config = config
+        self.seats: Seats = frozenset(config.seats)
+        self._by_word = {word(seat): seat for seat in config.seats}
+        self._entries = {fold(entry.path): entry for entry in config.folders}
+        self._projects: dict[str, list[ProjectFile]] = {}
+        for project in projects:
+            self._projects.setdefault(fold(project.declared.folder), []).append(project)
+        owner = frozenset({config.owner})
+        default = Rule("default", SITE_YML, 1, f"no statement covers it, so only {config.owner}")
+        self._default = Verdict(owner, owner, (default,))
+        self._folders: dict[str, Verdict] = {}
+
+    def named(self, names: Iterable[str]) -> Seats:
+        return frozenset(self._by_word[name] for name in names if name in self._by_word)
+
+    def doubts(self, statement: Statement) -> list[Problem]:
+        unknown = [self.unknown(n, line) for n, line in statement.named if n not in self._by_word]
+        return [*statement.doubts, *unknown]
+
+    def unknown(self, name: str, line: int) -> Problem:
+        if name == PUBLIC:
+            return doubt(line, "`public` is no seat", "to publish, write `visibility: public`")
+        return doubt(line, f"no seat is called {quoted(name)}", suggest(name, self.seats))
+
+    def of_folder(self, folder: str) -> Verdict:
+        """Who reads a file in `folder` that says nothing itself, before any deny."""
+        if (known := self._folders.get(folder)) is None:
+            above = self.of_folder(folder_of(folder)) if folder else self._default
+            known = self._folders[folder] = above if above.in_doubt else self._enter(folder, above)
+        return known
+
+    def of_path(self, path: str) -> Verdict:
+        return self.denied(self.of_folder(folder_of(path)), path)
+
+    def apply(self, statement: Statement, above: Verdict, rule: Rule) -> Verdict:
+        """`statement`, laid over the verdict that would hold without it."""
+        owners = self.named(statement.owner) or above.owners
+        readers, because = above.readers, above.because
+        # Rights pass down only with the audience: a new audience starts again from its owners.
+        rights = {right: getattr(above, right) for right in ("write", "share", "deploy")}
+        if statement.audiences:
+            readers, because = frozenset.intersection(*self.parts(statement, owners)), (rule,)
+            if statement.owner:
+                rights = dict.fromkeys(rights)
+        elif statement.never_public:
+            because = (rule, *because)
+        if statement.never_public:
+            readers -= {PUBLIC}
+        for right in rights:
+            if (names := getattr(statement, right)) is not None:
+                rights[right] = self.named(names)
+        return Verdict(readers, owners, because, scope=above.scope, **rights)
+
+    def parts(self, statement: Statement, owners: Seats) -> list[Seats]:
+        """The readers that each part of a statement allows."""
+        allowed = {
+            "public": self.seats | {PUBLIC},
+            "shared": self.seats,
+            "restricted": owners | self.named(statement.read),
+            "private": owners,
+        }
+        return [allowed[audience] for audience in statement.audiences]
+
+    def withheld(self, path: str, problem: Problem) -> Verdict:
+        """In doubt nobody reads, except the only seat of a one-seat workspace."""
+        only = self.seats if len(self.seats) == 1 else frozenset()
+        rule = Rule("doubt", path, problem.line, problem.message)
+        return Verdict(only, only, (rule,), in_doubt=True)
+
+    def denied(self, verdict: Verdict, *paths: str) -> Verdict:
+        for deny in self.config.denies:
+            if any(map(deny.matches, paths)):
+                says = f"deny {deny.pattern} to {', '.join(sorted(deny.seats))}"
+                because = (Rule("deny", SITE_YML, deny.line, says), *verdict.because)
+                verdict = replace(verdict, readers=verdict.readers - deny.seats, because=because)
+        return verdict
+
+    def _enter(self, folder: str, above: Verdict) -> Verdict:
+        key, verdict, stated = fold(folder), above, False
+        if folder_of(key) == "seats":
+            name = word(key.removeprefix("seats/"))
+            if name not in self._by_word:
+                return self.withheld(folder, self.unknown(name, 1))
+            rule = Rule("seat", folder, 1, f"a seat's folder is private to {self._by_word[name]}")
+            verdict = self.apply(Statement(audiences=("private",), owner=(name,)), verdict, rule)
+            stated = True
+        projects = self._projects.get(key, [])
+        for declared, statement in projects:
+            problems = self.doubts(statement)
+            if len(projects) > 1:
+                problems.append(doubt(1, "two protocols govern this folder", "keep one"))
+            if problems:
+                return self.withheld(declared.protocol, problems[0])
+            verdict = self._project(declared.protocol, statement, verdict)
+            stated = stated or bool(statement.audiences)
+        if entry := self._entries.get(key):
+            says = f"folders: {entry.path or '.'}: {entry.statement.says}"
+            rule = Rule("folder", SITE_YML, entry.statement.line, says)
+            verdict = self.apply(entry.statement, verdict, rule)
+            stated = stated or bool(entry.statement.audiences)
+        return replace(verdict, scope=key) if stated else verdict
+
+    def _project(self, protocol: str, statement: Statement, above: Verdict) -> Verdict:
+        rule = Rule("project", protocol, statement.line, statement.says)
+        verdict = self.apply(statement, above, rule)
+        if statement.audiences and not statement.owner:
+            # It names readers and no owners: an inherited owner is not let in unasked.
+            return replace(verdict, readers=self.named(statement.read))
+        return verdict

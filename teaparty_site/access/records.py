@@ -1,0 +1,82 @@
+"""The records that a seat may read, joined up inside its view."""
+
+from collections.abc import Mapping, Sequence
+
+from teaparty_site.base.lookup import Lookup
+from teaparty_site.base.names import NotePath, digest, fold
+from teaparty_site.view import End, Fact, Note, Relation
+from teaparty_site.workspace.records import Record
+
+
+class Ends:
+    """What the end of a link may name: a note, a fact's id or a fact's subject."""
+
+    def __init__(self, lookup: Lookup, facts: Mapping[str, Fact]) -> None:
+        self._lookup, self._facts = lookup, facts
+        self._ids = {fold(name): name for name in reversed(list(facts))}
+        self._subjects = {fold(fact.subject): fact.subject for fact in facts.values()}
+
+    def fact(self, name: str) -> str | None:
+        return name if name in self._facts else self._ids.get(fold(name))
+
+    def find(self, name: str) -> End | None:
+        if found := self._lookup.find(name):
+            return End("note", found.path)
+        if fact := self.fact(name):
+            return End("fact", fact)
+        subject = self._subjects.get(fold(name))
+        return End("subject", subject) if subject else None
+
+
+def note_lookup(notes: Mapping[NotePath, Note]) -> Lookup:
+    return Lookup(notes, {path: note.shown.aliases for path, note in notes.items()})
+
+
+def facts_and_relations(
+    records: Sequence[Record], notes: Mapping[NotePath, Note]
+) -> tuple[dict[str, Fact], tuple[Relation, ...]]:
+    """Newest first. Neither the order nor any id depends on a row's place in its file."""
+    if not records:
+        return {}, ()
+    lookup = note_lookup(notes)
+    rows: dict[Fact, list[Record]] = {}
+    for record in records:
+        if not record.ends:
+            rows.setdefault(_fact(record, lookup), []).append(record)
+    facts: dict[str, Fact] = {}
+    origins: dict[str, list[Record]] = {}
+    spelling: dict[str, str] = {}
+    for fact in sorted(rows, key=lambda f: (f.date, *f[:3], f.tags, f.source or ""), reverse=True):
+        name = fact.id
+        if not name or name in facts:
+            name = f"{name or 'fact'}-{digest(repr(fact), 10)}"
+        subject = spelling.setdefault(fold(fact.subject), fact.subject)
+        facts[name], origins[name] = fact._replace(id=name, subject=subject), rows[fact]
+    ends = Ends(lookup, facts)
+    _join_successors(facts, origins, ends)
+    relations = {
+        Relation(start, end, record.type)
+        for record in records
+        if record.ends
+        and (start := ends.find(record.ends[0]))
+        and (end := ends.find(record.ends[1]))
+    }
+    return facts, tuple(sorted(relations))
+
+
+def _fact(record: Record, lookup: Lookup) -> Fact:
+    named = lookup.every(record.source) if record.source else ()
+    source = NotePath(named[0]) if named else None
+    return Fact(record.id, record.text, record.subject, record.date, record.tags, source)
+
+
+def _join_successors(facts: dict[str, Fact], origins: dict[str, list[Record]], ends: Ends) -> None:
+    pairs: set[tuple[str, str]] = set()  # old, new
+    for name, records in origins.items():
+        for record in records:
+            pairs |= {(old, name) for typed in record.supersedes if (old := ends.fact(typed))}
+            pairs |= {(name, new) for typed in record.superseded_by if (new := ends.fact(typed))}
+    for old, new in sorted(pairs):
+        if old != new:
+            facts[old] = facts[old]._replace(superseded_by=(*facts[old].superseded_by, new))
+            facts[new] = facts[new]._replace(supersedes=(*facts[new].supersedes, old))

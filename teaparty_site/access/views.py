@@ -1,0 +1,93 @@
+"""Narrow a workspace to one seat. Nothing has been resolved, counted or indexed before this."""
+
+from functools import partial
+
+from teaparty_site.access.decisions import Decisions
+from teaparty_site.access.policy import Verdict
+from teaparty_site.access.records import facts_and_relations
+from teaparty_site.base.names import NotePath, Seat, folder_of
+from teaparty_site.view import Attachment, Note, Settings, View
+from teaparty_site.workspace.config import Config, SeatConfig
+from teaparty_site.workspace.load import read_file
+
+_UNCOVERED = "/"  # the scope of files under no folder statement; no folder has this name
+
+
+def view_for(decisions: Decisions, seat: Seat) -> View:
+    workspace, config = decisions.workspace, decisions.workspace.config
+    notes: dict[NotePath, Note] = {}
+    scopes: dict[NotePath, str] = {}
+    readers: dict[NotePath, tuple[Seat, ...]] = {}
+    for path, verdict in decisions.notes.items():
+        if seat not in verdict.readers:
+            continue
+        file = workspace.notes[path]
+        hidden = tuple(
+            p for p in file.passages if seat not in decisions.passage_readers(p, verdict)
+        )
+        notes[path] = file.without(hidden, config.dialect)
+        if (scope := _scope(verdict, config)) is not None:
+            scopes[path] = scope
+        if seat in verdict.owners:
+            readers[path] = tuple(sorted(verdict.readers))
+    records = [record for record, verdict in decisions.records if seat in verdict.readers]
+    facts, relations = facts_and_relations(records, notes)
+    return View(
+        seat=seat,
+        settings=_settings(config, seat),
+        notes=notes,
+        attachments=_attachments(decisions, seat, set(scopes.values())),
+        scopes=scopes,
+        facts=facts,
+        relations=relations,
+        projects=tuple(p.declared for p in workspace.projects if p.declared.protocol in notes),
+        readers=readers,
+    )
+
+
+def whole_view(decisions: Decisions) -> View:
+    """Every note and file, as no seat sees them. For findings only: never publish it."""
+    workspace, dialect = decisions.workspace, decisions.workspace.config.dialect
+    notes = {path: file.without((), dialect) for path, file in workspace.notes.items()}
+    facts, relations = facts_and_relations(workspace.records, notes)
+    attachments = {
+        path: Attachment(path, None, partial(read_file, workspace.files[path]))
+        for path in workspace.attachments
+    }
+    settings = Settings(dialect=dialect)
+    return View(Seat("*"), settings, notes, attachments, facts=facts, relations=relations)
+
+
+def _scope(verdict: Verdict, config: Config) -> str | None:
+    """Which attachments a note may carry to readers who cannot read their folder."""
+    if verdict.scope is None and config.owner in verdict.owners:
+        return _UNCOVERED
+    return verdict.scope
+
+
+def _attachments(decisions: Decisions, seat: Seat, scopes: set[str]) -> dict[str, Attachment]:
+    attachments = {}
+    denies = [deny for deny in decisions.workspace.config.denies if seat in deny.seats]
+    for path in decisions.workspace.attachments:
+        folder = decisions.policy.of_folder(folder_of(path))
+        scope = _UNCOVERED if folder.scope is None else folder.scope
+        is_open = seat in folder.readers
+        carried = scope in scopes and not folder.in_doubt
+        if (is_open or carried) and not any(deny.matches(path) for deny in denies):
+            read = partial(read_file, decisions.workspace.files[path])
+            attachments[path] = Attachment(path, None if is_open else scope, read)
+    return attachments
+
+
+def _settings(config: Config, seat: Seat) -> Settings:
+    own = config.seat_configs.get(seat, SeatConfig())
+    return Settings(
+        name=config.name,
+        language=config.language,
+        seat_title=own.title,
+        home=own.home,
+        url=own.url,
+        dialect=config.dialect,
+        protocol_pages=config.protocol_pages,
+        theme=config.theme,
+    )

@@ -1,0 +1,1 @@
+"""From a view to its resolved links and its knowledge graph."""

@@ -1,0 +1,1 @@
+"""The only reader of the disk: settings, notes, records and projects."""

@@ -1,0 +1,238 @@
+"""`.teaparty/site.yml`: the policy and the settings. Anything unclear in it stops the command."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from teaparty_site.base.data import Entry, Table, as_list, as_text
+from teaparty_site.base.findings import CODES, Level, quoted
+from teaparty_site.base.names import PUBLIC, Seat, fold, nfc, note_path, suggest, word
+from teaparty_site.base.patterns import Matcher, matcher
+from teaparty_site.markup.document import Dialect
+from teaparty_site.workspace.form import Form
+from teaparty_site.workspace.statement import ACCESS_KEYS, RIGHTS, Statement, read_statement
+
+SITE_YML = ".teaparty/site.yml"
+
+SETTINGS = {
+    "name": "The name that every site shows.",
+    "language": "The language of the interface: `en` (the default) or `zh`.",
+    "owner": "The seat that owns whatever nothing else covers. Required with several seats.",
+    "seats": "The seats, as a list of names or a table of their settings.",
+    "folders": "Who reads each folder by default, in the same words as a note's header.",
+    "deny": "Gitignore patterns that are closed to the given seats, and always to `public`.",
+    "projects": "Project folders outside the workspace. Each appears as `projects/<id>/`.",
+    "exclude": "Gitignore patterns for files that are not read at all.",
+    "attachments": "File endings that count as attachments, beside images, audio, video and PDF.",
+    "properties": "Header keys to show on a note's page.",
+    "unresolved_links": "`text` (the default) shows an unresolved link's words; `redact`, a mark.",
+    "strict_line_breaks": "`true` joins a paragraph's lines, as CommonMark does.",
+    "protocol_pages": "`true` puts the drawn guide to the protocol in every site.",
+    "checks": "A level for each finding code: `error`, `warn` or `ignore`.",
+}
+SEAT_SETTINGS = {
+    "title": "What the site calls this seat.",
+    "home": "The note that opens this seat's home page.",
+    "url": "Where the site is published.",
+}
+_FOLDER_KEYS = (*ACCESS_KEYS, "published", "owner", *(f"access.{right}" for right in RIGHTS))
+_LEVELS: dict[str, Level] = {
+    "error": "error",
+    "warn": "warn",
+    "warning": "warn",
+    "ignore": "ignore",
+}
+_LANGUAGES = {"zh": "zh", "cn": "zh", "中文": "zh", "chinese": "zh", "en": "en", "english": "en"}
+_LEGAL_SEAT = re.compile(r"[^\s./\\,|:*?\"<>][^/\\,|:*?\"<>\x00-\x1f]{0,63}")
+
+
+class SeatConfig(NamedTuple):
+    title: str = ""
+    home: str = ""
+    url: str = ""
+
+
+class FolderEntry(NamedTuple):
+    path: str
+    statement: Statement
+
+
+class Deny(NamedTuple):
+    pattern: str
+    matches: Matcher
+    seats: frozenset[Seat]  # `public` among them
+    line: int
+
+
+@dataclass(frozen=True)
+class Config:
+    name: str = "TeaParty"
+    language: str = "en"
+    owner: Seat = Seat("owner")  # noqa: RUF009
+    seats: tuple[Seat, ...] = ()  # never `public`
+    seat_configs: Mapping[Seat, SeatConfig] = field(default_factory=dict)
+    folders: tuple[FolderEntry, ...] = ()
+    denies: tuple[Deny, ...] = ()
+    projects: tuple[tuple[str, int], ...] = ()  # each with its line
+    excluded: Matcher = field(default_factory=lambda: matcher([]))
+    attachments: frozenset[str] = frozenset()
+    properties: tuple[str, ...] = ()
+    dialect: Dialect = field(default_factory=Dialect)
+    protocol_pages: bool = False
+    levels: Mapping[str, Level] = field(default_factory=dict)
+    theme: Mapping[str, Any] = field(default_factory=dict)
+
+
+def read_config(text: str, seat_folders: Iterable[str]) -> Config:
+    """Raises UsageError with every problem in the file."""
+    form = Form(SITE_YML)
+    top = form.document(text, SETTINGS)
+    seat_configs = _seats(form, top.find("seats"), seat_folders)
+    owner = _owner(form, top.find("owner"), seat_configs)
+    seats = tuple(sorted({owner, *seat_configs} - {PUBLIC}))
+    language = re.split("[-_]", word(top.text("language") or "en"))[0]
+    if (entry := top.find("language")) and language not in _LANGUAGES:
+        form.wrong(entry.line, f"no interface speaks {quoted(language)}", "choose `zh` or `en`")
+    config = Config(
+        name=form.text(top.find("name")) or "TeaParty",
+        language=_LANGUAGES.get(language, "en"),
+        owner=owner,
+        seats=seats,
+        seat_configs=seat_configs,
+        folders=_folders(form, top.find("folders"), seats),
+        denies=_denies(form, top.find("deny"), seats),
+        projects=tuple((p, e.line) for e in top if e.key == "projects" for p in form.texts(e)),
+        excluded=_patterns(form, top.find("exclude")),
+        attachments=frozenset(word(e).lstrip("*.") for e in form.texts(top.find("attachments"))),
+        properties=tuple(map(word, form.texts(top.find("properties")))),
+        dialect=Dialect(
+            strict_line_breaks=form.flag(top.find("strict_line_breaks")),
+            redact=form.choice(top.find("unresolved_links"), ("text", "redact")) == "redact",
+        ),
+        protocol_pages=form.flag(top.find("protocol_pages")),
+        levels=_levels(form, top.find("checks")),
+    )
+    form.finish()
+    return config
+
+
+def _seats(form: Form, entry: Entry | None, folders: Iterable[str]) -> dict[Seat, SeatConfig]:
+    declared: list[Entry] = []
+    if entry:
+        for item in entry.value if isinstance(entry.value, list) else [entry.value]:
+            if isinstance(item, Table):
+                declared += item
+            else:
+                declared += [Entry(word(name), None, entry.line, name) for name in as_list(item)]
+    by_word: dict[str, tuple[Seat, SeatConfig]] = {}
+    for seat in declared:
+        name = PUBLIC if seat.key == PUBLIC else Seat(nfc(seat.typed_key.strip()))
+        if not _LEGAL_SEAT.fullmatch(name):
+            form.wrong(seat.line, f"{quoted(name)} cannot name a seat", "use a plain folder name")
+        if seat.key in by_word:
+            form.wrong(seat.line, f"the seat {quoted(name)} is given twice", "keep one of them")
+        by_word[seat.key] = name, _seat_config(form, form.table(seat, SEAT_SETTINGS))
+    for folder in sorted(folders):
+        if word(folder) != PUBLIC:
+            by_word.setdefault(word(folder), (Seat(nfc(folder)), SeatConfig()))
+    return dict(by_word.values())
+
+
+def _seat_config(form: Form, table: Table) -> SeatConfig:
+    url = form.text(entry := table.find("url"))
+    if entry and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
+        form.wrong(entry.line, f"{quoted(url)} is no web address", "write `https://host/path/`")
+    return SeatConfig(
+        title=form.text(table.find("title")),
+        home=note_path(form.text(table.find("home"))),
+        url=url.rstrip("/") + "/" if url else "",
+    )
+
+
+def _owner(form: Form, entry: Entry | None, declared: Iterable[Seat]) -> Seat:
+    seats = [seat for seat in declared if seat != PUBLIC]
+    if not entry:
+        if len(seats) > 1:
+            problem = f"there are several seats ({', '.join(seats)}) and no `owner`"
+            form.wrong(1, problem, f"name one in {SITE_YML}, as in `owner: {seats[0]}`")
+        return seats[0] if seats else Seat("owner")
+    name = form.text(entry)
+    if not seats and _LEGAL_SEAT.fullmatch(name) and word(name) != PUBLIC:
+        return Seat(nfc(name))
+    return _seat(form, name, entry.line, seats or [Seat("owner")])
+
+
+def _seat(form: Form, name: str, line: int, seats: Iterable[Seat]) -> Seat:
+    by_word = {word(seat): seat for seat in seats}
+    if word(name) not in by_word:
+        form.wrong(line, f"no seat is called {quoted(name)}", suggest(name, by_word.values()))
+    return by_word.get(word(name), Seat(name))
+
+
+def _folders(form: Form, entry: Entry | None, seats: tuple[Seat, ...]) -> tuple[FolderEntry, ...]:
+    folders: dict[str, FolderEntry] = {}
+    for folder in form.table(entry, None):
+        path = note_path(folder.typed_key.strip())
+        path = note_path(path.removesuffix("/**"))
+        statement = read_statement(form.table(folder, _FOLDER_KEYS), lone_owner=True)
+        if fold(path) in folders or ".." in path.split("/") or "*" in path:
+            remedy = "give each folder once, by its plain path from the workspace's root"
+            form.wrong(folder.line, f"{quoted(path)} is repeated, or is no plain path", remedy)
+        if statement is None:
+            if folder.value is None or (
+                isinstance(folder.value, Table) and not folder.value.entries
+            ):
+                remedy = "add `visibility: shared`, or whatever is meant"
+                form.wrong(folder.line, f"{quoted(path)} says nothing", remedy)
+            continue
+        for problem in statement.doubts:
+            form.wrong(problem.line, problem.message, problem.help)
+        for name, line in statement.named:
+            _seat(form, name, line, seats)
+        folders[fold(path)] = FolderEntry(path, statement._replace(line=folder.line))
+    return tuple(folders.values())
+
+
+def _denies(form: Form, entry: Entry | None, seats: tuple[Seat, ...]) -> tuple[Deny, ...]:
+    if not entry:
+        return ()
+    denies = []
+    for item in entry.value if isinstance(entry.value, list) else [entry.value]:
+        rule = Table()
+        if isinstance(item, str):
+            rule.add("path", item, entry.line)
+        else:
+            rule = form.table(entry._replace(value=item), ("path", "seats"))
+        path, named = rule.find("path"), rule.find("seats")
+        patterns = form.texts(path, split=False)
+        if not path or not patterns or any(pattern.startswith("!") for pattern in patterns):
+            line = rule.entries[0].line if rule.entries else entry.line
+            remedy = 'write `- {path: "folder/", seats: [seat]}`; a deny has no `!` exceptions'
+            form.wrong(line, "this deny has no usable `path`", remedy)
+            continue
+        closed = set(seats)  # a deny that names no seat is for all of them
+        if named:
+            closed = {_seat(form, n, named.line, (*seats, PUBLIC)) for n in form.texts(named)}
+        for pattern in patterns:
+            matches = _patterns(form, path._replace(value=[pattern]))
+            denies.append(Deny(pattern, matches, frozenset({*closed, PUBLIC}), path.line))
+    return tuple(denies)
+
+
+def _patterns(form: Form, entry: Entry | None) -> Matcher:
+    try:
+        return matcher(form.texts(entry))
+    except (ValueError, re.error):
+        problem = f"{quoted(as_text(entry.value) if entry else '')} is no gitignore pattern"
+        form.wrong(entry.line if entry else 1, problem, "write it like `**/health/**`")
+        return matcher([])
+
+
+def _levels(form: Form, entry: Entry | None) -> dict[str, Level]:
+    levels: dict[str, Level] = {}
+    for code in form.table(entry, CODES):
+        levels[code.key] = _LEVELS.get(form.choice(code, tuple(_LEVELS)), "error")
+        if code.key == "unclear-access" and levels[code.key] != "error":
+            form.wrong(code.line, "`unclear-access` is always an error", "remove this line")
+    return levels

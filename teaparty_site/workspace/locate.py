@@ -1,0 +1,72 @@
+"""Find a workspace, its `site.yml` and its seats' folders."""
+
+import os
+from pathlib import Path
+
+from teaparty_site.base.decoding import decode
+from teaparty_site.base.errors import UsageError
+from teaparty_site.workspace.config import SITE_YML, Config, read_config
+
+# Missing a policy because of how its file is spelt would open what it closes.
+_CONFIG_NAMES = ("site.yml", "site.yaml", "site.yml.txt")
+
+
+def find_root(given: str | os.PathLike[str] | None) -> Path:
+    """The given folder; else the nearest one upward with a `site.yml`; else this one."""
+    if given is None:
+        here = Path.cwd()
+        return next((folder for folder in (here, *here.parents) if _configs(folder)), here)
+    root = Path(given).expanduser()
+    if not root.is_dir():
+        problem = "is a file" if root.exists() else "does not exist"
+        raise UsageError(
+            f"the workspace {root} {problem}\n  help: give -w the folder that holds your notes"
+        )
+    return root.resolve()
+
+
+def config_file(root: Path) -> Path | None:
+    found = _configs(root)
+    if len(found) > 1:
+        names = " and ".join(str(path.relative_to(root)) for path in found)
+        raise UsageError(f"{names} both hold a policy\n  help: keep only {SITE_YML}")
+    if found and (found[0].is_symlink() or found[0].parent.is_symlink()):
+        raise UsageError(f"{SITE_YML}:1: symbolic links are not followed\n  help: copy it here")
+    return found[0] if found else None
+
+
+def load_config(root: Path) -> Config:
+    path = config_file(root)
+    try:
+        text = decode(path.read_bytes()).text if path else ""
+    except OSError as error:
+        raise UsageError(
+            f"{SITE_YML}:1: it cannot be read: {error.strerror}\n  help: check its permissions"
+        ) from error
+    return read_config(text, (folder.name for folder in seat_folders(root)))
+
+
+def seat_folders(root: Path) -> list[Path]:
+    return [
+        folder
+        for seats in _children(root, ("seats",))
+        if not seats.is_symlink()
+        for folder in _children(seats, None)
+        if folder.is_dir() and not folder.is_symlink() and not folder.name.startswith(".")
+    ]
+
+
+def _configs(root: Path) -> list[Path]:
+    return [f for home in _children(root, (".teaparty",)) for f in _children(home, _CONFIG_NAMES)]
+
+
+def _children(folder: Path, names: tuple[str, ...] | None) -> list[Path]:
+    try:
+        listed = sorted(os.listdir(folder))
+    except PermissionError as error:
+        if folder.name.lower() in (".teaparty", "seats"):
+            raise UsageError(f"{folder} cannot be read\n  help: check its permissions") from error
+        return []
+    except OSError:
+        return []
+    return [folder / name for name in listed if names is None or name.lower() in names]

@@ -1,0 +1,117 @@
+"""A note's file, read: its statement, what of its header is shown, and its hidden passages."""
+
+import re
+from dataclasses import dataclass, field
+
+from teaparty_site.base.data import Table, Value, as_list, as_text
+from teaparty_site.base.dates import is_ambiguous, read_date
+from teaparty_site.base.decoding import decode
+from teaparty_site.base.findings import Problem, quoted
+from teaparty_site.base.names import NotePath, fold, nfc
+from teaparty_site.markup.comments import cut_comments
+from teaparty_site.markup.document import Dialect, Source
+from teaparty_site.markup.inline import plain_words
+from teaparty_site.markup.private import Passage, cut_passages, find_passages
+from teaparty_site.view import Note, Shown
+from teaparty_site.workspace.header import cut_misplaced_header, split_header
+from teaparty_site.workspace.statement import (
+    PROJECT_RIGHTS,
+    RIGHTS,
+    Statement,
+    doubt,
+    read_statement,
+)
+
+_CREATED = ("date", "created", "date created", "date_created", "created_at", "published")
+_UPDATED = ("updated", "modified", "date modified", "date_modified", "updated_at", "lastmod")
+_DATED_NAME = re.compile(r"(?:^|/)(\d{4}-\d\d-\d\d)[^/]*$")
+
+
+@dataclass(eq=False)
+class NoteFile:
+    path: NotePath
+    statement: Statement | None = None
+    shown: Shown = field(default_factory=Shown)
+    source: Source = field(default_factory=lambda: Source(""))  # comments cut, callouts whole
+    passages: tuple[Passage, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    readable: bool = True  # False when the file could not be read at all
+    _variants: dict[tuple[tuple[Passage, ...], Dialect], Note] = field(default_factory=dict)
+
+    def without(self, hidden: tuple[Passage, ...], dialect: Dialect) -> Note:
+        """The note for a reader from whom these passages are hidden."""
+        key = hidden, dialect
+        if key not in self._variants:
+            source = cut_passages(self.source, hidden) if hidden else self.source
+            self._variants[key] = Note(self.path, self.shown, source, dialect)
+        return self._variants[key]
+
+
+def is_protocol(path: str) -> bool:
+    return fold(path[-22:]) == "/.teaparty/protocol.md"
+
+
+def read_note(path: NotePath, data: bytes, properties: tuple[str, ...], redact: bool) -> NoteFile:
+    decoded = decode(data)
+    header, body, problems = split_header(decoded.text)
+    if "\0" in decoded.text:
+        message = "the file holds zero bytes, so its encoding and its header are in doubt"
+        problems.append(doubt(1, message, "save it as UTF-8 text"))
+    elif decoded.damaged:
+        line = decoded.text.count("\n", 0, decoded.text.find("\ufffd")) + 1
+        message = "some bytes fit no encoding, and are shown as \ufffd"
+        problems.append(Problem(line, "bad-file", message, "mend them, and save as UTF-8"))
+    body, comment_problems = cut_comments(body)
+    body, header_problems = cut_misplaced_header(body, after_header=body.first_line > 1)
+    passages, passage_problems = find_passages(body)
+    shown = _shown(path, header, properties, redact, problems)
+    return NoteFile(
+        path=path,
+        statement=read_statement(header, PROJECT_RIGHTS if is_protocol(path) else RIGHTS),
+        shown=shown,
+        source=body,
+        passages=passages,
+        problems=(*problems, *comment_problems, *header_problems, *passage_problems),
+    )
+
+
+def read_tags(value: Value) -> tuple[str, ...]:
+    items = value if isinstance(value, list) else [value]
+    names = [name for item in items for name in as_list(item)]
+    if not isinstance(value, list) and len(names) == 1:
+        names = names[0].split()  # `tags: tea ops`
+    tags = (re.sub(r"\s+", "-", nfc(name).strip("#/[] ")) for name in names)
+    return tuple(dict.fromkeys(re.sub("/+", "/", tag)[:200] for tag in tags if tag))
+
+
+def date_in(table: Table, keys: tuple[str, ...], code: str, problems: list[Problem]) -> str:
+    for key in keys:
+        if entry := table.find(key):
+            typed = as_text(entry.value)
+            if date := read_date(typed):
+                return date
+            if is_ambiguous(typed):
+                message = f"the date {quoted(typed)} reads two ways, and is left out"
+                problems.append(Problem(entry.line, code, message, "write it as YYYY-MM-DD"))
+    return ""
+
+
+def _shown(
+    path: str, header: Table, properties: tuple[str, ...], redact: bool, problems: list[Problem]
+) -> Shown:
+    dated = _DATED_NAME.search(path)
+    aliases = as_list(header.get("aliases", "alias"))
+    return Shown(
+        title=" ".join(plain_words(header.text("title"), redact).split()),
+        aliases=tuple(filter(None, (nfc(plain_words(alias, redact)) for alias in aliases))),
+        tags=read_tags(header.get("tags", "tag")),
+        description=plain_words(header.text("description"), redact),
+        created=date_in(header, _CREATED, "bad-header", problems)
+        or (read_date(dated[1]) if dated else ""),
+        updated=date_in(header, _UPDATED, "bad-header", problems),
+        properties=tuple(
+            (entry.typed_key, plain_words(as_text(entry.value), redact))
+            for key in properties
+            if (entry := header.find(key)) and as_text(entry.value)
+        ),
+    )

@@ -1,0 +1,159 @@
+"""The rows of `vault/facts.jsonl` and `vault/links.jsonl`."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from teaparty_site.base import limits
+from teaparty_site.base.data import Table, Value, as_list, as_text
+from teaparty_site.base.decoding import decode
+from teaparty_site.base.findings import Finding, Problem
+from teaparty_site.markup.inline import plain_words
+from teaparty_site.workspace.notes import date_in, read_tags
+from teaparty_site.workspace.statement import Statement, read_statement
+
+FACTS, LINKS = "vault/facts.jsonl", "vault/links.jsonl"
+
+_WIKILINK = re.compile(r"!?\[\[([^\[\]|#]*+)[^\[\]]*+\]\]")
+_NOTE_FILE = re.compile(r"(.*\.md)(?:#.*|:[0-9-]+)?", re.IGNORECASE | re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_DATES = ("date", "created", "timestamp", "created_at")
+
+
+class Record(NamedTuple):
+    """A fact, or a link if it has two `ends`."""
+
+    file: str
+    line: int
+    statement: Statement | None
+    source_notes: tuple[str, ...]  # sources spelt as notes, which decide who reads it
+    source: str = ""
+    id: str = ""
+    text: str = ""
+    subject: str = ""
+    date: str = ""
+    tags: tuple[str, ...] = ()
+    supersedes: tuple[str, ...] = ()
+    superseded_by: tuple[str, ...] = ()
+    ends: tuple[str, ...] = ()
+    type: str = ""
+
+
+class _BadRow(Exception):
+    """Its arguments are the problem and the remedy."""
+
+
+def read_records(file: str, data: bytes, redact: bool) -> tuple[list[Record], list[Finding]]:
+    records: list[Record] = []
+    problems: list[Problem] = []
+    # Not splitlines(): U+2028 may stand inside a JSON string.
+    for line, row in enumerate(decode(data).text.split("\n"), 1):
+        if len(row) > limits.ROW_BYTES // 4 and len(row.encode()) > limits.ROW_BYTES:
+            remedy = "keep long text in a note, and give that as the `source`"
+            problems.append(Problem(line, "over-limit", "this row is over 1 MB", remedy))
+            continue
+        try:
+            for table in _objects(row, line):
+                records.append(_record(file, line, table, redact, problems))
+        except _BadRow as bad:
+            problems.append(Problem(line, "bad-record", *bad.args))
+    return records, [problem.at(file) for problem in problems]
+
+
+def bare_name(typed: str) -> str:
+    """`[[Plan#Dates|the plan]]` and `Plan.md:12` without their trimmings."""
+    found = _WIKILINK.fullmatch(typed) or _NOTE_FILE.fullmatch(typed)
+    return found[1].strip() if found else typed
+
+
+def _objects(row: str, line: int) -> Iterator[Table]:
+    """The objects on a line: one as a rule, but appending to an unended row leaves two."""
+    rest = row.strip(" \t\ufeff\u00a0\u3000\x1a")
+    if rest in ("[", "]") or rest.startswith(("//", "#")):
+        return
+    while rest:
+        try:
+            parsed, end = _DECODER.raw_decode(rest)
+            value = _value(parsed, line, 0)
+        except json.JSONDecodeError as error:
+            problem = (
+                f"this row is no JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+            )
+            raise _BadRow(problem, "write one whole JSON object on each line") from None
+        except RecursionError:
+            raise _BadRow("this row nests too deeply", "flatten it") from None
+        for item in value if isinstance(value, list) and value else [value]:
+            if not isinstance(item, Table):
+                raise _BadRow("this row is no JSON object", 'write it as {"text": "…"}')
+            yield item
+        rest = rest[end:].lstrip(" \t,\ufeff")
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False
+)
+
+
+def _value(parsed: Any, line: int, depth: int) -> Value:
+    if depth > limits.YAML_DEPTH:
+        raise RecursionError
+    if isinstance(parsed, str):
+        return parsed if parsed.isascii() else _SURROGATE.sub("\ufffd", parsed)
+    if isinstance(parsed, tuple):
+        table = Table()
+        for key, value in parsed:
+            table.add(_SURROGATE.sub("", key), _value(value, line, depth + 1), line)
+        return table
+    if isinstance(parsed, list):
+        return [_value(item, line, depth + 1) for item in parsed]
+    return None if parsed is None else str(parsed).lower()
+
+
+def _record(file: str, line: int, row: Table, redact: bool, problems: list[Problem]) -> Record:
+    text = row.text("text", "fact", "content", "statement")
+    triple = [row.text("subject", "entity"), row.text("predicate"), row.text("object")]
+    in_links = file.lower() == LINKS
+    sources = [as_text(v) for e in row if e.key == "source" for v in _items(e.value)]
+    ends = row.text("from"), row.text("to", "target")
+    if not ends[0] and (in_links or not (text or all(triple))):
+        ends = (triple[0], triple[2]) if all(triple) else (row.text("source"), ends[1])
+        sources = sources if all(triple) else []
+    record = Record(
+        file=file,
+        line=line,
+        statement=read_statement(row),
+        source_notes=tuple(note for source in sources for note in _notes_in(source)),
+        source=bare_name(sources[0]) if sources else "",
+    )
+    if all(ends) and (in_links or not text):
+        kind = row.text("type", "relation", "relationtype", "predicate")
+        return record._replace(
+            ends=tuple(map(bare_name, ends)), type=plain_words(kind) or "related"
+        )
+    text = plain_words(text or (" ".join(triple) if all(triple) else ""), redact)
+    if not text:
+        needs = "`from` and `to`" if in_links else "`text`"
+        raise _BadRow(f"this row lacks {needs}", f"add {needs}, or remove the row")
+    return record._replace(
+        id=plain_words(row.text("id")),
+        text=text,
+        subject=" ".join(plain_words(triple[0], redact).split()),
+        date=date_in(row, _DATES, "bad-record", problems),
+        tags=read_tags(row.get("tags")),
+        supersedes=tuple(as_list(row.get("supersedes"))),
+        superseded_by=tuple(as_list(row.get("superseded_by"))),
+    )
+
+
+def _items(value: Value) -> list[Value]:
+    if isinstance(value, Table):
+        return [entry.value for entry in value]
+    return value if isinstance(value, list) else [value]
+
+
+def _notes_in(source: str) -> list[str]:
+    if linked := _WIKILINK.findall(source):
+        return [name.strip() for name in linked]
+    found = _NOTE_FILE.fullmatch(source)
+    return [found[1]] if found and "://" not in source else []

@@ -1,0 +1,85 @@
+"""List a workspace's files, without following a symbolic link."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from teaparty_site.base.disk import SITE_MARKER
+from teaparty_site.base.findings import Finding
+from teaparty_site.base.names import nfc
+from teaparty_site.base.patterns import Matcher
+from teaparty_site.workspace.notes import is_protocol
+
+_NOT_OURS = {SITE_MARKER, "pyvenv.cfg", "conda-meta"}
+
+
+@dataclass
+class Listing:
+    files: dict[str, str] = field(default_factory=dict)  # workspace path -> where it is on disk
+    # A protocol is policy even where it is excluded. None stands for one that cannot be read.
+    protocols: dict[str, str | None] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+
+    def add_tree(self, top: Path, prefix: str, excluded: Matcher) -> None:
+        pending = [(str(top), prefix)]
+        while pending:
+            place, folder = pending.pop()
+            try:
+                with os.scandir(place) as scan:
+                    entries = sorted(scan, key=lambda entry: entry.name)
+            except OSError as error:
+                message = f"this folder cannot be read: {error.strerror}"
+                self._report(
+                    folder.rstrip("/") or ".", "bad-file", message, "check its permissions"
+                )
+                self._doubt_protocol(folder.rstrip("/"))
+                continue
+            if folder != prefix and any(entry.name in _NOT_OURS for entry in entries):
+                continue
+            for entry in entries:
+                name = entry.name
+                hidden = name.startswith(".") and name.lower() != ".teaparty"
+                if hidden or name in ("node_modules", "__pycache__", "__MACOSX"):
+                    continue
+                path = folder + _spelt(name)
+                if entry.is_symlink():
+                    self._symbolic_link(path, excluded)
+                elif entry.is_dir():
+                    if name.startswith(".") or not excluded(path + "/"):
+                        pending.append((entry.path, path + "/"))
+                elif entry.is_file():
+                    self._file(path, entry.path, excluded)
+
+    def _file(self, path: str, place: str, excluded: Matcher) -> None:
+        if is_protocol(path):
+            self.protocols[path] = None if path in self.protocols else place
+        if path in self.files:
+            message = "two files have this name in different Unicode forms; one is skipped"
+            self._report(path, "bad-file", message, "rename one of them")
+        elif not excluded(path):
+            self.files[path] = place
+
+    def _symbolic_link(self, path: str, excluded: Matcher) -> None:
+        self._doubt_protocol(path)
+        if not (excluded(path) or excluded(path + "/")):
+            remedy = "move the file here, list a project under `projects:`, or `exclude` the link"
+            self._report(path, "symbolic-link", "symbolic links are not followed", remedy)
+
+    def _doubt_protocol(self, path: str) -> None:
+        for protocol in (path, path + "/protocol.md"):
+            if is_protocol(protocol):
+                self.protocols[protocol] = None
+
+    def _report(self, path: str, code: str, message: str, remedy: str) -> None:
+        self.findings.append(Finding(path, 1, code, message, remedy))
+
+
+def _spelt(name: str) -> str:
+    """A file's name in NFC. One from an old Chinese archive may be GB18030 on disk."""
+    if name.isascii():
+        return name
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        name = os.fsencode(name).decode("gb18030", "replace")
+    return nfc(name)

@@ -1,0 +1,182 @@
+"""The words in which a header, a folder or a record says who may read it.
+
+Spelling is forgiven, meaning never: whatever cannot be understood becomes a doubt.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from teaparty_site.base.data import Entry, Table, as_flag, as_list
+from teaparty_site.base.findings import Problem, quoted
+from teaparty_site.base.names import edit_distance, suggest, word
+
+ACCESS_KEYS = ("visibility", "access", "private", "publish", "draft")
+VISIBILITIES = ("public", "shared", "restricted", "private")
+RIGHTS = ("read", "write", "share")
+PROJECT_RIGHTS = (*RIGHTS, "deploy")
+
+_LINE_START = re.compile(
+    r"""^[ \t\u3000{"'*-]*([^\W\d_]+)(["'*]*\s*[:：=.]|[ \t]+\S+$)?(.*)""", re.M
+)
+
+Names = tuple[str, ...]  # folded, and not yet checked against the workspace's seats
+
+
+class Statement(NamedTuple):
+    line: int = 1
+    says: str = ""
+    audiences: Names = ()  # one of VISIBILITIES for each part that names an audience
+    never_public: bool = False
+    owner: Names = ()
+    read: Names = ()
+    write: Names | None = None
+    share: Names | None = None
+    deploy: Names | None = None
+    named: tuple[tuple[str, int], ...] = ()  # every seat named, with its line
+    doubts: tuple[Problem, ...] = ()
+
+
+def doubt(line: int, message: str, remedy: str) -> Problem:
+    return Problem(line, "unclear-access", message, remedy)
+
+
+@lru_cache(maxsize=4096)
+def misspelt(key: str) -> str | None:
+    """The access key that `key` was probably meant to be."""
+    start = re.split(r"[:：=]", key, maxsplit=1)[0].strip()
+    if start != key and start.partition(".")[0] in ACCESS_KEYS:
+        return start.partition(".")[0]
+    start = start.partition(".")[0] if start.endswith(PROJECT_RIGHTS) else start
+    for known, slack in (("visibility", 2), ("private", 1), ("access", 1)):
+        if abs(len(start) - len(known)) <= slack and 0 < edit_distance(start, known) <= slack:
+            return known
+    return None
+
+
+def access_line(text: str, prose: bool = False) -> int | None:
+    """The first line (from 0) that starts with an access key, in text that is no sound header.
+
+    In what may be `prose`, a sentence that merely begins with such a word does not count.
+    """
+    for found in _LINE_START.finditer(text):
+        key = word(found[1])
+        closes = key == "published" and as_flag(found[3].strip(" \"'")) is False
+        if (key in ACCESS_KEYS or closes or misspelt(key)) and (found[2] or not prose):
+            return text.count("\n", 0, found.start())
+    return None
+
+
+def read_statement(
+    table: Table, rights: Names = RIGHTS, lone_owner: bool = False
+) -> Statement | None:
+    """What `table` says about access, or None if nothing."""
+    entries = [
+        entry
+        for entry in table
+        if entry.key in ACCESS_KEYS
+        or entry.key.startswith("access.")
+        or (entry.key == "published" and as_flag(entry.value) is False)
+        or misspelt(entry.key)
+    ]
+    if lone_owner or any(entry.key.startswith(("visibility", "access")) for entry in entries):
+        entries += [entry for entry in table if entry.key == "owner"]
+    if not entries:
+        return None
+    reader = _Reader(rights)
+    for entry in entries:
+        reader.take(entry)
+    return reader.statement(entries[0].line)
+
+
+class _Reader:
+    def __init__(self, rights: Names) -> None:
+        self.rights = rights
+        self.seen: set[str] = set()
+        self.says: list[str] = []
+        self.audiences: list[str] = []
+        self.never_public = False
+        self.lists: dict[str, Names] = {}
+        self.named: list[tuple[str, int]] = []
+        self.doubts: list[Problem] = []
+
+    def take(self, entry: Entry) -> None:
+        key = entry.key
+        if key in self.seen:
+            self.doubt(entry, f"{quoted(key)} is given twice", "keep one of them")
+        self.seen.add(key)
+        if known := misspelt(key):
+            message = f"the key {quoted(entry.typed_key)} looks like `{known}`"
+            self.doubt(entry, message, f"write `{known}: …`, or give the property another name")
+        elif key == "visibility":
+            self.visibility(entry)
+        elif key == "access":
+            self.access(entry)
+        elif key == "owner" or key.startswith("access."):
+            self.seats(entry, key.removeprefix("access.").strip())
+        else:
+            self.flag(entry)
+
+    def visibility(self, entry: Entry) -> None:
+        value = entry.value
+        value = value[0] if isinstance(value, list) and len(value) == 1 else value
+        name = word(value) if isinstance(value, str) else ""
+        if name in VISIBILITIES:
+            self.audiences.append(name)
+            self.says.append(f"visibility: {name}")
+        else:
+            problem = f"no visibility is called {quoted(name)}" if name else "`visibility` is empty"
+            self.doubt(entry, problem, suggest(name, VISIBILITIES))
+
+    def access(self, entry: Entry) -> None:
+        if not isinstance(entry.value, Table):
+            remedy = "indent `read: [seat]` under it, or give the property another name"
+            self.doubt(entry, "`access` holds no `read`, `write` or `share`", remedy)
+            return
+        for inner in entry.value:
+            self.take(inner._replace(key=f"access.{inner.key}"))
+
+    def seats(self, entry: Entry, right: str) -> None:
+        items = entry.value if isinstance(entry.value, list) else [entry.value]
+        if entry.key != "owner" and right not in self.rights:
+            self.doubt(entry, f"`access` has no key {quoted(right)}", suggest(right, self.rights))
+        elif not all(item is None or isinstance(item, str) for item in items):
+            self.doubt(entry, f"`{right}` is no list of seats", f"write `{right}: [seat, seat]`")
+        else:
+            names = tuple(word(name) for item in items for name in as_list(item))
+            self.lists[right] = names
+            self.named += [(name, entry.line) for name in names]
+            self.says.append(f"{entry.key}: [{', '.join(names)}]")
+
+    def flag(self, entry: Entry) -> None:
+        flag = as_flag(entry.value)
+        if flag is None:
+            if entry.value is not None and entry.value != "":
+                message = f"`{entry.key}` is neither true nor false"
+                self.doubt(entry, message, f"write `{entry.key}: true` or `{entry.key}: false`")
+            return
+        if flag and entry.key in ("publish", "private"):
+            self.audiences.append("public" if entry.key == "publish" else "private")
+        elif flag == (entry.key == "draft") and entry.key != "private":
+            self.never_public = True
+        self.says.append(f"{entry.key}: {str(flag).lower()}")
+
+    def doubt(self, entry: Entry, message: str, remedy: str) -> None:
+        self.doubts.append(doubt(entry.line, message, remedy))
+
+    def statement(self, line: int) -> Statement:
+        if "read" in self.lists:
+            self.audiences.append("restricted")
+        return Statement(
+            line=line,
+            says=", ".join(self.says),
+            audiences=tuple(dict.fromkeys(self.audiences)),
+            never_public=self.never_public,
+            owner=self.lists.get("owner", ()),
+            read=self.lists.get("read", ()),
+            write=self.lists.get("write"),
+            share=self.lists.get("share"),
+            deploy=self.lists.get("deploy"),
+            named=tuple(self.named),
+            doubts=tuple(self.doubts),
+        )
