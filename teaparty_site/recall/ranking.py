@@ -11,9 +11,9 @@ from teaparty_site.recall.segments import Segment
 from teaparty_site.recall.snippets import snippet
 from teaparty_site.recall.tokens import query_tokens
 
-SATURATION = 1.2  # BM25's k1
+SATURATION = 1.0  # BM25's k1
 WEIGHTS = {"names": 4.0, "text": 1.0}
-LENGTH_EFFECT = {"names": 0.5, "text": 0.75}  # BM25's b
+LENGTH_EFFECT = {"names": 0.5, "text": 0.65}  # BM25's b
 MOST_TERMS = 512  # distinct terms of one query
 
 

@@ -9,7 +9,9 @@ slow and is no place for a seat's words.
 import warnings
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from struct import Struct
 
 from teaparty_site.base.names import digest
 from teaparty_site.recall.entries import FIELDS, Entry, Section
@@ -20,14 +22,20 @@ with warnings.catch_warnings():
     # Whoosh predates these warnings, which Python prints as it compiles the modules.
     warnings.simplefilter("ignore", SyntaxWarning)
     warnings.simplefilter("ignore", DeprecationWarning)
-    from whoosh.codec.whoosh3 import W3Codec, W3Segment
+    from whoosh.codec.whoosh3 import W3Codec, W3Segment, W3TermInfo
     from whoosh.fields import FieldType, Schema
+    from whoosh.filedb.compound import CompoundStorage, SubFile
     from whoosh.filedb.filestore import RamStorage
+    from whoosh.filedb.filetables import HashWriter, OrderedHashWriter
+    from whoosh.filedb.structfile import BufferFile, StructFile
     from whoosh.formats import Frequency
     from whoosh.index import TOC
     from whoosh.reading import TermNotFound
+    from whoosh.system import pack_ushort
+    from whoosh.util.numlists import GrowableArray
 
-_CODEC = W3Codec(blocklimit=4096, compression=0)
+_CRC32 = 1  # of Whoosh's hash functions, the quickest
+_CODEC = W3Codec()
 _FIELD = FieldType(Frequency(), analyzer=None)
 
 Postings = dict[str, list[tuple[int, int]]]  # term -> (entry's number, occurrences)
@@ -37,6 +45,36 @@ class _Memory(RamStorage):  # type: ignore[misc]
     def temp_storage(self, name: str | None = None) -> "_Memory":
         # RamStorage's own is a folder on disk, shared by every process.
         return _Memory()
+
+
+class _Bytes(BufferFile):  # type: ignore[misc]
+    def subset(self, position: int, length: int, name: str | None = None) -> StructFile:
+        # BufferFile's own makes a copy, which doubles the time and memory of opening an index.
+        file = StructFile(SubFile(self.file, position, length))
+        file.get = lambda start, size: self.get(position + start, size)
+        return file
+
+
+class _TermTable(OrderedHashWriter):  # type: ignore[misc]
+    """Whoosh's term table, filled in one write: Chinese makes a great many terms."""
+
+    def __init__(self, file: StructFile) -> None:
+        HashWriter.__init__(self, file, hashtype=_CRC32)
+        self.index = GrowableArray("I")
+
+    def add_all(self, items: Iterable[tuple[bytes, bytes]]) -> None:
+        """Add keys and values, which must come in the order of the keys."""
+        place, places, records = self.tell(), [], []
+        buckets, lengths = self.buckets, Struct("!ii").pack
+        for key, value in items:
+            record = lengths(len(key), len(value)) + key + value
+            hashed = zlib.crc32(key)
+            buckets[hashed & 255].append((hashed, place))
+            places.append(place)
+            records.append(record)
+            place += len(record)
+        self.dbfile.write(b"".join(records))
+        self.index.array.extend(places)
 
 
 def write_segment(entries: Sequence[Entry], bulk: int) -> tuple[Part, bytes]:
@@ -59,21 +97,41 @@ def write_segment(entries: Sequence[Entry], bulk: int) -> tuple[Part, bytes]:
         documents.add_field("entry", None, (*entry[:-1], [*map(tuple, entry.sections)]), 0)
         documents.finish_doc()
     documents.close()
-
-    writer = _CODEC.field_writer(storage, segment)
-    for field, postings in zip(FIELDS, inverted, strict=True):
-        writer.start_field(field, _FIELD)
-        for term in sorted(postings):
-            writer.start_term(term.encode())
-            for number, count in postings[term]:
-                writer.add(number, count, b"", 0)
-            writer.finish_term()
-        writer.finish_field()
-    writer.close()
-
+    _write_terms(storage, segment, inverted)
     segment.create_compound_file(storage)
     data: bytes = storage.files[segment.make_filename(segment.COMPOUND_EXT)]
     return Part(name, zlib.crc32(data), bulk, rows), data
+
+
+def _write_terms(storage: _Memory, segment: W3Segment, inverted: Sequence[Postings]) -> None:
+    """Write the term table with every term's postings inline, which suits a small segment.
+
+    The codec's field writer takes several times as long, and its own inlining is broken.
+    """
+    table = _TermTable(segment.create_file(storage, _CODEC.TERMS_EXT))
+    table.extras["fieldmap"] = {field: number for number, field in enumerate(FIELDS)}
+    # Most terms occur once, so that a few lists of postings serve for most of them.
+    encoded = cache(_term_info)
+    for number, postings in enumerate(inverted):
+        field = pack_ushort(number)
+        table.add_all(
+            (field + term.encode(), encoded(tuple(postings[term]))) for term in sorted(postings)
+        )
+    table.close()
+    segment.create_file(storage, _CODEC.POSTS_EXT).close()
+
+
+def _term_info(postings: tuple[tuple[int, int], ...]) -> bytes:
+    numbers, counts = zip(*postings, strict=True)
+    info = W3TermInfo(
+        weight=sum(counts),
+        df=len(numbers),
+        maxweight=max(counts),
+        minid=numbers[0],
+        maxid=numbers[-1],
+    )
+    info.set_inlined(numbers, counts, ())
+    return bytes(info.to_bytes())
 
 
 def table_of_contents(parts: Sequence[Part]) -> bytes:
@@ -96,22 +154,18 @@ class Segment:
 
     def __init__(self, part: Part, data: bytes) -> None:
         self.rows = part.rows
-        storage = _Memory()
-        storage.files[part.file_name] = data
         segment = _segment_of(part)
-        files = segment.open_compound_file(storage)
+        files = CompoundStorage(_Bytes(data), use_mmap=False)
         self._terms = _CODEC.terms_reader(files, segment)
         self._documents = _CODEC.per_document_reader(files, segment)
 
-    def postings(self, field: str, term: str) -> Iterator[tuple[int, float]]:
+    def postings(self, field: str, term: str) -> Iterable[tuple[int, int]]:
         """The number of each entry that has the term in this field, and how often it has."""
         try:
-            matcher = self._terms.matcher(field, term.encode(), _FIELD.format)
+            numbers, counts, _ = self._terms.term_info(field, term.encode()).inlined_postings()
         except TermNotFound:
-            return
-        while matcher.is_active():
-            yield matcher.id(), matcher.weight()
-            matcher.next()
+            return ()
+        return zip(numbers, counts, strict=True)
 
     def entry(self, number: int) -> Entry:
         *head, sections = self._documents.stored_fields(number)["entry"]
