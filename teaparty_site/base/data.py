@@ -6,7 +6,7 @@ from typing import NamedTuple, Union
 
 from teaparty_site.base.names import word
 
-Value = Union[str, None, list["Value"], "Table"]  # noqa: UP007 (the alias is recursive)
+Value = Union[str, None, list["Value"], "Table"]
 
 _TRUE, _FALSE = {"true", "yes", "on"}, {"false", "no", "off"}
 _SEPARATOR = re.compile(r"[,，、;；]")

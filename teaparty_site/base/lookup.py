@@ -117,9 +117,7 @@ def _home_of(path: str) -> str:
 
 
 def _spellings(target: str) -> tuple[str, ...]:
-    if target[-3:].lower() == ".md":
-        return target, target + ".md"
-    return (target, target + ".md") if "." in name_of(target) else (target + ".md",)
+    return target, target + ".md"
 
 
 def _joined(folder: str, path: str) -> str:

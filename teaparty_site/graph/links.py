@@ -77,12 +77,12 @@ class Links:
         return backlinks
 
     @cached_property
-    def used_attachments(self) -> list[str]:
+    def used_attachments(self) -> frozenset[str]:
         attachments = self.view.attachments
         if not attachments:
-            return []
+            return frozenset()
         used = {path for note in self.view.notes.values() for path in self.targets(note)}
-        return [path for path in attachments if path in used]
+        return frozenset(path for path in attachments if path in used)
 
     @cached_property
     def lookup(self) -> Lookup:

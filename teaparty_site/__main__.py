@@ -1,0 +1,3 @@
+from teaparty_site.cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""The verdict on one path, as the build decides it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from teaparty_site.access.decisions import Decisions
+from teaparty_site.access.policy import Verdict
+from teaparty_site.base.errors import UsageError
+from teaparty_site.base.findings import quoted
+from teaparty_site.base.lookup import Lookup
+from teaparty_site.base.names import NotePath, closest, fold, folders_above, note_path
+from teaparty_site.workspace.load import Workspace
+
+
+class Explained(NamedTuple):
+    path: str
+    kind: str  # note, attachment, folder, fact or file
+    verdict: Verdict
+
+
+def explain(decisions: Decisions, typed: str) -> Explained:
+    """`typed` is a path from the workspace or from here, a note's name, or a fact's id."""
+    workspace = decisions.workspace
+    lookup = Lookup(workspace.files, {})
+    folders = {fold(above): above for path in workspace.files for above in folders_above(path)}
+    for candidate in _spellings(workspace, typed):
+        if found := lookup.find("/" + candidate):
+            return _file(decisions, found.path)
+        if (folder := folders.get(fold(candidate))) is not None:
+            return Explained(folder or ".", "folder", decisions.policy.of_path(folder + "/"))
+    named = lookup.every(typed)
+    if len(named) == 1:
+        return _file(decisions, named[0])
+    for record, verdict in decisions.records:
+        if record.id and record.id == typed:
+            return Explained(typed, "fact", verdict)
+    near = " or ".join(named[:5]) or closest(typed, workspace.files)
+    remedy = f"did you mean {near}?" if near else "give its path from the workspace's root"
+    raise UsageError(
+        f"{quoted(typed, 200)} names no single file of the workspace\n  help: {remedy}"
+    )
+
+
+def _spellings(workspace: Workspace, typed: str) -> list[str]:
+    on_disk = Path(typed).expanduser().resolve()
+    tops = {"": workspace.root, **workspace.outside}
+    from_here = [
+        note_path(f"{prefix}/{on_disk.relative_to(top).as_posix()}")
+        for prefix, top in tops.items()
+        if on_disk.is_relative_to(top)
+    ]
+    return [*from_here, note_path(typed)]
+
+
+def _file(decisions: Decisions, path: str) -> Explained:
+    if verdict := decisions.notes.get(NotePath(path)):
+        return Explained(path, "note", verdict)
+    kind = "attachment" if path in decisions.workspace.attachments else "file"
+    return Explained(path, kind, decisions.policy.of_path(path))

@@ -1,0 +1,96 @@
+"""Links that lead nowhere, or to more than one place, in the whole workspace."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from teaparty_site.base.findings import Finding, quoted
+from teaparty_site.base.lookup import Lookup
+from teaparty_site.base.names import NotePath, folder_of, stem_of
+from teaparty_site.checks.suggestions import Suggestions
+from teaparty_site.checks.survey import Survey
+from teaparty_site.graph.embeds import Expansion
+from teaparty_site.markup.document import Document, Ref
+from teaparty_site.view import Note
+
+
+def link_findings(survey: Survey) -> Iterator[Finding]:
+    checker = _Checker(survey)
+    for note in survey.whole.view.notes.values():
+        for ref in note.document.refs:
+            if ref.kind != "tag" and (problem := checker.problem(note, ref)):
+                yield Finding(note.path, note.source.line_in_file(ref.line), *problem)
+        yield from checker.embed_limits(note)
+
+
+class _Checker:
+    def __init__(self, survey: Survey) -> None:
+        self._survey, self._links = survey, survey.whole
+        self._notes = survey.whole.view.notes
+        self._headings: dict[Note, Suggestions] = {}
+
+    def problem(self, note: Note, ref: Ref) -> tuple[str, str, str] | None:
+        found = self._links.find(note.path, ref)
+        if found is None:
+            return self._missing(note, ref)
+        if found.ties:
+            message = f"{quoted(ref.target)} could be {' or '.join((found.path, *found.ties))}"
+            return "ambiguous-link", message, f"add a folder, as in `[[{found.path}]]`"
+        target = self._notes.get(NotePath(found.path))
+        if target and ref.anchor and not self._survey.parts.anchor(target, ref.anchor):
+            return self._no_anchor(target, ref)
+        return None
+
+    def embed_limits(self, note: Note) -> Iterator[Finding]:
+        embed = next((ref for ref in note.document.refs if ref.kind == "embed"), None)
+        if embed:
+            expansion = Expansion(note.path)
+            self._expand(note, note.document, expansion)
+            if expansion.exceeded:
+                line = note.source.line_in_file(embed.line)
+                message = f"{expansion.exceeded}; the rest are shown as links"
+                yield Finding(note.path, line, "over-limit", message, "link instead of embedding")
+
+    def _expand(self, note: Note, document: Document, expansion: Expansion) -> None:
+        for ref in document.refs:
+            found = self._links.find(note.path, ref) if ref.kind == "embed" else None
+            if (
+                found
+                and not expansion.exceeded
+                and (target := self._notes.get(NotePath(found.path)))
+            ):
+                anchor = self._survey.parts.anchor(target, ref.anchor) if ref.anchor else None
+                if anchor or not ref.anchor:
+                    part = self._survey.parts.document(target, anchor)
+                    if expansion.enter((target.path, anchor.id if anchor else ""), part):
+                        self._expand(target, part, expansion)
+                        expansion.open.pop()
+
+    def _missing(self, note: Note, ref: Ref) -> tuple[str, str, str] | None:
+        # A canvas or a script exists, though no site holds it.
+        if self._other_files.find(ref.target, folder_of(note.path)):
+            return None
+        near = self._names.nearest(stem_of(ref.target))
+        remedy = f"did you mean `{near}`?" if near else "create it, or remove the link"
+        if elsewhere := self._links.lookup.every(stem_of(ref.target)):
+            remedy = f"did you mean `{elsewhere[0]}`?"
+        return "broken-link", f"no note or file is called {quoted(ref.target, 120)}", remedy
+
+    def _no_anchor(self, target: Note, ref: Ref) -> tuple[str, str, str]:
+        document = target.document
+        if target not in self._headings:
+            names = [document.plain(heading.text) for heading in document.headings]
+            self._headings[target] = Suggestions([*names, *(f"^{b}" for b in document.blocks)])
+        near = self._headings[target].nearest(ref.anchor)
+        kind = "block" if ref.anchor.startswith("^") else "heading"
+        remedy = f"did you mean {quoted(near)}?" if near else "link to the whole note instead"
+        return "broken-anchor", f"{target.path} has no {kind} {quoted(ref.anchor)}", remedy
+
+    @cached_property
+    def _other_files(self) -> Lookup:
+        others = self._survey.workspace.files.keys() - self._notes.keys()
+        return Lookup(others, {})
+
+    @cached_property
+    def _names(self) -> Suggestions:
+        aliases = (alias for note in self._notes.values() for alias in note.shown.aliases)
+        return Suggestions([*map(stem_of, self._survey.workspace.files), *aliases])

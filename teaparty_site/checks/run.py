@@ -1,0 +1,24 @@
+"""Run every check, and give each finding its level."""
+
+from dataclasses import replace
+
+from teaparty_site.base.findings import CODES, Finding
+from teaparty_site.checks.links import link_findings
+from teaparty_site.checks.survey import Survey
+
+_CHECKS = (link_findings,)
+
+
+def run_checks(survey: Survey) -> list[Finding]:
+    """In order of place, each once, and without those that `checks:` ignores."""
+    found = {*survey.workspace.findings, *survey.decisions.findings}
+    for check in _CHECKS:
+        found.update(check(survey))
+    levels = survey.workspace.config.levels
+    levelled = {
+        replace(
+            finding, level=levels.get(finding.code) or finding.level or CODES[finding.code].level
+        )
+        for finding in found
+    }
+    return sorted(finding for finding in levelled if finding.level != "ignore")

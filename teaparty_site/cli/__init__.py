@@ -1,0 +1,59 @@
+"""The `teaparty` command. Each command's module is imported only when it is called."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from teaparty_site import __version__
+from teaparty_site.base.errors import TeaPartyError
+
+# A command is the function of its own name in the module given here.
+COMMANDS = {
+    "build": ("build", "Build each seat's site, graph and recall index."),
+    "recall": ("recall", "Search the notes and facts that a seat may read."),
+    "access": ("access", "See who reads what, and why."),
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"teaparty_site.cli.{COMMANDS[cmd_name][0]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TeaPartyError as error:
+            click.echo(f"error: {error}", err=True)
+            ctx.exit(error.exit_status)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            click.echo(f"error: {error.filename or 'a file'}: {error.strerror or error}", err=True)
+            ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="teaparty")
+def teaparty() -> None:
+    """A site, a graph and a recall index for each reader of a Markdown workspace."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    teaparty(prog_name="teaparty")

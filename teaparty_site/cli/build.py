@@ -1,0 +1,67 @@
+"""`teaparty build`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from teaparty_site.base.disk import SITE_MARKER
+from teaparty_site.cli.findings import finding_data, plural, print_grouped
+from teaparty_site.cli.options import json_option, print_json, workspace_option
+from teaparty_site.cli.progress import shown_progress
+
+
+@click.command()
+@workspace_option
+@click.option(
+    "-o", "--output", metavar="DIR", help="Where sites go. Default: site/ in the workspace."
+)
+@click.option("--seat", "seats", metavar="SEAT", multiple=True, help="Build only these seats.")
+@click.option(
+    "--strict", is_flag=True, help="On any error-level finding, write nothing and exit 1."
+)
+@click.option("--no-index", is_flag=True, help="Leave the recall indexes for the next query.")
+@json_option
+def build(
+    workspace: str | None,
+    output: str | None,
+    seats: tuple[str, ...],
+    strict: bool,
+    no_index: bool,
+    as_json: bool,
+) -> None:
+    """Build each seat's site, graph and recall index, and the public site."""
+    from teaparty_site.pipeline import build as pipeline
+    from teaparty_site.workspace.locate import find_root
+
+    root = find_root(workspace)
+    folder = Path(output).expanduser() if output else root / "site"
+    standing = any(folder.glob(f"*/{SITE_MARKER}"))
+    context = click.get_current_context()
+    report = None
+    # Said last, after whatever error ended the build.
+    context.find_root().call_on_close(
+        lambda: (
+            standing
+            and (report is None or report.refused)
+            and click.echo(f"In {folder}, {pipeline.OLD_SITE_STANDS}.", err=True)
+        )
+    )
+    with shown_progress() as progress:
+        report = pipeline.build(
+            root, folder, seats, strict=strict, index=not no_index, progress=progress
+        )
+    if as_json:
+        sites, findings = map(asdict, report.sites), map(finding_data, report.findings)
+        print_json({"sites": [*sites], "removed": report.removed, "findings": [*findings]})
+    else:
+        width = max((len(site.seat) for site in report.sites), default=0)
+        for site in report.sites:
+            counts = f"{plural(site.pages, 'page'):>12} {plural(site.facts, 'fact'):>10}"
+            click.echo(f"{site.seat:<{width}} {counts}  {site.folder}")
+        for seat in report.removed:
+            click.echo(f"Removed the site of {seat}, which is no longer a seat.")
+        print_grouped(report.findings)
+    if report.refused:
+        click.echo("error: nothing was written, because of the errors and --strict", err=True)
+        context.exit(1)

@@ -1,0 +1,27 @@
+"""The options that commands share."""
+
+import json
+
+import click
+
+workspace_option = click.option(
+    "-w",
+    "--workspace",
+    metavar="DIR",
+    help="The workspace. Default: the nearest folder upward with .teaparty/site.yml, else this one.",
+)
+seat_option = click.option(
+    "--seat", metavar="SEAT", help="The seat to act as. Default: $TEAPARTY_SEAT, or the only seat."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def print_json(data: object) -> None:
+    click.echo(json.dumps(data, ensure_ascii=False, indent=2))
+
+
+def printable(text: str) -> str:
+    """Users' text with no control codes that a terminal would obey."""
+    return "".join(
+        c if c in "\n\t" or (c >= " " and not "\x7f" <= c <= "\x9f") else " " for c in text
+    )

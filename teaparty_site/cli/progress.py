@@ -1,0 +1,50 @@
+"""Progress on standard error: a bar on a terminal, and a line for each slow step in a log."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from teaparty_site.pipeline.progress import Progress
+
+_QUIET_SECONDS = 1.0
+
+
+class _Lines(Progress):
+    def __init__(self) -> None:
+        self._start = time.monotonic()
+
+    def begin(self, step: str, total: int | None = None) -> None:
+        if time.monotonic() - self._start > _QUIET_SECONDS:
+            click.echo(f"{step}…", err=True)
+
+
+class _Bar(Progress):
+    def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
+        self.bar = progress.Progress(
+            progress.SpinnerColumn(), *columns, console=Console(stderr=True), transient=True
+        )
+        self._task = self.bar.add_task("")
+
+    def begin(self, step: str, total: int | None = None) -> None:
+        self.bar.remove_task(self._task)
+        self._task = self.bar.add_task(step, total=total)
+
+    def advance(self, done: int = 1) -> None:
+        self.bar.advance(self._task, done)
+
+
+@contextmanager
+def shown_progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield _Lines()
+        return
+    progress = _Bar()
+    with progress.bar:
+        yield progress

@@ -1,0 +1,80 @@
+"""Where everything stands in one site.
+
+Notes and folders follow their paths. All that we generate stands under `-/`, which no note's
+slug can be, so neither displaces the other.
+"""
+
+from functools import cached_property
+
+from teaparty_site.base.names import digest, ending_of, fold, name_of
+from teaparty_site.graph.knowledge import Knowledge
+from teaparty_site.site.slugs import distinct_slugs, slug, tree_urls
+
+# Stands for the way from a page up to its site's root, so that HTML can be shared among pages.
+ROOT = "\ufdd8"
+FOLDERS, TAGS, FACTS, SUBJECTS = "-/folders/", "-/tags/", "-/facts/", "-/subjects/"
+FACTS_A_PAGE = 200
+
+# A browser would run these as part of the site, so they are served as plain text.
+_ACTIVE = {"html", "htm", "xhtml", "xht", "shtml", "xml", "xsl", "xslt", "svgz", "js", "mjs", "mht"}
+
+
+def numbered(url: str, page: int) -> str:
+    """The URL of one page, counted from 0, of a long list."""
+    return f"{url}-{page + 1}/" if page else url
+
+
+class Addresses:
+    """URLs are relative to the site's root, and need no escaping in HTML."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge, self._view = knowledge, knowledge.view
+        self.notes, folders = tree_urls(self._view.notes)
+        taken = {"", *self.notes.values()}
+        self.folders = {path: FOLDERS + u if u in taken else u for path, u in folders.items()}
+        self._files: dict[str, str | None] = {}
+
+    @cached_property
+    def tags(self) -> dict[str, str]:
+        """By folded name."""
+        _, urls = tree_urls(f"{key}/" for key in self._knowledge.tags)
+        return {key: TAGS + urls[key] for key in self._knowledge.tags}
+
+    def tag(self, name: str) -> str:
+        return self.tags[fold(name)]
+
+    @cached_property
+    def subjects(self) -> dict[str, str]:
+        slugs = distinct_slugs(self._knowledge.subjects)
+        return {subject: f"{SUBJECTS}{part}/" for subject, part in slugs.items()}
+
+    @cached_property
+    def fact_ids(self) -> dict[str, str]:
+        return {name: f"fact-{part}" for name, part in distinct_slugs(self._view.facts).items()}
+
+    @cached_property
+    def facts(self) -> dict[str, str]:
+        return {
+            name: f"{numbered(FACTS, place // FACTS_A_PAGE)}#{self.fact_ids[name]}"
+            for place, name in enumerate(self._view.facts)
+        }
+
+    def file(self, path: str) -> str | None:
+        """Named by content, so that the URL tells nothing of the folder that it came from."""
+        if path not in self._files:
+            ending = slug(ending_of(path))
+            ending += ".txt" if ending in _ACTIVE else ""
+            name = slug(name_of(path).rpartition(".")[0]) or "file"
+            try:
+                content = digest(self._view.attachments[path].read(), 12)
+                self._files[path] = f"-/files/{content}-{name}.{ending}"
+            except OSError:
+                self._files[path] = None
+        return self._files[path]
+
+    def node(self, kind: str, name: str) -> str:
+        if kind == "note":
+            return self.notes[name]
+        return (self.tags if kind == "tag" else self.facts if kind == "fact" else self.subjects)[
+            name
+        ]

@@ -1,0 +1,117 @@
+"""A document's HTML with its slots filled: links, tags and embeds as one seat sees them."""
+
+import re
+from html import escape
+from urllib.parse import quote
+
+from teaparty_site.base.media import MEDIA
+from teaparty_site.base.names import NotePath, ending_of, fold
+from teaparty_site.graph.embeds import Expansion, Parts
+from teaparty_site.graph.links import Links
+from teaparty_site.markup.document import SLOT, SLOT_OPEN, Document, Ref
+from teaparty_site.markup.references import image
+from teaparty_site.site.addresses import ROOT, Addresses
+from teaparty_site.view import Note
+
+_ID = re.compile(r'<[a-z][^<>]*? id="[^<>]*>|<a href="#fn[^<>]*>')
+_OWN_PARAGRAPH = re.compile(r"<p>(?=<div class=\"tp-embed)|(?<=</div>)</p>(?=\n)")
+_PAGE = re.compile(r"page=[0-9]{1,5}")
+
+
+class Body:
+    """Renders one page's note. Embeds are judged from the note that they come from."""
+
+    def __init__(self, links: Links, addresses: Addresses, parts: Parts, page: Note) -> None:
+        self._links, self._addresses, self._parts, self._page = links, addresses, parts, page
+        self._notes = links.view.notes
+        self._expansion = Expansion(page.path)
+        self.needs = set(page.document.needs)
+
+    def html(self) -> str:
+        html = self._fill(self._page, self._page.document, self._page.document.html)
+        return _OWN_PARAGRAPH.sub("", html) if self._expansion.count else html
+
+    def _fill(self, note: Note, document: Document, html: str, in_link: bool = False) -> str:
+        if SLOT_OPEN not in html:
+            return html
+        pieces = SLOT.split(html)
+        for place in range(1, len(pieces), 2):
+            pieces[place] = self._ref(note, document, document.refs[int(pieces[place])], in_link)
+        return "".join(pieces)
+
+    def _ref(self, note: Note, document: Document, ref: Ref, in_link: bool) -> str:
+        if ref.kind == "tag":
+            url = self._addresses.tags.get(fold(ref.target))
+            name = escape(ref.words)
+            return f'<a class="tp-tag" href="{ROOT}{url}">{name}</a>' if url else name
+        found = self._links.find(note.path, ref)
+        path = found.path if found else ""
+        file = self._addresses.file(path) if path in self._links.used_attachments else None
+        if ref.kind == "source":
+            return f' src="{ROOT}{file}"' if file else ""
+        if file and ref.kind == "embed" and (player := _player(ROOT + file, ending_of(path), ref)):
+            return player
+        label = self._fill(note, document, ref.label_html, in_link=True)
+        words = label or escape(self._links.words(note.path, ref))
+        if in_link:
+            return words
+        if target := self._notes.get(NotePath(path)):
+            return self._note(target, ref, label)
+        if file:
+            return f'<a class="tp-file" href="{ROOT}{file}{_pdf_page(ref)}">{words}</a>'
+        if path.endswith("/"):
+            return f'<a href="{ROOT}{self._addresses.folders[path[:-1]]}">{words}</a>'
+        # Hidden or missing: the two must look alike, with the target in no attribute.
+        return f'<span class="tp-unresolved">{words}</span>'
+
+    def _note(self, target: Note, ref: Ref, label: str) -> str:
+        anchor = self._parts.anchor(target, ref.anchor) if ref.anchor else None
+        fragment = f"#{quote(anchor.id) if anchor.id[0] == '^' else anchor.id}" if anchor else ""
+        on_this_page = fragment and target is self._page
+        url = fragment if on_this_page else f"{ROOT}{self._addresses.notes[target.path]}{fragment}"
+        section = ""
+        if anchor and ref.target and not ref.anchor.startswith("^"):
+            section = f" › {ref.anchor.rpartition('#')[2]}"
+        if ref.kind == "embed" and (anchor or not ref.anchor):
+            document = self._parts.document(target, anchor)
+            if self._expansion.enter((target.path, anchor.id if anchor else ""), document):
+                return self._embed(target, document, url, ref.label or target.title + section)
+        words = label or escape(ref.label or ref.words + section)
+        return f'<a class="tp-link" href="{url}">{words}</a>'
+
+    def _embed(self, target: Note, document: Document, url: str, title: str) -> str:
+        self.needs |= document.needs
+        prefix = f"embed{self._expansion.count}:"
+        html = _ID.sub(lambda tag: _prefixed(tag[0], prefix), document.html)
+        if document.title == target.title and html.startswith("<h1"):
+            html = html.partition("</h1>")[2]  # the frame names the note already
+        html = self._fill(target, document, html)
+        self._expansion.open.pop()
+        source = f'<a class="tp-link" href="{url}">{escape(title)}</a>'
+        return f'<div class="tp-embed"><div class="tp-embed__source">{source}</div>\n{html}</div>'
+
+
+def _prefixed(tag: str, prefix: str) -> str:
+    """Ids in an embed are set apart, so that they meet neither the page's nor a repeat's."""
+    return tag.replace(' id="', f' id="{prefix}').replace(' href="#fn', f' href="#{prefix}fn')
+
+
+def _pdf_page(ref: Ref) -> str:
+    page = _PAGE.search(ref.anchor)
+    return f"#{page[0]}" if page else ""
+
+
+def _player(url: str, ending: str, ref: Ref) -> str:
+    kind, name = MEDIA.get(ending), escape(ref.words)
+    if kind == "image":
+        return image(url, ref.words, ref.size)
+    if kind in ("audio", "video"):
+        width = f' width="{ref.size.partition("x")[0]}"' if ref.size and kind == "video" else ""
+        return (
+            f'<{kind} controls preload="metadata" src="{url}" aria-label="{name}"{width}></{kind}>'
+        )
+    if kind == "pdf":
+        url += _pdf_page(ref)
+        frame = f'<iframe src="{url}" title="{name}" loading="lazy"></iframe>'
+        return f'<span class="tp-pdf">{frame}<a class="tp-file" href="{url}">{name}</a></span>'
+    return ""

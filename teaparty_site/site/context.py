@@ -1,0 +1,64 @@
+"""All that the pages of one seat's site are made from. Every part derives from the view."""
+
+from functools import cache, cached_property, partial
+from html import escape
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from teaparty_site.base.names import NotePath, folders_above, name_of
+from teaparty_site.graph.embeds import Parts
+from teaparty_site.graph.knowledge import Knowledge
+from teaparty_site.graph.links import Links
+from teaparty_site.site.addresses import ROOT, Addresses
+from teaparty_site.site.page import Crumb
+from teaparty_site.site.tree import Folder, folder_tree
+from teaparty_site.site.words import counted, words_in
+from teaparty_site.view import View
+
+
+@cache
+def _templates(language: str) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    words = words_in(language)
+    environment.globals = {"ROOT": ROOT, "t": words, "count": partial(counted, words)}
+    return environment
+
+
+class Site:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.links = Links(view)
+        self.knowledge = Knowledge(self.links)
+        self.addresses = Addresses(self.knowledge)
+        self.parts = Parts()
+        self.words = words_in(view.settings.language)
+        self._links: dict[str, Markup] = {}
+
+    @cached_property
+    def tree(self) -> dict[str, Folder]:
+        return folder_tree(self.view)
+
+    def render(self, template: str, **values: object) -> str:
+        environment = _templates(self.view.settings.language)
+        return environment.get_template(template).render(values, site=self)
+
+    def link(self, path: str) -> Markup:
+        """A link to a note of the view, under its title."""
+        if path not in self._links:
+            url, title = self.addresses.notes[path], escape(self.view.notes[NotePath(path)].title)
+            self._links[path] = Markup(f'<a class="tp-link" href="{ROOT}{url}">{title}</a>')
+        return self._links[path]
+
+    def crumbs(self, path: str) -> list[Crumb]:
+        """The folders above a note or folder, from the top."""
+        folders = reversed([folder for folder in folders_above(path) if folder])
+        return [Crumb(name_of(folder), self.addresses.folders[folder]) for folder in folders]

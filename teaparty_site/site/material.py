@@ -1,0 +1,86 @@
+"""Run MkDocs with Material over one page of slots.
+
+Stock MkDocs renders the theme again for every page, navigation and all. One run serves us for
+all pages of all seats.
+"""
+
+import re
+import tempfile
+from html import escape
+from pathlib import Path
+
+from mkdocs.commands.build import build
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import BasePlugin
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+
+from teaparty_site.base.errors import UsageError
+from teaparty_site.site.addresses import ROOT
+from teaparty_site.site.frame import frame_slot
+from teaparty_site.site.words import words_in
+from teaparty_site.view import Settings
+
+# The page stands deep, so that its ways up to the root can be told from any other text.
+_DEPTH = 9
+_PAGE = "frame/" * _DEPTH
+_WAY_UP = re.compile(rf"(?:\.\./){{{_DEPTH - 1}}}\.\.(?:/(?=(\w))?)?")
+# Material's own scripts and search are not used.
+_UNUSED = re.compile(r"assets/javascripts/|.*\.map$")
+_SOURCE_MAP = re.compile(rb"\s*/\*# sourceMappingURL=[^*]*\*/")
+
+
+class _FramePage(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        kept = [file for file in files if not _UNUSED.match(file.src_uri)]
+        return Files([*kept, File.generated(config, _PAGE + "index.md", content="")])
+
+    def on_page_content(
+        self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
+    ) -> str:
+        page.title = frame_slot("title")
+        page.meta = {"title": frame_slot("title"), "description": frame_slot("description")}
+        return frame_slot("content")
+
+
+def render_frame(settings: Settings) -> tuple[str, dict[str, bytes]]:
+    """The frame's HTML, and the theme's files by their place in a site."""
+    with tempfile.TemporaryDirectory(prefix="teaparty-") as scratch:
+        docs, out = Path(scratch, "docs"), Path(scratch, "out")
+        docs.mkdir()
+        build(_config(settings, docs, out))
+        page = out / _PAGE / "index.html"
+        html = page.read_text(encoding="utf-8")
+        assets = {
+            f"-/{file.relative_to(out).as_posix()}": _SOURCE_MAP.sub(b"", file.read_bytes())
+            for file in sorted(out.rglob("*"))
+            if file.is_file() and file != page
+        }
+    html = _WAY_UP.sub(lambda found: f"{ROOT}-/" if found[1] else ROOT, html)
+    return re.sub(r"\n\s+", "\n", html).strip() + "\n", assets
+
+
+def _config(settings: Settings, docs: Path, out: Path) -> MkDocsConfig:
+    config = MkDocsConfig(config_file_path=str(docs.parent / "mkdocs.yml"))
+    config.load_dict(
+        {
+            "site_name": escape(settings.name),  # MkDocs' templates do not escape
+            "docs_dir": str(docs),
+            "site_dir": str(out),
+            "plugins": [],
+            "theme": {
+                "name": "material",
+                "custom_dir": str(Path(__file__).parent / "theme"),
+                "language": settings.language,
+                "font": False,
+            },
+            "extra_css": ["assets/teaparty.css"],
+            "extra": {"slot": frame_slot, "t": words_in(settings.language), "root": ROOT},
+        }
+    )
+    errors, _ = config.validate()
+    if errors:
+        raise UsageError("\n".join(f"the theme's `{key}`: {error}" for key, error in errors))
+    config.theme.static_templates.clear()  # its sitemap is dated by the clock
+    config.plugins["frame"] = _FramePage()
+    return config

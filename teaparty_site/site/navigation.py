@@ -1,0 +1,73 @@
+"""Moving about: one data file for the whole tree, and a short list in each page."""
+
+import json
+from html import escape
+
+from teaparty_site.base.names import NotePath, folder_of
+from teaparty_site.site.addresses import FACTS, FOLDERS, ROOT, TAGS
+from teaparty_site.site.context import Site
+from teaparty_site.site.page import Page
+from teaparty_site.site.tree import Folder
+
+_NEIGHBOURS = 2  # on each side; a page's frame must not grow with its folder
+
+
+def navigation_data(site: Site) -> bytes:
+    """A folder is `[name, url, children]`, and a note `[title, url]`."""
+
+    def children(folder: Folder) -> list[list[object]]:
+        return [
+            *([f.name, site.addresses.folders[f.path], children(f)] for f in folder.folders),
+            *([site.view.notes[p].title, site.addresses.notes[p]] for p in folder.notes),
+        ]
+
+    return json.dumps(children(site.tree[""]), ensure_ascii=False, separators=(",", ":")).encode()
+
+
+class Navigation:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._places: dict[str, dict[NotePath, int]] = {}
+        places = [("home", "", True), ("folders", FOLDERS, True)]
+        places += [
+            ("tags", TAGS, bool(site.knowledge.tags)),
+            ("facts", FACTS, bool(site.view.facts)),
+        ]
+        self._places_html = "".join(
+            f'<li><a href="{ROOT}{url}">{site.words[key]}</a></li>' for key, url, on in places if on
+        )
+
+    def sidebar(self, page: Page) -> str:
+        html = f'<ul class="tp-places">{self._places_html}</ul>'
+        if page.path not in self._site.view.notes:
+            return html
+        folder = self._site.tree[folder_of(page.path)]
+        if folder.path not in self._places:
+            self._places[folder.path] = {path: place for place, path in enumerate(folder.notes)}
+        place = self._places[folder.path][NotePath(page.path)]
+        near = folder.notes[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1]
+        items = "".join(
+            f"<li{' aria-current=page' * (path == page.path)}>{self._site.link(path)}</li>"
+            for path in near
+        )
+        name = escape(folder.name or self._site.words["folders"])
+        title = f'<a href="{ROOT}{self._site.addresses.folders[folder.path]}">{name}</a>'
+        return f'{html}<div class="tp-nearby">{title}<ul>{items}</ul></div>'
+
+    def breadcrumbs(self, page: Page) -> str:
+        if not page.crumbs:
+            return ""
+        items = "".join(f'<li><a href="{ROOT}{u}">{escape(t)}</a></li>' for t, u in page.crumbs)
+        label = self._site.words["breadcrumbs"]
+        return f'<nav class="tp-crumbs" aria-label="{label}"><ol>{items}</ol></nav>'
+
+    def contents(self, page: Page) -> str:
+        if len(page.contents) < 2:
+            return ""
+        top, title = min(section.level for section in page.contents), self._site.words["contents"]
+        items = "".join(
+            f'<li data-depth="{level - top}"><a href="#{id}">{escape(text)}</a></li>'
+            for level, text, id in page.contents
+            if level - top < 3
+        )
+        return f'<nav class="tp-toc" aria-label="{title}"><p>{title}</p><ul>{items}</ul></nav>'

@@ -1,0 +1,36 @@
+import os
+
+import pytest
+from support import Town
+
+
+@pytest.fixture(autouse=True)
+def private_environment(tmp_path_factory, monkeypatch):
+    """No test sees the caller's seat or writes to the caller's cache."""
+    for name in list(os.environ):
+        if name.startswith(("TEAPARTY_", "CLOUDFLARE_", "GITHUB_", "CODEX_", "CLAUDE")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("TEAPARTY_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture
+def town(tmp_path_factory):
+    """Makes a workspace on disk from `{path: text or bytes}`."""
+    return lambda files, **options: Town(tmp_path_factory.mktemp("town") / "w", files, **options)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _no_skip_under_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _no_skip_under_ci((yield))
+
+
+def _no_skip_under_ci(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped under CI: {report.longrepr}"
+    return report
