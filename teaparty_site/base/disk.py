@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.names import digest
 
 # Every built site holds this file: it is how we know what we may replace and must not read.
@@ -21,6 +21,13 @@ def cache_folder(workspace: Path) -> Path:
         from platformdirs import user_cache_path
 
         top = user_cache_path("teaparty")
+    # Caches hold pickles and private text: neither may come from, or land in, a shared folder.
+    inside = top.resolve().is_relative_to(workspace.resolve())
+    if inside and workspace.resolve() != Path.home().resolve():
+        raise UsageError(
+            f"the cache folder {top} is inside the workspace\n"
+            "  help: set TEAPARTY_CACHE to a folder outside it"
+        )
     folder = top / digest(os.fsencode(workspace.resolve()), 16)
     try:
         top.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -45,7 +45,7 @@ class _Builder:
         self._size = self._deepest = 0
 
     def document(self) -> Value:
-        values = []
+        values: list[Value] = []
         for event in self._events:
             if type(event).__name__ == "DocumentStartEvent":
                 if values and values[-1] is not None:

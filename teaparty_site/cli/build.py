@@ -39,14 +39,12 @@ def build(
     standing = any(folder.glob(f"*/{SITE_MARKER}"))
     context = click.get_current_context()
     report = None
-    # Said last, after whatever error ended the build.
-    context.find_root().call_on_close(
-        lambda: (
-            standing
-            and (report is None or report.refused)
-            and click.echo(f"In {folder}, {pipeline.OLD_SITE_STANDS}.", err=True)
-        )
-    )
+
+    def warn_of_the_old_site() -> None:
+        if standing and (report is None or report.refused):
+            click.echo(f"In {folder}, {pipeline.OLD_SITE_STANDS}.", err=True)
+
+    context.find_root().call_on_close(warn_of_the_old_site)  # after whatever error ends the build
     with shown_progress() as progress:
         report = pipeline.build(
             root, folder, seats, strict=strict, index=not no_index, progress=progress

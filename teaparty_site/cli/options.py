@@ -8,7 +8,7 @@ workspace_option = click.option(
     "-w",
     "--workspace",
     metavar="DIR",
-    help="The workspace. Default: the nearest folder upward with .teaparty/site.yml, else this one.",
+    help="The workspace. Default: the nearest folder upward with a site.yml, else this one.",
 )
 seat_option = click.option(
     "--seat", metavar="SEAT", help="The seat to act as. Default: $TEAPARTY_SEAT, or the only seat."

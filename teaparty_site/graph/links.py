@@ -63,7 +63,7 @@ class Links:
         notes = self.view.notes
         for note in notes.values():
             for index, target in enumerate(self.targets(note)):
-                if target in notes and target != note.path:
+                if target and target in notes and target != note.path:
                     yield note, index, NotePath(target)
 
     @cached_property

@@ -15,7 +15,7 @@ _NEIGHBOURS = 2  # on each side; a page's frame must not grow with its folder
 def navigation_data(site: Site) -> bytes:
     """A folder is `[name, url, children]`, and a note `[title, url]`."""
 
-    def children(folder: Folder) -> list[list[object]]:
+    def children(folder: Folder) -> list[object]:
         return [
             *([f.name, site.addresses.folders[f.path], children(f)] for f in folder.folders),
             *([site.view.notes[p].title, site.addresses.notes[p]] for p in folder.notes),
