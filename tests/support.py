@@ -38,6 +38,11 @@ def jsonl(*rows):
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
+def files_in(folder):
+    found = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
+
+
 def run(*args, **options):
     """Run `teaparty` in this process. A traceback fails the test."""
     return CliRunner().invoke(teaparty, [str(a) for a in args], catch_exceptions=False, **options)

@@ -9,14 +9,9 @@ import sys
 from urllib.parse import unquote
 
 import pytest
-from support import EXAMPLE, SITE_YML, jsonl, public, run
+from support import EXAMPLE, SITE_YML, files_in, jsonl, public, run
 
 from teaparty_site import open_recall
-
-
-def files_in(folder):
-    found = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
 
 
 def test_a_plain_vault_needs_no_configuration(town):

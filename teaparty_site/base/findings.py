@@ -1,6 +1,6 @@
 """What we tell an author about their files: place, problem and remedy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Level = Literal["error", "warn", "ignore"]
@@ -17,6 +17,18 @@ CODES: dict[str, Code] = {
     "broken-link": Code("error", "No such note or file is in the whole workspace."),
     "broken-anchor": Code("error", "The note has no such heading or block."),
     "ambiguous-link": Code("warn", "Several notes match equally well; the first is used."),
+    "names-hidden-note": Code(
+        "warn", "A link or embed targets what some reader may not read. An error for `public`."
+    ),
+    "copied-passage": Code(
+        "warn", "A hidden passage stands in something more widely read. An error for `public`."
+    ),
+    "secret": Code("error", "A token or private key that `public` or several seats read."),
+    "link-moves": Code("warn", "For some seat a link reaches another note, as its own is hidden."),
+    "unused-rule": Code("warn", "A `folders` or `deny` entry matches nothing."),
+    "dead-url": Code("error", "A built site points at a file or anchor that it lacks."),
+    "site-leak": Code("error", "A built site holds something that its seat may not read."),
+    "stale-file": Code("warn", "A built site differs from what the workspace gives now."),
     "bad-header": Code("warn", "A header cannot be read, and is dropped."),
     "bad-record": Code("warn", "A row of facts or links cannot be read, and is skipped."),
     "bad-file": Code("warn", "A file cannot be read as it is, and is skipped or repaired."),
@@ -33,11 +45,15 @@ class Finding:
     code: str
     message: str
     help: str = ""
-    level: Level | None = None  # None until the levels under `checks:` are applied
+    level: Level | None = field(
+        default=None, compare=False
+    )  # None until the levels under `checks:` are applied
+    about: str = field(default="", repr=False)  # for a baseline; may be private, so only hashed
 
     def __str__(self) -> str:
         level = self.level or CODES[self.code].level
-        text = f"{self.path}:{self.line}: {level}[{self.code}]: {self.message}"
+        path = self.path.replace("\n", " ")
+        text = f"{path}:{self.line}: {level}[{self.code}]: {self.message}"
         return f"{text}\n  help: {self.help}" if self.help else text
 
 

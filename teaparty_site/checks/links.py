@@ -18,7 +18,8 @@ def link_findings(survey: Survey) -> Iterator[Finding]:
     for note in survey.whole.view.notes.values():
         for ref in note.document.refs:
             if ref.kind != "tag" and (problem := checker.problem(note, ref)):
-                yield Finding(note.path, note.source.line_in_file(ref.line), *problem)
+                line, about = note.source.line_in_file(ref.line), f"{ref.target}#{ref.anchor}"
+                yield Finding(note.path, line, *problem, about=about)
         yield from checker.embed_limits(note)
 
 

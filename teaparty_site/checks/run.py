@@ -1,12 +1,17 @@
 """Run every check, and give each finding its level."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from teaparty_site.base.findings import CODES, Finding
+from teaparty_site.checks.audience import audience_findings
+from teaparty_site.checks.copies import copy_findings
 from teaparty_site.checks.links import link_findings
+from teaparty_site.checks.rules import unused_rules
+from teaparty_site.checks.secrets import secret_findings
 from teaparty_site.checks.survey import Survey
 
-_CHECKS = (link_findings,)
+_CHECKS = (link_findings, audience_findings, unused_rules, copy_findings, secret_findings)
 
 
 def run_checks(survey: Survey) -> list[Finding]:
@@ -14,6 +19,10 @@ def run_checks(survey: Survey) -> list[Finding]:
     found = {*survey.workspace.findings, *survey.decisions.findings}
     for check in _CHECKS:
         found.update(check(survey))
+    return with_levels(survey, found)
+
+
+def with_levels(survey: Survey, found: Iterable[Finding]) -> list[Finding]:
     levels = survey.workspace.config.levels
     levelled = {
         replace(

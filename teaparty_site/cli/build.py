@@ -59,7 +59,7 @@ def build(
             click.echo(f"{site.seat:<{width}} {counts}  {site.folder}")
         for seat in report.removed:
             click.echo(f"Removed the site of {seat}, which is no longer a seat.")
-        print_grouped(report.findings)
+        print_grouped(report.findings, report.in_baseline)
     if report.refused:
         click.echo("error: nothing was written, because of the errors and --strict", err=True)
         context.exit(1)

@@ -8,6 +8,7 @@ from teaparty_site.access.seats import seat_named
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import Seat
+from teaparty_site.checks.baseline import BASELINE, Baseline
 from teaparty_site.checks.run import run_checks
 from teaparty_site.checks.survey import Survey
 from teaparty_site.pipeline.indexes import update_indexes
@@ -33,6 +34,7 @@ class Built:
 @dataclass
 class Report:
     findings: list[Finding]
+    in_baseline: int
     sites: list[Built] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     refused: bool = False  # by `strict`
@@ -54,7 +56,7 @@ def build(
     config = survey.workspace.config
     chosen = list(dict.fromkeys(seat_named(config, name) for name in seats)) or survey.seats
     progress.begin(f"Checking {len(survey.workspace.notes):,} notes")
-    report = Report(run_checks(survey))
+    report = Report(*Baseline.read(root / BASELINE).sift(run_checks(survey)))
     if strict and any(finding.level == "error" for finding in report.findings):
         report.refused = True
         return report

@@ -31,8 +31,8 @@ class Workspace:
     findings: tuple[Finding, ...]  # about files and rows; each note carries its own
 
 
-def load_workspace(root: Path) -> Workspace:
-    config = load_config(root)
+def load_workspace(root: Path, config: Config | None = None) -> Workspace:
+    config = config or load_config(root)
     listing, outside = list_files(root, config)
     files = dict(sorted(listing.files.items()))
     findings = listing.findings

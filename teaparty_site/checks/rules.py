@@ -1,0 +1,29 @@
+"""Policy entries that match nothing. What they meant to hide is probably open."""
+
+from collections.abc import Iterator
+
+from teaparty_site.base.findings import Finding, quoted
+from teaparty_site.base.names import fold, folder_of, folders_above, name_of
+from teaparty_site.checks.suggestions import Suggestions
+from teaparty_site.checks.survey import Survey
+from teaparty_site.workspace.config import SITE_YML
+
+
+def unused_rules(survey: Survey) -> Iterator[Finding]:
+    workspace, config = survey.workspace, survey.workspace.config
+    parents = {folder_of(path) for path in workspace.files}
+    folders = {above for parent in parents for above in folders_above(parent + "/")} | {""}
+    folded = set(map(fold, folders))
+
+    def unused(line: int, entry: str, typed: str) -> Finding:
+        near = Suggestions([*folders, *map(name_of, folders)]).nearest(typed.strip("*/"))
+        remedy = f"did you mean `{near}`?" if near else "mend its path, or remove it"
+        message = f"the {entry} entry {quoted(typed)} matches nothing"
+        return Finding(SITE_YML, line, "unused-rule", message, remedy, about=typed)
+
+    for path, statement in config.folders:
+        if fold(path) not in folded and not (workspace.root / path).is_dir():
+            yield unused(statement.line, "`folders`", path)
+    for deny in config.denies:
+        if not any(map(deny.matches, workspace.files)):
+            yield unused(deny.line, "`deny`", deny.pattern)
