@@ -1,0 +1,35 @@
+"""Passages of hidden text that also stand in something more widely read."""
+
+from collections.abc import Iterator
+
+from teaparty_site.base.findings import Finding
+from teaparty_site.base.names import PUBLIC
+from teaparty_site.checks.places import places
+from teaparty_site.checks.survey import Survey
+
+_SHORTEST = 36  # characters; no shorter text can hold a passage
+_HELP = "remove or reword it, or put it in a `> [!private]` callout; if it is meant to be read, "
+_HELP += "keep it here alone and embed it there"
+
+
+def copy_findings(survey: Survey) -> Iterator[Finding]:
+    texts = [place for place in places(survey) if len(place.text) >= _SHORTEST]
+    if len({place.readers for place in texts}) < 2:
+        return
+    from teaparty_site.checks.copied_runs import copied_runs  # imports numpy
+
+    for run in copied_runs(texts):
+        copy, source = run.copy, run.source
+        line = copy.place.line(survey, copy.newlines, copy.words)
+        source_line = source.place.line(survey, source.newlines, source.words)
+        kind = "fact" if source.place.record else source.place.kind
+        yield Finding(
+            copy.place.path,
+            line,
+            "copied-passage",
+            f"this passage is also in the {kind} at {source.place.path}:{source_line}, "
+            f"which is hidden from {', '.join(sorted(run.gain))}",
+            _HELP,
+            level="error" if PUBLIC in run.gain else None,
+            about="".join(filter(str.isalnum, copy.words.casefold())),
+        )

@@ -1,0 +1,84 @@
+"""Every text of a workspace, cut so that each piece has one set of readers."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from teaparty_site.access.policy import Seats
+from teaparty_site.base import limits
+from teaparty_site.base.decoding import decode
+from teaparty_site.checks.survey import Survey
+from teaparty_site.markup.document import Source
+from teaparty_site.workspace.load import read_file
+from teaparty_site.workspace.notes import NoteFile
+from teaparty_site.workspace.records import Record
+
+
+class Place(NamedTuple):
+    kind: Literal["note", "private callout", "header", "record"]
+    path: str
+    readers: Seats
+    text: str
+    source: Source | None = None
+    first: int = 1  # the line of `source` on which `text` starts
+    record: Record | None = None
+
+    def line(self, survey: Survey, newlines: int, words: str) -> int:
+        """The line in the file of `words`, which stand after so many `newlines` of the text."""
+        if self.source:
+            return self.source.line_in_file(self.first + newlines)
+        if self.record:
+            return self.record.line
+        # What is shown of a header keeps no lines, so look for the words in the file.
+        text = file_text(survey, self.path)
+        found = re.search(r"\W+".join(re.findall(r"\w+", words[:40])), text)
+        return text.count("\n", 0, found.start()) + 1 if found else 1
+
+
+def places(survey: Survey) -> Iterator[Place]:
+    decisions = survey.decisions
+    for path, verdict in decisions.notes.items():
+        note = survey.workspace.notes[path]
+        shown = note.shown
+        values = [shown.title, shown.description, *shown.aliases, *shown.tags]
+        values += [f"{key}: {value}" for key, value in shown.properties]
+        if header := "\n".join(filter(None, values)):
+            yield Place("header", path, verdict.readers, header)
+        if note.passages:
+            yield from _parts(survey, note)
+        else:
+            yield Place("note", path, verdict.readers, note.source.text, note.source)
+    for record, verdict in decisions.records:
+        values = [record.text, record.subject, record.id, record.type, *record.tags]
+        text = "\n".join(filter(None, values))
+        yield Place("record", record.file, verdict.readers, text, record=record)
+
+
+def file_text(survey: Survey, path: str) -> str:
+    """Empty for a file that is gone or too large."""
+    try:
+        return decode(read_file(survey.workspace.files[path], limits.NOTE_BYTES)).text
+    except (OSError, OverflowError):
+        return ""
+
+
+def _parts(survey: Survey, note: NoteFile) -> Iterator[Place]:
+    verdict = survey.decisions.notes[note.path]
+    lines = note.source.text.split("\n")
+    readers = [verdict.readers] * len(lines)
+    for passage in note.passages:
+        allowed = survey.decisions.passage_readers(passage, verdict)
+        for index in range(passage.first - 1, min(passage.last, len(lines))):
+            readers[index] &= allowed  # a callout inside another is no wider than the outer one
+    start = 0
+    for end in range(1, len(lines) + 1):
+        if end == len(lines) or readers[end] != readers[start]:
+            yield Place(
+                "note" if readers[start] == verdict.readers else "private callout",
+                note.path,
+                readers[start],
+                "\n".join(lines[start:end]),
+                note.source,
+                start + 1,
+            )
+            start = end

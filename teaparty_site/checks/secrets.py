@@ -1,0 +1,51 @@
+"""Tokens and private keys in what `public`, or more than one seat, reads."""
+
+from collections.abc import Iterator
+
+from teaparty_site.access.policy import Seats
+from teaparty_site.base.findings import Finding
+from teaparty_site.base.media import MEDIA
+from teaparty_site.base.names import PUBLIC, ending_of
+from teaparty_site.base.secrets import find_secrets
+from teaparty_site.checks.places import file_text, places
+from teaparty_site.checks.survey import Survey
+
+_HELP = "remove it and revoke it; keep its successor in a secret store, and only its name here"
+
+
+def secret_findings(survey: Survey) -> Iterator[Finding]:
+    for place in places(survey):
+        if _is_wide(place.readers):
+            for kind, newlines, value in _secrets(place.text):
+                line = place.line(survey, newlines, value)
+                yield _finding(place.path, line, kind, value, place.readers)
+    for path in survey.workspace.attachments:
+        ending = ending_of(path)
+        if ending in MEDIA and ending != "svg":
+            continue
+        # Look before asking who reads it: that needs every seat's links.
+        if found := list(_secrets(file_text(survey, path))):
+            readers = frozenset(
+                seat for seat in survey.seats if path in survey.seen_by(seat).used_attachments
+            )
+            if _is_wide(readers):
+                for kind, newlines, value in found:
+                    yield _finding(path, newlines + 1, kind, value, readers)
+
+
+def _is_wide(readers: Seats) -> bool:
+    return PUBLIC in readers or len(readers) > 1
+
+
+def _secrets(text: str) -> Iterator[tuple[str, int, str]]:
+    newlines = done = 0
+    for kind, start, end in find_secrets(text):
+        newlines += text.count("\n", done, start)
+        done = start
+        yield kind, newlines, text[start:end]
+
+
+def _finding(path: str, line: int, kind: str, value: str, readers: Seats) -> Finding:
+    who = PUBLIC if PUBLIC in readers else ", ".join(sorted(readers))
+    start = "" if kind == "private key" else f" (`{value[:4]}…`)"
+    return Finding(path, line, "secret", f"this {kind}{start} is read by {who}", _HELP, about=value)
