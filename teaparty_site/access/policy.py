@@ -30,7 +30,7 @@ class Verdict:
     write: Seats | None = None  # None: the owners
     share: Seats | None = None
     deploy: Seats | None = None
-    scope: str | None = None  # the nearest folder whose statement names an audience
+    scope: str | None = None  # the nearest folder whose statement says who reads
     in_doubt: bool = False
 
     def may(self, right: str) -> Seats:
@@ -81,7 +81,7 @@ class Policy:
         """`statement`, laid over the verdict that would hold without it."""
         owners = self.named(statement.owner) or above.owners
         readers, because = above.readers, above.because
-        # Rights pass down only with the audience: a new audience starts again from its owners.
+        # Rights pass down until a statement names both a new audience and new owners.
         rights = {right: getattr(above, right) for right in ("write", "share", "deploy")}
         if statement.audiences:
             readers, because = frozenset.intersection(*self.parts(statement, owners)), (rule,)
@@ -142,7 +142,7 @@ class Policy:
             says = f"folders: {entry.path or '.'}: {entry.statement.says}"
             rule = Rule("folder", SITE_YML, entry.statement.line, says)
             verdict = self.apply(entry.statement, verdict, rule)
-            stated = stated or bool(entry.statement.audiences)
+            stated = stated or bool(entry.statement.audiences) or entry.statement.never_public
         return replace(verdict, scope=key) if stated else verdict
 
     def _project(self, protocol: str, statement: Statement, above: Verdict) -> Verdict:

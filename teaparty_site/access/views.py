@@ -59,20 +59,25 @@ def whole_view(decisions: Decisions) -> View:
 
 
 def _scope(verdict: Verdict, config: Config) -> str | None:
-    """Which attachments a note may carry to readers who cannot read their folder."""
-    if verdict.scope is None and config.owner in verdict.owners:
-        return _UNCOVERED
+    """Which attachments a note may carry to readers who cannot read their folder.
+
+    Those under its own folder statement; and, if it ends in a slash, those under none.
+    """
+    if config.owner in verdict.owners:
+        return (verdict.scope or "") + _UNCOVERED
     return verdict.scope
 
 
 def _attachments(decisions: Decisions, seat: Seat, scopes: set[str]) -> dict[str, Attachment]:
     attachments = {}
+    carriable = {scope.removesuffix(_UNCOVERED) for scope in scopes}
+    carriable |= {_UNCOVERED for scope in scopes if scope.endswith(_UNCOVERED)}
     denies = [deny for deny in decisions.workspace.config.denies if seat in deny.seats]
     for path in decisions.workspace.attachments:
         folder = decisions.policy.of_folder(folder_of(path))
         scope = _UNCOVERED if folder.scope is None else folder.scope
         is_open = seat in folder.readers
-        carried = scope in scopes and not folder.in_doubt
+        carried = scope in carriable and not folder.in_doubt
         if (is_open or carried) and not any(deny.matches(path) for deny in denies):
             read = partial(read_file, decisions.workspace.files[path])
             attachments[path] = Attachment(path, None if is_open else scope, read)

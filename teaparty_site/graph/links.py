@@ -110,9 +110,13 @@ class Links:
     def _usable_in(self, scope: str | None) -> Usable | None:
         if scope not in self._usable:
             attachments = self.view.attachments
+            # A note's scope that ends in a slash also admits the files whose scope is "/".
+            admitted = {None, scope}
+            if scope and scope.endswith("/"):
+                admitted |= {scope[:-1], "/"}
 
             def usable(path: str) -> bool:
-                return path not in attachments or attachments[path].scope in (None, scope)
+                return path not in attachments or attachments[path].scope in admitted
 
             self._usable[scope] = usable if self._has_scoped_attachments else None
         return self._usable[scope]
