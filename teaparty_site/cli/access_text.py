@@ -1,0 +1,89 @@
+"""The results of `teaparty access`, for a terminal or a pull request."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from rich.cells import cell_len
+
+from teaparty_site.sharing.changes import Change
+from teaparty_site.sharing.share import Plan
+
+_MARKDOWN_ROWS = 300  # a comment on GitHub holds 65,536 characters
+
+
+def one_line(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
+def folder_table(data: dict[str, Any]) -> str:
+    seats = data["seats"]
+    rows = [["folder", "notes", *seats]]
+    for folder in data["folders"]:
+        read = [str(folder["readers"][seat] or "-") for seat in seats]
+        rows.append([one_line(folder["path"]), str(folder["notes"]), *read])
+    rows.append([""] * len(rows[0]))
+    for kind, counts in data["totals"].items():
+        rows.append([f"{kind}s", "", *(str(counts[seat] or "-") for seat in seats)])
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+
+    def line(row: list[str]) -> str:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        numbers = (gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True))
+        return "  ".join([row[0] + gaps[0], *numbers]).rstrip()
+
+    return "\n".join(map(line, rows))
+
+
+def diff_text(changes: Sequence[Change], caveats: Sequence[str]) -> str:
+    lines = []
+    for (seat, verb), group in groupby(changes, key=lambda c: (c.seat, c.change)):
+        lines.append(f"{seat} {verb}")
+        lines += [f"  {c.item.kind:11}{one_line(c.item.label)}  ({_why(c)})" for c in group]
+    return "\n".join([*lines, _summary(changes), *caveats])
+
+
+def diff_markdown(changes: Sequence[Change], caveats: Sequence[str]) -> str:
+    lines = ["### Who reads what", "", _summary(changes)]
+    if changes:
+        lines += ["", "| Seat | Change | Kind | What | Why |", "|---|---|---|---|---|"]
+    for c in sorted(changes, key=lambda c: not c.widens)[:_MARKDOWN_ROWS]:
+        cells = _code(c.seat), c.change, c.item.kind, _code(c.item.label), _why(c)
+        lines.append(f"| {' | '.join(cells)} |")
+    if (more := len(changes) - _MARKDOWN_ROWS) > 0:
+        lines += ["", f"And {more} more: `teaparty access diff` lists them all."]
+    return "\n".join([*lines, *(f"\n{caveat}" for caveat in caveats)])
+
+
+def share_text(plan: Plan, to: str, written: bool) -> str:
+    if not plan.edit:
+        return f"{to} already reads {one_line(plan.path)}"
+    return "\n".join(
+        [
+            one_line(plan.path),
+            *(f"  {line[0]} {one_line(line[1:])}" for line in plan.edit),
+            "Now visible:" if written else "Would become visible:",
+            *(f"  {g.kind:11}{one_line(g.name)}  (to {', '.join(g.seats)})" for g in plan.gains),
+            "Build again to update the sites." if written else "Nothing was written: add --yes.",
+        ]
+    )
+
+
+def _why(change: Change) -> str:
+    why = "access changed" if change.why == "access" else change.why
+    return f"{why}; widens" if change.widens else why
+
+
+def _summary(changes: Sequence[Change]) -> str:
+    if not changes:
+        return "Nobody gains or loses anything."
+    gains, wider = sum(c.change == "gains" for c in changes), sum(c.widens for c in changes)
+    return f"Gained: {gains}, of which widening: {wider}. Lost: {len(changes) - gains}."
+
+
+def _code(text: str) -> str:
+    """A code span for a table's cell, in which a name is no link, mention or markup."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    escaped = re.sub(r"(\\*)\|", r"\1\1\\|", one_line(text))
+    return f"{fence} {escaped} {fence}" if "`" in text else f"`{escaped}`"

@@ -1,0 +1,1 @@
+"""Who reads what: listed, compared with a git ref, and widened on request."""
