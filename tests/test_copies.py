@@ -88,3 +88,9 @@ def test_facts_and_descriptions_are_sources_and_copies(town):
 
 def test_a_fact_that_quotes_its_own_source_hides_nothing(town):
     assert not found(town, {FACTS: jsonl({"text": PLAN, "source": "p.md"}), "p.md": public(PLAN)})
+
+
+def test_addresses_and_plugin_settings_are_no_passages(town):
+    address = "https://example.org/" + "/".join(PLAN.split())
+    for text in (address, f"```dataview\n{CHINESE}\n```"):
+        assert not found(town, {"h.md": only("k", text), "p.md": public(text)})

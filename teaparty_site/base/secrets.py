@@ -17,7 +17,7 @@ def _named(name: str, value: str) -> str:
     return rf"""(?i:{name})["'`*\] \t]{{0,8}}[:=：,| \t]["'`* \t]{{0,8}}(?P<value>{value})"""
 
 
-# Each shape: its kind, lower-case words of which its line must hold one, and its pattern.
+# Each shape: its kind, lower-case words of which it must hold one near its start, and its pattern.
 _SHAPES = (
     ("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", r"gh[pousr]_[A-Za-z0-9]{36,}"),
     ("GitHub token", "github_pat_", r"github_pat_\w{50,}"),
@@ -50,10 +50,11 @@ _SHAPES = (
     ("Hugging Face token", "hf_", r"hf_[A-Za-z0-9]{34,}"),
 )
 _CUES = [
-    (cue, kind, re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])){pattern}", re.ASCII))
+    (cue.encode(), kind, re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])){pattern}", re.ASCII))
     for kind, cues, pattern in _SHAPES
     for cue in cues.split()
 ]
+_LEAD = 16  # the most characters of a shape that stand before its cue
 _TOKEN_BYTES = (string.ascii_letters + string.digits + "_-/+").encode()
 _MASK = bytes(ord("x") if byte in _TOKEN_BYTES else ord(" ") for byte in range(256))
 _LONG_RUN = b"x" * 20  # every shape holds so many token characters in a row
@@ -93,23 +94,17 @@ def scrub(text: str) -> str:
 
 
 def _tokens(text: str) -> Iterator[Secret]:
-    # Patterns are slow, so they see only the lines with a long run and one of their cues.
     plain = text.encode("ascii", "replace")  # one byte a character, so offsets hold
-    mask, end, lines = plain.translate(_MASK), 0, []
-    while (run := mask.find(_LONG_RUN, end)) >= 0:
-        start, end = plain.rfind(b"\n", 0, run) + 1, plain.find(b"\n", run)
-        end = len(plain) if end < 0 else end
-        lines.append((start, end))
-    if not lines:
+    if _LONG_RUN not in plain.translate(_MASK):
         return
-    lowered = [plain[start:end].lower().decode() for start, end in lines]
-    together = "\n".join(lowered)
+    # Patterns are slow, and a picture may be megabytes on one line: try them only beside a cue.
+    lowered = plain.lower()
     for cue, kind, pattern in _CUES:
-        if cue not in together:
-            continue
-        group = "value" if pattern.groupindex else 0
-        for (start, end), line in zip(lines, lowered, strict=True):
-            for found in pattern.finditer(text, start, end) if cue in line else ():
+        group, tried = "value" if pattern.groupindex else 0, 0
+        while (at := lowered.find(cue, tried)) >= 0:
+            starts, tried = range(max(tried, at - _LEAD), at + 1), at + 1
+            if found := next(filter(None, (pattern.match(text, i) for i in starts)), None):
+                tried = max(tried, found.end())
                 if not _is_placeholder(found[group].rpartition(":")[2]):
                     yield Secret(kind, *found.span(group))
 

@@ -25,6 +25,10 @@ _FEWEST_DISTINCT = 12  # tokens; with fewer it is a table's frame or a filler
 _TEMPLATES = re.compile(r"(?:^|/)[\W\d_]*(?:templates?|templater|模板|模版)/", re.IGNORECASE)
 # Two notes that cite one page or show one picture have not copied each other.
 _ADDRESS = re.compile(r"https?://[!-(*-~]+|\]\([^()\s]+\)|!\[\[[^\[\]\n]+\]\]|</?[a-z][^<>\n]*>")
+# Editors' plugins write these blocks, much alike from note to note.
+_PLUGIN_BLOCK = re.compile(
+    r"```(?:yaml:dbfolder|dataview(?:js)?|tasks|query|button)\b(?:[^`]|`(?!``))*+"
+)
 
 
 class Spot(NamedTuple):
@@ -77,7 +81,10 @@ class _Text:
         weights = np.where(self.tokens.kinds[ends] == shingles.CJK, _CHARACTER, _WORD)
         last = self._bytes[ends]
         weights[(last >= ord("0")) & (last <= ord("9"))] = _NUMBER
-        spans = [found.span() for found in _ADDRESS.finditer(self.place.text)]
+        text = self.place.text
+        spans = [
+            found.span() for kind in (_ADDRESS, _PLUGIN_BLOCK) for found in kind.finditer(text)
+        ]
         for start, end in ends.searchsorted(spans).tolist():
             weights[start:end] = 0
         weights[boilerplate[:, None] + np.arange(SHINGLE)] = 0
