@@ -4,11 +4,18 @@ import datetime
 import re
 import unicodedata
 
-_YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年 ]\s*(\d{1,2})\s*[-/.月 ]\s*(\d{1,2})(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d{4})\s*[-/._年 ]\s*(\d{1,2})\s*[-/._月 ]\s*(\d{1,2})(?!\d)")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:$|[T_ -]|\d{4}$|\d{6}$)")
-_YEAR_LAST = re.compile(r"(\d{1,2})([-/.])(\d{1,2})[-/.](\d{4})(?!\d)")
+_YEAR_LAST = re.compile(r"(\d{1,2})([-/. ]) ?(\d{1,2})[-/. ] ?(\d{4})(?!\d)")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = re.compile(rf"(?<![a-z])({'|'.join(_MONTHS)})[a-z]*")
+_WEEKDAY = re.compile(
+    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?:星期|周)[一二三四五六日天])[.,\s]*"
+)
+_DASH = re.compile("[\u2010-\u2015\u2212]")
+_CHINESE_NUMBER = re.compile("[〇零一二三四五六七八九十]+(?=[年月日号])")
+_CHINESE_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
+_SHORT_YEAR = re.compile(r"\d{1,2}([-/.])(?:\d{1,2}|[a-z]{3})\1\d\d(?!\d)")
 _EPOCH = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
 
 
@@ -30,13 +37,22 @@ def read_date(typed: str) -> str:
 
 
 def is_ambiguous(typed: str) -> bool:
-    """Whether it reads as two dates, as `05/06/2026` does."""
+    """Whether it reads as two dates, as `05/06/2026` and `18.05.26` do."""
+    if _SHORT_YEAR.match(_plain(typed)):
+        return True
     found = _YEAR_LAST.match(_plain(typed))
     return found is not None and len(_readings(found)) > 1
 
 
 def _plain(typed: str) -> str:
-    return unicodedata.normalize("NFKC", typed[:80]).strip(" \t[]\"'").lower()
+    text = unicodedata.normalize("NFKC", typed[:80]).strip(" \t[]\"'").lower()
+    text = _DASH.sub("-", _WEEKDAY.sub("", text))
+    return _CHINESE_NUMBER.sub(_digits, text)
+
+
+def _digits(found: re.Match[str]) -> str:
+    tens, ten, ones = found[0].translate(_CHINESE_DIGITS).partition("十")
+    return (tens or "1") + (ones or "0") if ten else tens
 
 
 def _readings(found: re.Match[str]) -> set[str]:

@@ -14,6 +14,12 @@ _MARKS = (
 )
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LONE_IN_A_WORD = re.compile(r"(?<=[A-Za-z])[^\x00-\x7f](?![^\x00-\x7f])")
+_HIGH_BYTE = re.compile(rb"[\x80-\xff]")
+# In Western text an accent stands alone, or as two small letters; common Chinese never does.
+_WESTERN = re.compile(
+    rb"(?<![\x80-\xff])(?:[\xdf-\xff]{2}(?=[a-z])|[\x80-\x9f\xc0-\xff]|(?<=[0-9])\xb0)(?![\x80-\xff])"
+)
+_COMMON_BIG5 = re.compile(rb"(?:[\x00-\x7f]|[\xa1-\xc6][\x40-\x7e\xa1-\xfe])*+")
 
 
 class Decoded(NamedTuple):
@@ -52,6 +58,9 @@ def _wide_encoding(data: bytes) -> str:
     start = data[:4096]
     if b"\0" not in start or len(data) % 2:
         return ""
+    if start.count(0) == 1 and data.endswith((b"\n\0", b"\0\n")) and not data.isascii():
+        # One line of Chinese has no zero but in its line end.
+        return "utf-16-le" if data.endswith(b"\0") else "utf-16-be"
     even, odd = start[0::2].count(0), start[1::2].count(0)
     if max(even, odd) < max(2 * min(even, odd), len(start) // 200 + 2):
         return ""
@@ -63,6 +72,8 @@ def _legacy_encoding(data: bytes) -> str:
     lost = as_utf8.count("\ufffd")
     if len(_NOT_ASCII.findall(as_utf8)) > 4 * lost:
         return "utf-8"  # UTF-8 that was cut or spliced
+    if len(b"".join(_WESTERN.findall(data))) > 0.7 * len(_HIGH_BYTE.findall(data)):
+        return "cp1252"
     for encoding in ("gb18030", "big5"):
         try:
             text = data.decode(encoding)
@@ -79,5 +90,7 @@ def _legacy_encoding(data: bytes) -> str:
 
 
 def _is_big5(data: bytes, tried: str) -> bool:
-    """Big5 also decodes as GB18030, but partly into the private-use area."""
-    return tried == "gb18030" and bool(re.search("[\ue000-\uf8ff]", data.decode(tried)))
+    """Big5 also decodes as GB18030, but into rare characters and the private-use area."""
+    return tried == "gb18030" and bool(
+        _COMMON_BIG5.fullmatch(data) or re.search("[\ue000-\uf8ff]", data.decode(tried))
+    )

@@ -1,6 +1,13 @@
 """How much input we take. Past a limit comes a finding, never a slow or partial read."""
 
 NOTE_BYTES = 10 * 1024 * 1024
+NOTE_MARKS = 1_000_000  # line ends and characters that may be syntax, in one note
+NESTING = 200  # quotations and lists opened on one line
+TABLE_CELLS = 250_000  # in one note
+HTML_DEPTH = 100  # open HTML tags of one name; deeper ones are dropped, and their text is kept
+HIGHLIGHTED_CHARACTERS = 300_000  # of code in one note; the rest is shown without colour
+TAG_CHARACTERS = 200
+FOLDER_DEPTH = 40
 ROW_BYTES = 1024 * 1024
 YAML_BYTES = 256 * 1024
 YAML_DEPTH = 32

@@ -33,7 +33,7 @@ def read_yaml(text: str, first_line: int = 1) -> Value:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "it holds a control character"
         line = min(mark.line, text.rstrip().count("\n")) if mark else 0
-        raise YamlError(first_line + line, problem) from None
+        raise YamlError(first_line + line, problem, "nesting depth" in problem) from None
 
 
 class _Builder:

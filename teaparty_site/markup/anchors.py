@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -80,11 +81,19 @@ class Anchors:
 
 def excerpt(text: str, anchor: Anchor) -> str:
     """The Markdown of one section or block, with the definitions that it may use."""
-    part = "\n".join(text.split("\n")[anchor.first - 1 : anchor.last])
+    lines, definitions = _pieces(text)
+    part = "\n".join(lines[anchor.first - 1 : anchor.last])
     if anchor.id.startswith("^"):
         part = dedent(part)
         if part.startswith(">") and "[!" not in part and "\n" not in part:
             part = _QUOTED.sub("", part)
-    if "]:" in text and "[" in part:
-        part += "\n\n" + "\n\n".join(d for d in _DEFINITION.findall(text) if d not in part)
+    if definitions and "[" in part:
+        own = set(_DEFINITION.findall(part))
+        part += "\n\n" + "\n\n".join(d for d in definitions if d not in own)
     return part
+
+
+@lru_cache(maxsize=4)
+def _pieces(text: str) -> tuple[list[str], list[str]]:
+    """A text's lines and definitions, found once for a run of embeds from it."""
+    return text.split("\n"), _DEFINITION.findall(text) if "]:" in text else []

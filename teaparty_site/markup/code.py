@@ -8,13 +8,14 @@ _MOST_HIGHLIGHTED = 30_000  # characters; some lexers are slow on long input
 _SAME_AS = {"dataviewjs": "javascript", "base": "yaml", "jsonl": "json", "shell": "bash"}
 
 
-def code_block(language: str, escaped: str) -> str:
+def code_block(language: str, escaped: str, coloured: bool = True) -> str:
     """`language` and `escaped` are already safe as HTML."""
     if language == "mermaid":
         return f'<pre class="tp-mermaid"><code>{escaped}</code></pre>'
     if language == "math":
         return formula("display", escaped)
-    lexer = _lexer(language) if language and len(escaped) <= _MOST_HIGHLIGHTED else None
+    coloured = coloured and len(escaped) <= _MOST_HIGHLIGHTED
+    lexer = _lexer(language) if language and coloured else None
     if lexer:
         from pygments import highlight
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from teaparty_site.base.findings import Problem
+from teaparty_site.markup.bounds import count_marks
 from teaparty_site.markup.document import Source
 from teaparty_site.markup.ranges import Code, Range
 
@@ -11,6 +12,7 @@ _OPENER = re.compile(rb"%%|(?<!\\)<!--")
 _MISLEADING = re.compile(rb"`|~~~")
 _PARSE_BUDGET = 40_000_000  # bytes that one note may have parsed again
 _LEAST_CHARGE = 20_000
+_MARK_CHARGE = 20
 
 
 def cut_comments(source: Source) -> tuple[Source, list[Problem]]:
@@ -21,7 +23,7 @@ def cut_comments(source: Source) -> tuple[Source, list[Problem]]:
     # comment, cut, and parse again, until no opener is left outside code.
     while "%%" in source.text or "<!--" in source.text:
         data = source.text.encode()
-        budget -= max(len(data), _LEAST_CHARGE)
+        budget -= max(len(data) + _MARK_CHARGE * count_marks(source.text), _LEAST_CHARGE)
         cuts, unclosed = _find(data)
         if not cuts:
             break

@@ -12,6 +12,9 @@ from teaparty_site.markup.sanitize import is_markup
 LESS_THAN, TILDE, NO_TAG = "\ufdd3", "\ufdd4", "\ufdd5"
 
 _RESERVED = re.compile("[\ufdd0-\ufdef\x00]")
+_FORGED = re.compile("&#0*649[7-9][0-9];?|&#0*6500[0-7];?|&#[xX]0*[fF][dD][dDeE][0-9a-fA-F];?")
+# The parser looks for the end of each inline footnote anew, which is quadratic if there is none.
+_ENDLESS_FOOTNOTE = re.compile(r"\^(?=\[)(?!\[(?:[^\[\]\\]|\\[^\[]|\[[^\[\]]*+\])*+\])")
 # Single brackets may stand in pairs inside; one that is missing must not swallow the next link.
 _WIKILINK = re.compile(
     r"\[\[(?P<target>(?:[^\[\]\n|`]|\[[^\[\]\n|`]*+\])++)"
@@ -31,8 +34,12 @@ class Masked:
         self.refs: list[Ref] = []
         self._typed: list[str] = []
         text = _RESERVED.sub("", text)
+        if "&#" in text:  # after the line above, which may join the halves of a reference
+            text = _FORGED.sub("\ufffd", text)
         if "[[" in text:
             text = self._take_wikilinks(text)
+        if "^[" in text:
+            text = _ENDLESS_FOOTNOTE.sub("^" + NO_TAG, text)
         self.has_html = False
         if "<" in text:
             text = self._mask_angle_brackets(text)

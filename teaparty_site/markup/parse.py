@@ -7,6 +7,7 @@ from typing import Any
 
 import comrak
 
+from teaparty_site.base import limits
 from teaparty_site.markup.anchors import heading_id
 from teaparty_site.markup.blocks import name_blocks
 from teaparty_site.markup.callouts import draw_callouts
@@ -35,7 +36,6 @@ _LITERAL = re.compile(
 )
 _SET_ASIDE = re.compile("\ufdd6([0-9]+)\ufdd7")
 _MARK_IN_VALUE = re.compile('="[^"<>]*[\ufdd0-\ufdd2\ufdd6\ufdd7][^"<>]*"(?=[^<>]*>)')
-_FORGED = re.compile("&#0*649[7-9][0-9];?|&#0*6500[0-7];?|&#[xX]0*[fF][dD][dDeE][0-9a-fA-F];?")
 _HEADING = re.compile(
     r'<h([1-6])(?: data-sourcepos="([0-9]{1,9})[^"]*")?[^>]*>((?:[^<]++|<(?!/?h[1-6]))*+)</h\1>'
 )
@@ -58,8 +58,7 @@ def _options(strict_line_breaks: bool, raw_html: bool) -> dict[str, Any]:
 
 def parse(text: str, dialect: Dialect) -> Document:
     """Parse a text from which everything hidden has already been cut."""
-    # A character reference could otherwise spell one of our own marks.
-    masked = Masked(_FORGED.sub("\ufffd", text) if "&#" in text else text)
+    masked = Masked(text)
     options = _options(dialect.strict_line_breaks, masked.has_html)
     html = comrak.render_markdown(masked.text, **options)
     if masked.has_html:
@@ -101,6 +100,7 @@ class _Literals:
         self._masked = masked
         self._html: list[str] = []
         self._text: list[str] = []
+        self._code_size = 0
         self.needs: set[str] = set()
 
     def set_aside(self, html: str) -> str:
@@ -113,7 +113,9 @@ class _Literals:
         if style or language in ("math", "mermaid"):
             self.needs.add(language or "math")
         if block is not None:
-            self._html.append(code_block(language, content))
+            self._code_size += len(content)
+            coloured = self._code_size <= limits.HIGHLIGHTED_CHARACTERS
+            self._html.append(code_block(language, content, coloured))
         else:
             self._html.append(formula(style, content) if style else f"<code>{content}</code>")
         self._text.append(unescape(content))

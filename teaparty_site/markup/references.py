@@ -4,6 +4,7 @@ import re
 from html import escape, unescape
 from urllib.parse import unquote
 
+from teaparty_site.base import limits
 from teaparty_site.markup.document import SLOT, SLOT_CLOSE, SLOT_OPEN, Ref, slot
 from teaparty_site.markup.masks import split_size, unmask, unmask_url
 from teaparty_site.markup.sanitize import SCHEMES
@@ -115,7 +116,7 @@ class References:
 
     def _tag(self, found: re.Match[str]) -> str:
         name = (found[1] or "").rstrip("/")
-        if not name.strip("0123456789/-_") or name.startswith("/"):
+        if not name.strip("0123456789/-_") or name[0] == "/" or len(name) > limits.TAG_CHARACTERS:
             return found[0]
         return self._add(Ref("tag", name)) + found[1][len(name) :]
 

@@ -1,9 +1,12 @@
 """Which raw HTML a note may use. Nothing that runs, submits or covers the page gets through."""
 
 import re
+from collections import Counter
 from collections.abc import Container
 from functools import cache
 from typing import Any
+
+from teaparty_site.base import limits
 
 _NEED_NO_CLOSING = {"br", "hr", "img", "wbr", "col", "source", "input", "p", "li", "td", "th", "tr"}
 _KEPT = _NEED_NO_CLOSING | set(
@@ -75,9 +78,33 @@ def _cleaner() -> Any:
 def sanitize(html: str) -> str:
     """Safe HTML. A frame becomes a link, since a site loads no one else's pages."""
     html = _IFRAME.sub(r'<a href="https://\1">https://\1</a>\g<0>', html)
-    html = _cleaner().clean(html)
+    html = _cleaner().clean(_flattened(html))
     # The sanitiser sets attributes in hash order.
     return _INPUT.sub(lambda found: _checkbox("checked" in found[0]), html)
+
+
+_TAG = re.compile(r"<(/?)([A-Za-z][^\s/<>]*+)[^<>]*+>")
+
+
+def _flattened(html: str) -> str:
+    """Without tags that nest too deeply: the sanitiser's time is the square of the depth."""
+    if html.count("<") <= 10 * limits.HTML_DEPTH:
+        return html
+    depths: Counter[str] = Counter()
+
+    def visit(found: re.Match[str]) -> str:
+        name = found[2].lower()
+        if name in _NEED_NO_CLOSING or name == "a":  # these never nest in themselves
+            return found[0]
+        if found[1]:
+            depths[name] = max(depths[name] - 1, 0)
+        elif depths[name] < limits.HTML_DEPTH:
+            depths[name] += 1
+        else:
+            return " "
+        return found[0]
+
+    return _TAG.sub(visit, html)
 
 
 _INPUT = re.compile(r"<input\b[^>]*>")

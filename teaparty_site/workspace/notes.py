@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
+from teaparty_site.base import limits
 from teaparty_site.base.data import Table, Value, as_list, as_text
 from teaparty_site.base.dates import is_ambiguous, read_date
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import Problem, quoted
 from teaparty_site.base.names import NotePath, fold, nfc
+from teaparty_site.markup.bounds import excess
 from teaparty_site.markup.comments import cut_comments
 from teaparty_site.markup.document import Dialect, Source
 from teaparty_site.markup.inline import plain_words
@@ -61,7 +63,11 @@ def read_note(path: NotePath, data: bytes, properties: tuple[str, ...], redact: 
         line = decoded.text.count("\n", 0, decoded.text.find("\ufffd")) + 1
         message = "some bytes fit no encoding, and are shown as \ufffd"
         problems.append(Problem(line, "bad-file", message, "mend them, and save as UTF-8"))
+    if too_much := excess(body):
+        return NoteFile(path, problems=(too_much,), readable=False)
     body, comment_problems = cut_comments(body)
+    if body.lines and (too_much := excess(body)):  # a cut joins what stood apart
+        return NoteFile(path, problems=(too_much,), readable=False)
     body, header_problems = cut_misplaced_header(body, after_header=body.first_line > 1)
     passages, passage_problems = find_passages(body)
     shown = _shown(path, header, properties, redact, problems)
@@ -81,7 +87,9 @@ def read_tags(value: Value) -> tuple[str, ...]:
     if not isinstance(value, list) and len(names) == 1:
         names = names[0].split()  # `tags: tea ops`
     tags = (re.sub(r"\s+", "-", nfc(name).strip("#/[] ")) for name in names)
-    return tuple(dict.fromkeys(re.sub("/+", "/", tag)[:200] for tag in tags if tag))
+    return tuple(
+        dict.fromkeys(re.sub("/+", "/", tag)[: limits.TAG_CHARACTERS] for tag in tags if tag)
+    )
 
 
 def date_in(table: Table, keys: tuple[str, ...], code: str, problems: list[Problem]) -> str:

@@ -9,6 +9,7 @@ from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import Problem, quoted
 from teaparty_site.base.names import NotePath, edit_distance, folder_of, name_of, note_path
 from teaparty_site.base.yaml import YamlError, read_yaml
+from teaparty_site.markup.bounds import excess
 from teaparty_site.markup.comments import cut_comments
 from teaparty_site.markup.document import Source
 from teaparty_site.view import Project
@@ -46,6 +47,8 @@ def unreadable_project(protocol: NotePath, reason: str) -> ProjectFile:
 def read_project(protocol: NotePath, data: bytes) -> ProjectFile:
     text = decode(data).text
     header, body, problems = split_header(text)
+    if excess(body):
+        return unreadable_project(protocol, "its protocol is past a limit on notes")
     doubts = [problem for problem in problems if problem.code == "unclear-access"]
     if "\0" in text or (problems and _POLICY_KEY.search(text[: len(text) - len(body.text)])):
         doubts = doubts or [doubt(1, "the project's header cannot be read", "mend its YAML")]

@@ -18,6 +18,9 @@ FACTS, LINKS = "vault/facts.jsonl", "vault/links.jsonl"
 _WIKILINK = re.compile(r"!?\[\[([^\[\]|#]*+)[^\[\]]*+\]\]")
 _NOTE_FILE = re.compile(r"(.*\.md)(?:#.*|:[0-9-]+)?", re.IGNORECASE | re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_INDENTED = re.compile(r"[\s\[]*+\{[ \t]*\n")
+_NEXT_OBJECT = re.compile(r"[^\s,\[\]]")
+_NEXT_VALUE = re.compile("[^ \t,\ufeff]")
 _DATES = ("date", "created", "timestamp", "created_at")
 
 
@@ -47,8 +50,9 @@ class _BadRow(Exception):
 def read_records(file: str, data: bytes, redact: bool) -> tuple[list[Record], list[Finding]]:
     records: list[Record] = []
     problems: list[Problem] = []
+    text = decode(data).text
     # Not splitlines(): U+2028 may stand inside a JSON string.
-    for line, row in enumerate(decode(data).text.split("\n"), 1):
+    for line, row in _indented_rows(text) or enumerate(text.split("\n"), 1):
         if len(row) > limits.ROW_BYTES // 4 and len(row.encode()) > limits.ROW_BYTES:
             remedy = "keep long text in a note, and give that as the `source`"
             problems.append(Problem(line, "over-limit", "this row is over 1 MB", remedy))
@@ -67,14 +71,32 @@ def bare_name(typed: str) -> str:
     return found[1].strip() if found else typed
 
 
+def _indented_rows(text: str) -> list[tuple[int, str]]:
+    """The rows of a file that was saved as indented JSON; none unless all of it is sound."""
+    rows: list[tuple[int, str]] = []
+    if not _INDENTED.match(text):
+        return rows
+    line, counted, end = 1, 0, 0
+    while found := _NEXT_OBJECT.search(text, end):
+        try:
+            end = _DECODER.raw_decode(text, found.start())[1]
+        except (json.JSONDecodeError, RecursionError):
+            return []
+        line += text.count("\n", counted, found.start())
+        counted = found.start()
+        rows.append((line, text[counted:end]))
+    return rows
+
+
 def _objects(row: str, line: int) -> Iterator[Table]:
     """The objects on a line: one as a rule, but appending to an unended row leaves two."""
     rest = row.strip(" \t\ufeff\u00a0\u3000\x1a")
-    if rest in ("[", "]") or rest.startswith(("//", "#")):
+    if rest in ("[", "]") or rest.startswith(("//", "#", "```")):
         return
-    while rest:
+    start = 0
+    while start < len(rest):
         try:
-            parsed, end = _DECODER.raw_decode(rest)
+            parsed, end = _DECODER.raw_decode(rest, start)
             value = _value(parsed, line, 0)
         except json.JSONDecodeError as error:
             problem = (
@@ -87,7 +109,7 @@ def _objects(row: str, line: int) -> Iterator[Table]:
             if not isinstance(item, Table):
                 raise _BadRow("this row is no JSON object", 'write it as {"text": "…"}')
             yield item
-        rest = rest[end:].lstrip(" \t,\ufeff")
+        start = found.start() if (found := _NEXT_VALUE.search(rest, end)) else len(rest)
 
 
 _DECODER = json.JSONDecoder(

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from teaparty_site.base import limits
 from teaparty_site.base.disk import SITE_MARKER
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import nfc
@@ -46,9 +47,18 @@ class Listing:
                     self._symbolic_link(path, excluded)
                 elif entry.is_dir():
                     if name.startswith(".") or not excluded(path + "/"):
-                        pending.append((entry.path, path + "/"))
+                        pending += self._folder(path, entry.path)
                 elif entry.is_file():
                     self._file(path, entry.path, excluded)
+
+    def _folder(self, path: str, place: str) -> list[tuple[str, str]]:
+        # One level more for `.teaparty`: a project's notes must never be read without its policy.
+        if path.count("/") < limits.FOLDER_DEPTH + path.lower().endswith("/.teaparty"):
+            return [(place, path + "/")]
+        self._doubt_protocol(path)
+        message = f"folders nest deeper than {limits.FOLDER_DEPTH}, so this one is skipped"
+        self._report(path, "over-limit", message, "move it nearer to the workspace's root")
+        return []
 
     def _file(self, path: str, place: str, excluded: Matcher) -> None:
         if is_protocol(path):
