@@ -1,0 +1,85 @@
+"""The properties can fail: each leak planted here is one that a publisher easily makes."""
+
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import properties
+import pytest
+
+from teaparty_site.checks.survey import Survey
+from teaparty_site.graph.links import Links
+from teaparty_site.recall.index import Index
+from teaparty_site.workspace.notes import NoteFile
+
+
+@pytest.fixture
+def whole_of(monkeypatch):
+    """The way back from a view to the whole workspace, which the product does not have."""
+    wholes, seen_by = WeakKeyDictionary(), Survey.seen_by
+
+    def remembering(survey, seat):
+        links = seen_by(survey, seat)
+        wholes[links.view] = survey.whole
+        return links
+
+    monkeypatch.setattr(Survey, "seen_by", remembering)
+    return wholes
+
+
+def is_caught(by, saying):
+    with pytest.raises(AssertionError, match=saying):
+        by.run(shrink=False)
+
+
+def test_resolving_names_in_the_whole_workspace_is_caught(monkeypatch, whole_of):
+    find = Links.find
+
+    def resolve_then_filter(links, note, ref):
+        found = find(whole_of[links.view], note, ref)
+        return found if found and found.path in links.view.notes else None
+
+    def planted(links, note, ref):
+        honest = find(links, note, ref)
+        to_note = honest and honest.path in links.view.notes
+        return resolve_then_filter(links, note, ref) if to_note else honest
+
+    monkeypatch.setattr(Links, "find", planted)
+    is_caught(properties.hidden_things_change_nothing, "the site differs")
+
+
+def test_term_statistics_of_the_whole_workspace_are_caught(monkeypatch, whole_of):
+    update, search, views = Index.update, Index.search, {}
+
+    def index_hidden_notes_too(index, view):
+        views[index.folder] = view
+        update(index, replace(view, notes={**whole_of[view].view.notes, **view.notes}))
+
+    def filter_the_hits(index, query, limit):
+        notes = views[index.folder].notes
+        return [h for h in search(index, query, limit) if h.kind == "fact" or h.path in notes]
+
+    monkeypatch.setattr(Index, "update", index_hidden_notes_too)
+    monkeypatch.setattr(Index, "search", filter_the_hits)
+    is_caught(properties.hidden_things_change_nothing, "recall differs")
+
+
+def test_copying_every_attachment_is_caught(monkeypatch, whole_of):
+    site_files = properties.site_files
+
+    def with_every_attachment(site):
+        every = whole_of[site.view].view.attachments
+        return site_files(site) | {path: file.read for path, file in every.items()}
+
+    monkeypatch.setattr(properties, "site_files", with_every_attachment)
+    is_caught(properties.hidden_things_change_nothing, "the site differs.*pic.png")
+    is_caught(properties.exactly_what_is_readable_is_present, "leaked into the site")
+
+
+def test_a_cache_shared_by_seats_is_caught(monkeypatch):
+    without, cache = NoteFile.without, WeakKeyDictionary()
+
+    def as_the_first_seat_read_it(file, hidden, dialect):
+        return cache.setdefault(file, without(file, hidden, dialect))
+
+    monkeypatch.setattr(NoteFile, "without", as_the_first_seat_read_it)
+    is_caught(properties.seats_together_equal_seats_alone, "differs when built alone")

@@ -1,0 +1,124 @@
+"""Random workspaces. Names come from a tiny pool, so that hidden and readable ones collide."""
+
+from dataclasses import replace
+from itertools import count
+
+from hypothesis import strategies as st
+from naive_model import GLOBS
+from worlds import Note, Passage, Record, World
+
+SEATS = ("k", "work_k", "home")
+FOLDERS = ("a", "a/b", "a/health", "seats/k", "seats/work_k", "projects/p", "projects/p/c")
+PLACES = ("", *(f"{f}/" for f in FOLDERS), "projects/q/", "seats/k/.teaparty/memory/")
+NOTES = [f"{place}{stem}.md" for place in PLACES for stem in ("plan", "Tea", "茶")]
+FILES = [f"{place}pic.png" for place in PLACES]
+WORDS = ("tea", "plan", "amber", "发布", "绿茶")
+NAMES = ("plan", "tea", "茶", "amber")
+PIECES = (
+    *WORDS,
+    *(form.format(name) for name in NAMES for form in ("[[{}]]", "![[{}]]", "#{}")),
+    *("[[b/plan|see]]", "[see](../plan.md)", "[[a/]]", "[[plan#amber]]", "![[tea#amber]]"),
+    *("![[pic.png]]", "![](pic.png)", "![[/pic.png]]", "![[/a/pic.png]]"),
+)
+DOUBTS = (
+    {"visibility": "secret"},
+    {"visiblity": "public"},
+    {"private": "maybe"},
+    {"access": {"read": ["wrok_k"]}},
+    {"access": {"raed": ["k"]}},
+)
+
+one_of = st.sampled_from
+some_seats = st.lists(one_of(SEATS), min_size=1, max_size=2, unique=True)
+one_owner = one_of(SEATS).map(lambda seat: [seat])
+texts = st.lists(one_of(PIECES), min_size=2, max_size=4).map(" ".join)
+PLAIN_WORDS = (
+    *({"visibility": level} for level in ("public", "shared", "restricted", "private")),
+    *({"publish": True}, {"private": True}, {"publish": False}, {"draft": True}),
+)
+
+
+@st.composite
+def statements(draw, doubts=True):
+    """Mostly one plain word; sometimes parts that disagree, or a slip."""
+    words = dict(draw(one_of(PLAIN_WORDS)))
+    extras = ("", "", "", "owner", "read", "other", "only read", "doubt" if doubts else "")
+    for extra in (draw(one_of(extras)), draw(one_of(extras[:6]))):
+        if extra == "owner":
+            words["owner"] = draw(one_owner)
+        elif extra.endswith("read"):
+            words = (words if extra == "read" else {}) | {"read": draw(some_seats)}
+        elif extra == "other":
+            words |= draw(one_of(PLAIN_WORDS))
+        elif extra == "doubt":
+            words["doubt"] = draw(one_of(DOUBTS))
+    return words
+
+
+@st.composite
+def policies(draw):
+    entry = statements(doubts=False) | st.fixed_dictionaries({"owner": one_owner})
+    folders = draw(st.dictionaries(one_of(FOLDERS), entry, max_size=3))
+    block = st.fixed_dictionaries({}, optional={"owner": some_seats, "read": some_seats})
+    unclear = st.just({"doubt": {"access": {"read": ["wrok_k"]}}})
+    return World(
+        seats=SEATS,
+        owner=draw(one_of(SEATS[:2])),
+        folders={f.upper() if draw(st.booleans()) else f: w for f, w in folders.items()},
+        deny=draw(st.lists(st.tuples(one_of(sorted(GLOBS)), some_seats), max_size=2)),
+        projects={"p": draw(block), "q": draw(block | unclear)},
+        redact=draw(st.booleans()),
+    )
+
+
+@st.composite
+def filled(draw, policy, prefix="m"):
+    """`policy` with notes, attachments and records. Its marks start with `prefix`."""
+    marks = (f"zq{prefix}{number}x" for number in count())
+    paths = draw(st.lists(one_of(NOTES), min_size=4, max_size=7, unique=True))
+    files = draw(st.lists(one_of(FILES[:2]) | one_of(FILES), min_size=1, max_size=3, unique=True))
+    return replace(
+        policy,
+        notes={path: _note(draw, marks) for path in paths},
+        attachments={path: next(marks) for path in files},
+        records=tuple(_record(draw, marks, paths) for _ in range(draw(st.integers(1, 5)))),
+    )
+
+
+def worlds():
+    return policies().flatmap(filled)
+
+
+def world_pairs():
+    """Two workspaces under one policy."""
+    return policies().flatmap(lambda policy: st.tuples(filled(policy), filled(policy, "n")))
+
+
+def _note(draw, marks):
+    passages = []
+    more = st.lists(one_of(("private", "plain", "comment", "html")), max_size=2)
+    for kind in ("plain", *draw(more)):
+        seats = draw(one_of(((), ("home",), ("work_k", "k")))) if kind == "private" else ()
+        heading = draw(one_of(("", "", "# amber\n\n", "## amber\n\n")))
+        passages.append(Passage(kind, seats, next(marks), f"{heading}tea {draw(texts)}"))
+    turn = draw(st.integers(0, len(passages) - 1))
+    key, name = draw(one_of(("", "title", "aliases", "tags"))), draw(one_of(NAMES))
+    header = draw(one_of(({"visibility": "public"}, {"visibility": "shared"}, {})) | statements())
+    shown = {key: name if key == "title" else [name]} if key else {}
+    return Note(header, shown, (*passages[turn:], *passages[:turn]), draw(st.integers(0, 3)))
+
+
+def _record(draw, marks, paths):
+    mark, ids = next(marks), ("f-1", "f-2")
+    words = draw(st.just({}) | statements())
+    # Whole paths only: a bare name that several notes answer to has a test of its own.
+    source = draw(one_of(["", "", "a/gone.md", *(path for path in paths if "/" in path)]))
+    row = {"source": draw(one_of((source, f"[[{source[:-3]}]]")))} if source else {}
+    if draw(st.booleans()):
+        ends = tuple(draw(one_of([*paths, *NAMES, *ids])) for _ in range(2))
+        return Record(
+            words, source, ends, mark, row | {"from": ends[0], "to": ends[1], "type": mark}
+        )
+    row |= {"id": draw(one_of(ids)), "text": f"{draw(one_of(WORDS))} {mark}"}
+    row |= {"subject": draw(one_of(("amber", "Amber", "茶"))), "supersedes": draw(one_of(ids))}
+    return Record(words, source, (), mark, row | {"tags": [draw(one_of(NAMES))]})
