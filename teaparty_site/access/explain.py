@@ -23,7 +23,7 @@ def explain(decisions: Decisions, typed: str) -> Explained:
     workspace = decisions.workspace
     lookup = Lookup(workspace.files, {})
     folders = {fold(above): above for path in workspace.files for above in folders_above(path)}
-    for candidate in _spellings(workspace, typed):
+    for candidate in spellings(workspace, typed):
         if found := lookup.find("/" + candidate):
             return _file(decisions, found.path)
         if (folder := folders.get(fold(candidate))) is not None:
@@ -41,7 +41,7 @@ def explain(decisions: Decisions, typed: str) -> Explained:
     )
 
 
-def _spellings(workspace: Workspace, typed: str) -> list[str]:
+def spellings(workspace: Workspace, typed: str) -> list[str]:
     on_disk = Path(typed).expanduser().resolve()
     tops = {"": workspace.root, **workspace.outside}
     from_here = [

@@ -34,7 +34,7 @@ CODES: dict[str, Code] = {
     "bad-file": Code("warn", "A file cannot be read as it is, and is skipped or repaired."),
     "symbolic-link": Code("warn", "A symbolic link, which is never followed."),
     "unclosed-comment": Code("warn", "A comment never closes, and hides the rest of its note."),
-    "over-limit": Code("error", "A note, header, row or embed is past a stated limit."),
+    "over-limit": Code("error", "A note, folder, header, row or embed is past a stated limit."),
 }
 
 

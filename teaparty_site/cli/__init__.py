@@ -16,7 +16,7 @@ COMMANDS = {
     "check": ("check", "Find broken links and leaks."),
     "verify": ("check", "Prove that each site depends only on what its seat may read."),
     "recall": ("recall", "Search the notes and facts that a seat may read."),
-    "access": ("access", "See who reads what, and why."),
+    "access": ("access", "See who reads what and why, and change it."),
 }
 
 

@@ -6,7 +6,7 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
-from teaparty_site.access.explain import _spellings
+from teaparty_site.access.explain import spellings
 from teaparty_site.access.policy import Verdict
 from teaparty_site.base.decoding import Decoded, decode
 from teaparty_site.base.disk import cache_folder, locked, write_atomically
@@ -82,7 +82,7 @@ def _find(survey: Survey, seat: Seat, typed: str) -> NotePath:
     # Among the seat's own notes only: a hidden one must be answered as a missing one is.
     notes = [path for path, verdict in survey.decisions.notes.items() if seat in verdict.readers]
     lookup = Lookup(notes, {})
-    for spelling in _spellings(survey.workspace, typed):
+    for spelling in spellings(survey.workspace, typed):
         if found := lookup.find("/" + spelling):
             return NotePath(found.path)
     named = lookup.every(typed)
