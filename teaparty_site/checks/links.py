@@ -1,6 +1,6 @@
 """Links that lead nowhere, or to more than one place, in the whole workspace."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 
 from teaparty_site.base.findings import Finding, quoted
@@ -13,9 +13,11 @@ from teaparty_site.markup.document import Document, Ref
 from teaparty_site.view import Note
 
 
-def link_findings(survey: Survey) -> Iterator[Finding]:
+def link_findings(survey: Survey, only: Container[str] | None = None) -> Iterator[Finding]:
     checker = _Checker(survey)
     for note in survey.whole.view.notes.values():
+        if only is not None and note.path not in only:
+            continue
         for ref in note.document.refs:
             if ref.kind != "tag" and (problem := checker.problem(note, ref)):
                 line, about = note.source.line_in_file(ref.line), f"{ref.target}#{ref.anchor}"

@@ -13,6 +13,7 @@ from teaparty_site.base.errors import TeaPartyError
 # A command is the function of its own name in the module given here.
 COMMANDS = {
     "build": ("build", "Build each seat's site, graph and recall index."),
+    "serve": ("serve", "Preview each seat's site, and reload it on every change."),
     "check": ("check", "Find broken links and leaks."),
     "verify": ("check", "Prove that each site depends only on what its seat may read."),
     "recall": ("recall", "Search the notes and facts that a seat may read."),

@@ -13,6 +13,7 @@ from teaparty_site.site.slugs import distinct_slugs, slug, tree_urls
 # Stands for the way from a page up to its site's root, so that HTML can be shared among pages.
 ROOT = "\ufdd8"
 FOLDERS, TAGS, FACTS, SUBJECTS = "-/folders/", "-/tags/", "-/facts/", "-/subjects/"
+GRAPH, PROJECTS = "-/graph/", "-/projects/"
 FACTS_A_PAGE = 200
 
 # A browser would run these as part of the site, so they are served as plain text.

@@ -8,28 +8,33 @@ from html import escape
 from teaparty_site.base.disk import SITE_MARKER
 from teaparty_site.base.names import ending_of
 from teaparty_site.site.addresses import ROOT
+from teaparty_site.site.bundles import bundle_files
 from teaparty_site.site.context import Site
+from teaparty_site.site.discovery import discovery_files, head_tags
 from teaparty_site.site.frame import frame_for
+from teaparty_site.site.headers import FIND_HOME, headers_file
 from teaparty_site.site.navigation import Navigation, navigation_data
 from teaparty_site.site.page import Files, Page
-from teaparty_site.site.pages.home import home_pages
-from teaparty_site.site.pages.lists import fact_pages, folder_pages, tag_pages
-from teaparty_site.site.pages.notes import note_pages
+from teaparty_site.site.pages.every import PAGES
+from teaparty_site.site.pages.graph import graph_files
+from teaparty_site.site.search import search_files
 from teaparty_site.site.svg import inert_svg
 from teaparty_site.view import Attachment
 
 Outputs = dict[str, Callable[[], bytes]]
 
-_PAGES = (home_pages, note_pages, folder_pages, tag_pages, fact_pages)
 _MARKER_TEXT = b"Built by teaparty. The next build replaces this folder whole.\n"
 
 
 def site_files(site: Site) -> Outputs:
     """Each file's path in the site, with a function that makes its bytes."""
     outputs: Outputs = dict(_pages(site))
-    outputs.update(_attachments(site))
+    outputs.update(discovery_files(site, [path.removesuffix("index.html") for path in outputs]))
+    for files in (_attachments, bundle_files, search_files, graph_files):
+        outputs.update(files(site))
+    outputs["_headers"] = partial(headers_file, site.view.is_public)
     outputs.update((p, partial(bytes, d)) for p, d in frame_for(site.view.settings).assets.items())
-    outputs["404.html"] = lambda: site.render("404.html").encode()
+    outputs["404.html"] = lambda: site.render("404.html", find_home=FIND_HOME).encode()
     outputs["graph.json"] = partial(_graph, site)
     outputs["-/navigation.json"] = partial(navigation_data, site)
     outputs[SITE_MARKER] = lambda: _MARKER_TEXT
@@ -51,6 +56,8 @@ def _pages(site: Site) -> Files:
                 "description": escape(page.description),
                 "content": page.html,
                 "seat": seat,
+                "head": head_tags(site, url, page),
+                "aside": page.aside,
                 "sidebar": navigation.sidebar(page),
                 "crumbs": navigation.breadcrumbs(page),
                 "contents": navigation.contents(page),
@@ -58,7 +65,7 @@ def _pages(site: Site) -> Files:
         )
         return html.replace(ROOT, "../" * url.count("/") or "./").encode()
 
-    for pages in _PAGES:
+    for pages in PAGES:
         for url, make in pages(site):
             yield f"{url}index.html", partial(framed, url, make)
 

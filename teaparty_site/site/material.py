@@ -74,7 +74,7 @@ def _config(settings: Settings, docs: Path, out: Path) -> MkDocsConfig:
                 "language": settings.language,
                 "font": False,
             },
-            "extra_css": ["assets/teaparty.css"],
+            "extra_css": ["assets/core/theme.css"],
             "extra": {"slot": frame_slot, "t": words_in(settings.language), "root": ROOT},
         }
     )

@@ -28,6 +28,7 @@ class Page(NamedTuple):
     contents: Sequence[Section] = ()
     path: str = ""  # the note, or the folder with a closing slash, that the page stands for
     needs: frozenset[str] = frozenset()
+    aside: str = ""  # HTML that stands beside the text, or under it on a narrow screen
 
 
 # Pages and files are made on demand, so that a preview renders only what is asked for.

@@ -4,7 +4,6 @@ The readers are markup, header and records; the number is seconds. Each kind of 
 once, shrunk. Keep it in tests/test_fuzz_finds.py.
 """
 
-# ruff: noqa: E501
 import random
 import sys
 import tempfile

@@ -8,7 +8,9 @@ from markupsafe import Markup
 from teaparty_site.base.names import fold
 from teaparty_site.site.body import Body
 from teaparty_site.site.context import Site
+from teaparty_site.site.discovery import summary
 from teaparty_site.site.page import Page, Pages, Section
+from teaparty_site.site.pages.graph import local_graph
 from teaparty_site.view import Note
 
 
@@ -34,9 +36,10 @@ def note_page(site: Site, note: Note) -> Page:
             backlinks=site.links.backlinks.get(note.path, ()),
         ),
         kind="note",
-        description=note.shown.description,
+        description=summary(site, note),
         crumbs=site.crumbs(note.path),
         contents=[Section(h.level, site.links.plain(note, h.text), h.id) for h in headings],
         path=note.path,
         needs=frozenset(body.needs),
+        aside=local_graph(site, note),
     )

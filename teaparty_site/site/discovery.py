@@ -1,0 +1,120 @@
+"""What crawlers, feed readers and link previews see. Only the public site invites them."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from heapq import nlargest
+from html import escape
+from urllib.parse import quote
+
+from teaparty_site.base.names import digest
+from teaparty_site.markup.document import SECTION_MARK
+from teaparty_site.site.addresses import ROOT
+from teaparty_site.site.context import Site
+from teaparty_site.site.page import Files, Page
+from teaparty_site.view import Note
+
+_XML = '<?xml version="1.0" encoding="utf-8"?>\n'
+_SITEMAP = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
+_A_SITEMAP, _IN_THE_FEED = 50_000, 30
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0-\ufdef\ufffe\uffff]")
+_HEADING_LINE = re.compile(f"{SECTION_MARK}.*")
+
+
+def summary(site: Site, note: Note, most: int = 160) -> str:
+    """A note's description, or else its first words."""
+    start = _HEADING_LINE.sub("", note.document.text[: 6 * most])
+    text = note.shown.description or site.links.plain(note, start).partition("\ufdd0")[0]
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def head_tags(site: Site, url: str, page: Page) -> str:
+    if not site.view.is_public:
+        return '<meta name="robots" content="noindex, nofollow"><meta name="referrer" content="no-referrer">'
+    settings = site.view.settings
+    properties = {
+        "type": "article" if page.kind == "note" else "website",
+        "site_name": settings.name,
+        "title": page.title,
+        "description": page.description,
+        "url": _address(site, url) if settings.url else "",
+    }
+    tags = [f'<meta property="og:{k}" content="{escape(v)}">' for k, v in properties.items() if v]
+    if settings.url:
+        tags.append(f'<link rel="canonical" href="{escape(properties["url"])}">')
+    title = escape(settings.name)
+    tags.append(
+        f'<link rel="alternate" type="application/atom+xml" title="{title}" href="{ROOT}feed.xml">'
+    )
+    return "".join(tags)
+
+
+def discovery_files(site: Site, urls: Sequence[str]) -> Files:
+    if not site.view.is_public:
+        yield "robots.txt", lambda: b"User-agent: *\nDisallow: /\n"
+        return
+    base = site.view.settings.url
+    sitemap = f"Sitemap: {base}sitemap.xml\n" if base else ""
+    yield "robots.txt", lambda: f"User-agent: *\nAllow: /\n{sitemap}".encode()
+    yield "feed.xml", partial(_feed, site)
+    yield "llms.txt", partial(_llms, site)
+    if len(urls) <= _A_SITEMAP:
+        yield "sitemap.xml", partial(_sitemap, site, urls)
+        return
+    parts = {f"sitemap.{n}.xml": urls[n : n + _A_SITEMAP] for n in range(0, len(urls), _A_SITEMAP)}
+    yield from ((name, partial(_sitemap, site, part)) for name, part in parts.items())
+    listed = "".join(f"<sitemap><loc>{_xml(_address(site, n))}</loc></sitemap>\n" for n in parts)
+    yield "sitemap.xml", f"{_XML}<sitemapindex {_SITEMAP}>\n{listed}</sitemapindex>\n".encode
+
+
+def _address(site: Site, url: str) -> str:
+    return site.view.settings.url + quote(url) or "./"
+
+
+def _xml(text: str) -> str:
+    return escape(_NOT_IN_XML.sub("", text))
+
+
+def _sitemap(site: Site, urls: Sequence[str]) -> bytes:
+    dates = {site.addresses.notes[path]: note.date for path, note in site.view.notes.items()}
+    rows = []
+    for url in sorted(urls):
+        changed = f"<lastmod>{dates[url]}</lastmod>" if dates.get(url) else ""
+        rows.append(f"<url><loc>{_xml(_address(site, url))}</loc>{changed}</url>\n")
+    return f"{_XML}<urlset {_SITEMAP}>\n{''.join(rows)}</urlset>\n".encode()
+
+
+def _feed(site: Site) -> bytes:
+    notes = nlargest(_IN_THE_FEED, site.view.notes.values(), key=lambda note: note.date)
+    name = _xml(site.view.settings.name)
+
+    def head(title: str, url: str, date: str) -> str:
+        address = _address(site, url)
+        identity = address if site.view.settings.url else f"urn:teaparty:{digest(name + url, 20)}"
+        return (
+            f'<title>{title}</title><id>{_xml(identity)}</id><link href="{_xml(address)}"/>'
+            f"<updated>{date or '1970-01-01'}T00:00:00Z</updated>"
+        )
+
+    entries = "".join(
+        f"<entry>{head(_xml(note.title), site.addresses.notes[note.path], note.date)}"
+        f"<summary>{_xml(summary(site, note, 300))}</summary></entry>\n"
+        for note in notes
+    )
+    top = f"{head(name, '', notes[0].date if notes else '')}<author><name>{name}</name></author>"
+    return f'{_XML}<feed xmlns="http://www.w3.org/2005/Atom">{top}\n{entries}</feed>\n'.encode()
+
+
+def _llms(site: Site) -> bytes:
+    def text(words: str) -> str:
+        return re.sub(r"([\[\]<>\\])", r"\\\1", " ".join(words.split()))
+
+    lines = [f"# {text(site.view.settings.name)}"]
+    for path, folder in sorted(site.tree.items()):
+        lines += ["", f"## {text(path or site.words['notes'])}", ""] if folder.notes else []
+        for note in map(site.view.notes.__getitem__, folder.notes):
+            link = f"- [{text(note.title)}]({_address(site, site.addresses.notes[note.path])})"
+            about = text(summary(site, note, 120))
+            lines.append(f"{link}: {about}" if about else link)
+    return "\n".join([*lines, ""]).encode()

@@ -1,0 +1,52 @@
+"""The HTTP headers of a site: for `_headers`, the gate and the preview alike."""
+
+import base64
+import hashlib
+
+# A 404 page is served at any depth and under any sub-path, so it has to look for its own root.
+FIND_HOME = (
+    "(async()=>{for(let u=new URL('.',location.href);;u=new URL('..',u)){"
+    "if(u.pathname=='/'||(await fetch(new URL('graph.json',u),{method:'HEAD'})).ok){"
+    "document.querySelector('a').href=u;return}}})()"
+)
+_FIND_HOME_HASH = base64.b64encode(hashlib.sha256(FIND_HOME.encode()).digest()).decode()
+
+_POLICY = (
+    "default-src 'none'",
+    f"script-src 'self' 'sha256-{_FIND_HOME_HASH}'",
+    "style-src 'self' 'unsafe-inline'",  # KaTeX and Mermaid position what they draw inline
+    "img-src 'self' data: https:",  # a note may show a picture from elsewhere
+    "media-src 'self' https:",
+    "font-src 'self' data:",
+    "connect-src 'self'",
+    "worker-src 'self'",
+    "frame-src 'self'",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'self'",
+)
+
+
+def site_headers(public: bool) -> dict[str, str]:
+    headers = {
+        "Content-Security-Policy": "; ".join(_POLICY),
+        "X-Content-Type-Options": "nosniff",
+        "Cross-Origin-Opener-Policy": "same-origin",
+        "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
+    }
+    if public:
+        return headers
+    return headers | {
+        "X-Robots-Tag": "noindex, nofollow",
+        "Referrer-Policy": "no-referrer",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "Cache-Control": "private, no-cache",
+    }
+
+
+def headers_file(public: bool) -> bytes:
+    lines = ["/*", *(f"  {name}: {value}" for name, value in site_headers(public).items())]
+    if not public:
+        lines.append("  ! Access-Control-Allow-Origin")  # Cloudflare's default is `*`
+    return "\n".join([*lines, ""]).encode()

@@ -1,0 +1,8 @@
+"""Every kind of page."""
+
+from teaparty_site.site.pages.graph import graph_pages
+from teaparty_site.site.pages.home import home_pages
+from teaparty_site.site.pages.lists import fact_pages, folder_pages, tag_pages
+from teaparty_site.site.pages.notes import note_pages
+
+PAGES = (home_pages, note_pages, folder_pages, tag_pages, fact_pages, graph_pages)

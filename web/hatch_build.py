@@ -1,0 +1,19 @@
+"""Bundle the browser code when the package is built, so that the wheel is self-contained."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        web = Path(self.root, "web")
+        npm, node = shutil.which("npm"), shutil.which("node")
+        if not (npm and node):
+            raise RuntimeError("building teaparty-site from source needs Node.js 20 or later")
+        if not (web / "node_modules" / "esbuild").exists():
+            subprocess.run([npm, "ci", "--omit=dev", "--ignore-scripts"], cwd=web, check=True)
+        subprocess.run([node, "build.mjs"], cwd=web, check=True)

@@ -1,0 +1,21 @@
+import { siteUrl } from "./site";
+
+/** Under `teaparty serve`, which announces itself in a header, reload when the workspace changes. */
+export function reloadOnChange(): void {
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const live = visit?.serverTiming?.find((timing) => timing.name === "teaparty-live");
+  if (!live) return;
+  let changes: EventSource | undefined;
+  // A browser allows six connections to a host, so hidden tabs let go of theirs.
+  const listen = () => {
+    changes?.close();
+    if (document.hidden) return;
+    changes = new EventSource(siteUrl(`-/live?${live.description}`));
+    changes.onmessage = () => {
+      changes?.close();
+      location.reload();
+    };
+  };
+  document.addEventListener("visibilitychange", listen);
+  listen();
+}

@@ -1,0 +1,7 @@
+import { startGraphs } from "./graph/start";
+import { reloadOnChange } from "./live";
+import { startSearch } from "./search/start";
+
+startSearch();
+startGraphs();
+reloadOnChange();
