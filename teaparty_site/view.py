@@ -6,7 +6,7 @@ Graph, recall and site are functions of a `View`. It has no way back to its work
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from teaparty_site.base.names import PUBLIC, NotePath, Seat, fold, stem_of
 from teaparty_site.markup.document import Dialect, Document, Source
@@ -102,6 +102,13 @@ class Project(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Theme:
+    options: Mapping[str, object] = field(default_factory=dict)  # for MkDocs' `theme:`
+    css: tuple[str, ...] = ()  # names among `files`
+    files: Mapping[str, bytes] = field(default_factory=dict)  # assets and template overrides
+
+
+@dataclass(frozen=True)
 class Settings:
     """What `site.yml` says of this seat's site."""
 
@@ -112,7 +119,7 @@ class Settings:
     url: str = ""
     dialect: Dialect = field(default_factory=Dialect)
     protocol_pages: bool = False
-    theme: Mapping[str, Any] = field(default_factory=dict)
+    theme: Theme = field(default_factory=Theme)
 
 
 @dataclass(frozen=True, eq=False)

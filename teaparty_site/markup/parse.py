@@ -8,6 +8,7 @@ from typing import Any
 import comrak
 
 from teaparty_site.base import limits
+from teaparty_site.markup.admonitions import as_callouts
 from teaparty_site.markup.anchors import heading_id
 from teaparty_site.markup.blocks import name_blocks
 from teaparty_site.markup.callouts import draw_callouts
@@ -58,6 +59,7 @@ def _options(strict_line_breaks: bool, raw_html: bool) -> dict[str, Any]:
 
 def parse(text: str, dialect: Dialect) -> Document:
     """Parse a text from which everything hidden has already been cut."""
+    text = as_callouts(text)
     masked = Masked(text)
     options = _options(dialect.strict_line_breaks, masked.has_html)
     html = comrak.render_markdown(masked.text, **options)

@@ -9,15 +9,25 @@ import tempfile
 from html import escape
 from pathlib import Path
 
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    TemplateError,
+    TemplateSyntaxError,
+)
 from mkdocs.commands.build import build
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
+from mkdocs.utils import get_theme_dir
 
 from teaparty_site.base.errors import UsageError
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.frame import frame_slot
+from teaparty_site.site.svg import inert_svg
 from teaparty_site.site.words import words_in
 from teaparty_site.view import Settings
 
@@ -35,6 +45,14 @@ class _FramePage(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         kept = [file for file in files if not _UNUSED.match(file.src_uri)]
         return Files([*kept, File.generated(config, _PAGE + "index.md", content="")])
 
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> Environment:
+        """Our `base.html` extends Material's, so a user's `main.html` can extend ours."""
+        theirs = FileSystemLoader(get_theme_dir("material"))
+        env.loader = ChoiceLoader(
+            [FileSystemLoader(config.theme.dirs), PrefixLoader({"material": theirs})]
+        )
+        return env
+
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
     ) -> str:
@@ -48,7 +66,20 @@ def render_frame(settings: Settings) -> tuple[str, dict[str, bytes]]:
     with tempfile.TemporaryDirectory(prefix="teaparty-") as scratch:
         docs, out = Path(scratch, "docs"), Path(scratch, "out")
         docs.mkdir()
-        build(_config(settings, docs, out))
+        for name, data in settings.theme.files.items():
+            file = Path(scratch, "custom", name)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(inert_svg(data) if name.endswith(".svg") else data)
+        try:
+            build(_config(settings, docs, out))
+        except TemplateError as error:
+            place = (
+                f"{error.name}:{error.lineno}: " if isinstance(error, TemplateSyntaxError) else ""
+            )
+            raise UsageError(
+                f"the theme cannot be rendered: {place}{type(error).__name__}: {error.message}\n"
+                "  help: mend `theme:` in .teaparty/site.yml, or the template in its `custom_dir`"
+            ) from error
         page = out / _PAGE / "index.html"
         html = page.read_text(encoding="utf-8")
         assets = {
@@ -73,14 +104,17 @@ def _config(settings: Settings, docs: Path, out: Path) -> MkDocsConfig:
                 "custom_dir": str(Path(__file__).parent / "theme"),
                 "language": settings.language,
                 "font": False,
+                **settings.theme.options,
             },
-            "extra_css": ["assets/core/theme.css"],
+            "extra_css": ["assets/core/theme.css", *settings.theme.css],
             "extra": {"slot": frame_slot, "t": words_in(settings.language), "root": ROOT},
         }
     )
     errors, _ = config.validate()
     if errors:
         raise UsageError("\n".join(f"the theme's `{key}`: {error}" for key, error in errors))
+    if settings.theme.files:
+        config.theme.dirs.insert(0, str(docs.parent / "custom"))
     config.theme.static_templates.clear()  # its sitemap is dated by the clock
     config.plugins["frame"] = _FramePage()
     return config

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 from teaparty_site.base.data import Entry, Table, as_list, as_text
 from teaparty_site.base.findings import CODES, Level, quoted
 from teaparty_site.base.names import PUBLIC, Seat, fold, nfc, note_path, suggest, word
 from teaparty_site.base.patterns import Matcher, matcher
 from teaparty_site.markup.document import Dialect
+from teaparty_site.view import Theme
 from teaparty_site.workspace.form import Form
 from teaparty_site.workspace.statement import ACCESS_KEYS, RIGHTS, Statement, read_statement
+from teaparty_site.workspace.theme import read_theme
 
 SITE_YML = ".teaparty/site.yml"
 
@@ -29,6 +32,8 @@ SETTINGS = {
     "unresolved_links": "`text` (the default) shows an unresolved link's words; `redact`, a mark.",
     "strict_line_breaks": "`true` joins a paragraph's lines, as CommonMark does.",
     "protocol_pages": "`true` puts the drawn guide to the protocol in every site.",
+    "theme": "Logo, palette, style sheets and template overrides, as in MkDocs.",
+    "extra_css": "The same as `extra_css` under `theme`, where MkDocs has it.",
     "checks": "A level for each finding code: `error`, `warn` or `ignore`.",
 }
 SEAT_SETTINGS = {
@@ -81,10 +86,10 @@ class Config:
     dialect: Dialect = field(default_factory=Dialect)
     protocol_pages: bool = False
     levels: Mapping[str, Level] = field(default_factory=dict)
-    theme: Mapping[str, Any] = field(default_factory=dict)
+    theme: Theme = field(default_factory=Theme)
 
 
-def read_config(text: str, seat_folders: Iterable[str]) -> Config:
+def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
     """Raises UsageError with every problem in the file."""
     form = Form(SITE_YML)
     top = form.document(text, SETTINGS)
@@ -112,6 +117,7 @@ def read_config(text: str, seat_folders: Iterable[str]) -> Config:
         ),
         protocol_pages=form.flag(top.find("protocol_pages")),
         levels=_levels(form, top.find("checks")),
+        theme=read_theme(form, top, root),
     )
     form.finish()
     return config

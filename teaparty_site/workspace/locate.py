@@ -43,7 +43,7 @@ def load_config(root: Path) -> Config:
         raise UsageError(
             f"{SITE_YML}:1: it cannot be read: {error.strerror}\n  help: check its permissions"
         ) from error
-    return read_config(text, (folder.name for folder in seat_folders(root)))
+    return read_config(root, text, (folder.name for folder in seat_folders(root)))
 
 
 def seat_folders(root: Path) -> list[Path]:

@@ -1,0 +1,12 @@
+from serving import serving
+
+
+def test_an_open_page_follows_its_note(town, page):
+    workspace = town({"a.md": "first pour"})
+    with serving(workspace) as preview:
+        page.goto(preview.servers["k"].url + "a/")
+        page.get_by_text("first pour").wait_for()
+        workspace.write({"a.md": "second pour"})
+        page.get_by_text("second pour").wait_for()
+        assert page.get_by_text("first pour").count() == 0
+        page.goto("about:blank")
