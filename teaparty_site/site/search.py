@@ -1,8 +1,112 @@
-"""The files that search in the browser reads."""
+"""The files that search in the browser reads. Each begins with the stamp of their numbering."""
 
+import json
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from teaparty_site.base.names import digest, fold
+from teaparty_site.recall.shard_entries import Searchable, searchables
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Files
 
+if TYPE_CHECKING:
+    from teaparty_site.recall.shards import Shards
+
+FOLDER = "-/search/"
+# Characters of text to a file. Fewer files would make a first query download more.
+A_SHARD, A_TEXT_FILE = 6_000, 9_000
+MOST_SHARDS, MOST_TEXT_FILES = 2047, 1500
+_AN_ENTRY = 60  # what a title and an address add
+
 
 def search_files(site: Site) -> Files:
-    yield from ()
+    search = _Search(site)
+    yield f"{FOLDER}index.json", search.index
+    yield f"{FOLDER}filters.json", search.filters
+    for number in range(search.shard_count):
+        yield f"{FOLDER}terms-{number}.bin", partial(search.terms, number)
+    for number in range(search.text_count):
+        yield f"{FOLDER}text-{number}.json", partial(search.text, number)
+
+
+class _Search:
+    """Entries are numbered notes first, then facts; passages are numbered through them all."""
+
+    def __init__(self, site: Site) -> None:
+        self._site, self._view = site, site.view
+        size = sum(len(note.document.text) + _AN_ENTRY for note in site.view.notes.values())
+        size += sum(len(fact.text) + _AN_ENTRY for fact in site.view.facts.values())
+        # Odd, or both characters of a pair would not bear on its shard.
+        self.shard_count = min(size // A_SHARD | 1, MOST_SHARDS)
+        self.text_count = min(size // A_TEXT_FILE + 1, MOST_TEXT_FILES)
+
+    @cached_property
+    def _entries(self) -> list[Searchable]:
+        return list(searchables(self._site.links))
+
+    @cached_property
+    def _shards(self) -> "Shards":
+        from teaparty_site.recall.shards import Shards
+
+        return Shards(self._entries, self.shard_count)
+
+    @cached_property
+    def _stamp(self) -> str:
+        """Lets a page that was open during a deploy notice it. Most edits leave it alone."""
+        sizes = [len(entry.passages) for entry in self._entries]
+        names = [*self._view.notes, *self._view.facts]
+        return digest(repr((names, sizes, self.shard_count, self.text_count)), 8)
+
+    @cached_property
+    def _passages(self) -> list[tuple[object, ...]]:
+        """Title, URL, folder or date, tags, whether superseded, and text."""
+        urls = self._site.addresses
+        cards = [
+            (note.title, urls.notes[path], path.rpartition("/")[0], note.tags[:3], 0)
+            for path, note in self._view.notes.items()
+        ]
+        cards += (
+            (fact.subject, urls.facts[name], fact.date, fact.tags[:3], int(any(fact.superseded_by)))
+            for name, fact in self._view.facts.items()
+        )
+        return [
+            (*card, passage)
+            for card, entry in zip(cards, self._entries, strict=True)
+            for passage in entry.passages
+        ]
+
+    def index(self) -> bytes:
+        sizes = (len(entry.passages) for entry in self._entries)
+        return self._json(
+            {
+                "notes": len(self._view.notes),
+                "facts": len(self._view.facts),
+                "shards": self.shard_count,
+                "texts": self.text_count,
+                "long": {number: size for number, size in enumerate(sizes) if size > 1},
+            }
+        )
+
+    def filters(self) -> bytes:
+        """The entries of each tag and folder. The browser adds those nested under it."""
+        spelt: dict[str, str] = {}
+        tags: dict[str, list[int]] = {}
+        folders: dict[str, list[int]] = {}
+        for number, entry in enumerate(self._entries):
+            for tag in entry.tags:
+                tags.setdefault(spelt.setdefault(fold(tag), tag), []).append(number)
+        for number, path in enumerate(self._view.notes):
+            if folder := path.rpartition("/")[0]:
+                folders.setdefault(folder, []).append(number)
+        return self._json({"tag": sorted(tags.items()), "folder": sorted(folders.items())})
+
+    def terms(self, number: int) -> bytes:
+        return self._stamp.encode() + self._shards.file(number)
+
+    def text(self, number: int) -> bytes:
+        return self._json(self._passages[number :: self.text_count])
+
+    def _json(self, data: object) -> bytes:
+        text = json.dumps([self._stamp, data], ensure_ascii=False, separators=(",", ":"))
+        # Inert even if a host serves the file as HTML.
+        return text.replace("<", "\\u003c").encode()

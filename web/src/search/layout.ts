@@ -1,0 +1,59 @@
+/** The elements of the search dialog. */
+import { element, say } from "../site";
+import { List } from "./list";
+
+const button = (label: string, attributes: Record<string, string>) =>
+  element("button", { type: "button", ...attributes }, label);
+const hint = (keys: string, label: string) => element("span", {}, element("kbd", {}, keys), label);
+const name = say("Search", "搜索");
+
+export const input = element("input", {
+  type: "text",
+  role: "combobox",
+  placeholder: say("Search notes and facts", "搜索笔记和事实"),
+  autocomplete: "off",
+  autocapitalize: "off",
+  spellcheck: "false",
+  enterkeyhint: "go",
+  "aria-label": name,
+  "aria-autocomplete": "list",
+  "aria-controls": "tp-search-list",
+  "aria-expanded": "false",
+});
+export const list = new List(input);
+export const status = element("span", { role: "status" });
+export const close = button(say("Close", "关闭"), { class: "tp-search-close" });
+export const kinds = [
+  button(say("All", "全部"), { value: "" }),
+  button(say("Notes", "笔记"), { value: "note" }),
+  button(say("Facts", "事实"), { value: "fact" }),
+];
+export const fields = [
+  button(say("+ Tag", "+ 标签"), { value: "tag" }),
+  button(say("+ Folder", "+ 文件夹"), { value: "folder" }),
+];
+const advice = say(
+  "Type a word or a whole question. Narrow it with tag:, folder: or kind:.",
+  "输入关键词或完整的问题。可以用 tag:、folder: 或 kind: 缩小范围。",
+);
+export const scroller = element(
+  "div",
+  { class: "tp-search-results", tabindex: "0", role: "group", "aria-label": name },
+  list.box,
+  list.more,
+  element("p", { class: "tp-search-advice" }, advice),
+);
+export const dialog = element(
+  "dialog",
+  { class: "tp-search", "aria-label": name },
+  element("div", { class: "tp-search-field" }, input, close),
+  element("div", { class: "tp-search-filters" }, ...kinds, ...fields, status),
+  scroller,
+  element(
+    "div",
+    { class: "tp-search-keys", "aria-hidden": "true" },
+    hint("↑ ↓", say("move", "选择")),
+    hint("Enter", say("open", "打开")),
+    hint("Esc", say("close", "关闭")),
+  ),
+);

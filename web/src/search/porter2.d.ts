@@ -1,0 +1,3 @@
+declare module "porter2" {
+  export function stem(word: string): string;
+}
