@@ -1,0 +1,6 @@
+graph_title: [Knowledge graph, 知识图谱]
+graph_local: [Connections, 关联]
+graph_open: [Open in the graph, 在图谱中查看]
+graph_hubs: [Most connected notes, 关联最多的笔记]
+graph_n_links: ["{n} link|{n} links", "{n} 条链接"]
+graph_no_script: ["The graph is drawn with JavaScript. Without it, these notes are good places to start.", 绘制图谱需要 JavaScript。你也可以从下面这些笔记读起。]
