@@ -47,6 +47,8 @@ def _pages(site: Site) -> Files:
     seat = escape(
         view.settings.seat_title or (site.words["public"] if view.is_public else view.seat)
     )
+    audience = "public" if view.is_public else "private"
+    readership = site.words[f"readership_{audience}"]
 
     def framed(url: str, make: Callable[[], Page]) -> bytes:
         page = make()
@@ -55,7 +57,10 @@ def _pages(site: Site) -> Files:
                 "title": escape(page.title),
                 "description": escape(page.description),
                 "content": page.html,
+                "kind": page.kind,
                 "seat": seat,
+                "audience": audience,
+                "readership": readership,
                 "head": head_tags(site, url, page),
                 "aside": page.aside,
                 "sidebar": navigation.sidebar(page),

@@ -4,7 +4,7 @@ import json
 from html import escape
 
 from teaparty_site.base.names import NotePath, folder_of
-from teaparty_site.site.addresses import FACTS, FOLDERS, ROOT, TAGS
+from teaparty_site.site.addresses import FACTS, FOLDERS, GRAPH, PROJECTS, ROOT, TAGS
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Page
 from teaparty_site.site.tree import Folder
@@ -28,13 +28,18 @@ class Navigation:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._places: dict[str, dict[NotePath, int]] = {}
-        places = [("home", "", True), ("folders", FOLDERS, True)]
-        places += [
-            ("tags", TAGS, bool(site.knowledge.tags)),
-            ("facts", FACTS, bool(site.view.facts)),
-        ]
+        places = (
+            ("home", "home", "", True),
+            ("projects", "place_projects", PROJECTS, site.view.projects),
+            ("folders", "folders", FOLDERS, True),
+            ("tags", "tags", TAGS, site.knowledge.tags),
+            ("facts", "facts", FACTS, site.view.facts),
+            ("graph", "place_graph", GRAPH, True),
+        )
         self._places_html = "".join(
-            f'<li><a href="{ROOT}{url}">{site.words[key]}</a></li>' for key, url, on in places if on
+            f'<li><a data-place="{name}" href="{ROOT}{url}">{site.words[word]}</a></li>'
+            for name, word, url, present in places
+            if present
         )
 
     def sidebar(self, page: Page) -> str:
@@ -70,4 +75,9 @@ class Navigation:
             for level, text, id in page.contents
             if level - top < 3
         )
-        return f'<nav class="tp-toc" aria-label="{title}"><p>{title}</p><ul>{items}</ul></nav>'
+        return (
+            '<button class="tp-icon-button tp-toc-button" type="button" '
+            f'popovertarget="tp:contents" aria-label="{title}"></button>'
+            f'<nav class="tp-toc" id="tp:contents" popover aria-label="{title}">'
+            f"<p>{title}</p><ul>{items}</ul></nav>"
+        )

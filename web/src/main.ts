@@ -1,7 +1,15 @@
 import { startGraphs } from "./graph/start";
 import { reloadOnChange } from "./live";
+import { startContents } from "./reading/contents";
+import { startPreviews } from "./reading/previews";
+import { startProse } from "./reading/prose";
+import { startTree } from "./reading/tree";
 import { startSearch } from "./search/start";
 
+startTree();
+startProse();
+startContents();
+startPreviews();
 startSearch();
 startGraphs();
 reloadOnChange();
