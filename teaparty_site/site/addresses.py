@@ -4,16 +4,19 @@ Notes and folders follow their paths. All that we generate stands under `-/`, wh
 slug can be, so neither displaces the other.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from teaparty_site.base.names import digest, ending_of, fold, name_of
 from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.site.slugs import distinct_slugs, slug, tree_urls
+from teaparty_site.view import Fact
 
 # Stands for the way from a page up to its site's root, so that HTML can be shared among pages.
 ROOT = "\ufdd8"
 FOLDERS, TAGS, FACTS, SUBJECTS = "-/folders/", "-/tags/", "-/facts/", "-/subjects/"
 GRAPH, PROJECTS = "-/graph/", "-/projects/"
+SESSIONS, ORPHANS = "-/sessions/", "-/orphans/"
 FACTS_A_PAGE = 200
 
 # A browser would run these as part of the site, so they are served as plain text.
@@ -23,6 +26,11 @@ _ACTIVE = {"html", "htm", "xhtml", "xht", "shtml", "xml", "xsl", "xslt", "svgz",
 def numbered(url: str, page: int) -> str:
     """The URL of one page, counted from 0, of a long list."""
     return f"{url}-{page + 1}/" if page else url
+
+
+def newest_first(facts: Iterable[Fact]) -> list[Fact]:
+    """Within a day, a fact that holds stands above those that are superseded."""
+    return sorted(facts, key=lambda fact: (fact.date, not fact.superseded_by), reverse=True)
 
 
 class Addresses:
@@ -57,8 +65,20 @@ class Addresses:
     def facts(self) -> dict[str, str]:
         return {
             name: f"{numbered(FACTS, place // FACTS_A_PAGE)}#{self.fact_ids[name]}"
-            for place, name in enumerate(self._view.facts)
+            for place, name in enumerate(fact.id for fact in self.listed_facts)
         }
+
+    @cached_property
+    def listed_facts(self) -> list[Fact]:
+        """In the order of the pages under FACTS."""
+        return newest_first(self._view.facts.values())
+
+    @cached_property
+    def projects(self) -> dict[str, str]:
+        """By folder."""
+        names = {p.folder: p.folder.partition("/")[2] or p.folder for p in self._view.projects}
+        slugs = distinct_slugs(names.values())
+        return {folder: f"{PROJECTS}{slugs[name]}/" for folder, name in names.items()}
 
     def file(self, path: str) -> str | None:
         """Named by content, so that the URL tells nothing of the folder that it came from."""

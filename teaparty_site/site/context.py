@@ -11,11 +11,14 @@ from teaparty_site.base.names import NotePath, folders_above, name_of
 from teaparty_site.graph.embeds import Parts
 from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.links import Links
+from teaparty_site.graph.relations import Related, relations_of
+from teaparty_site.graph.sentences import Sentences
+from teaparty_site.protocols.memory import Memory
 from teaparty_site.site.addresses import ROOT, Addresses
 from teaparty_site.site.page import Crumb
 from teaparty_site.site.tree import Folder, folder_tree
 from teaparty_site.site.words import counted, words_in
-from teaparty_site.view import View
+from teaparty_site.view import End, Fact, View
 
 
 @cache
@@ -40,12 +43,33 @@ class Site:
         self.knowledge = Knowledge(self.links)
         self.addresses = Addresses(self.knowledge)
         self.parts = Parts()
+        self.sentences = Sentences()
+        self.memory = Memory(view)
+        self.note_rows: dict[str, str] = {}  # a note stands in many lists and is drawn once
         self.words = words_in(view.settings.language)
         self._links: dict[str, Markup] = {}
 
     @cached_property
     def tree(self) -> dict[str, Folder]:
         return folder_tree(self.view)
+
+    @cached_property
+    def related(self) -> dict[End, list[Related]]:
+        return relations_of(self.links)
+
+    @cached_property
+    def facts_from(self) -> dict[NotePath, list[Fact]]:
+        """The facts drawn from each note, the newest first."""
+        drawn: dict[NotePath, list[Fact]] = {}
+        for fact in self.addresses.listed_facts:
+            if fact.source:
+                drawn.setdefault(fact.source, []).append(fact)
+        return drawn
+
+    def project_of(self, path: str) -> str | None:
+        """The folder of the project that holds a note."""
+        projects = self.addresses.projects
+        return next((f for f in folders_above(path) if f in projects), None) if projects else None
 
     def render(self, template: str, **values: object) -> str:
         environment = _templates(self.view.settings.language)

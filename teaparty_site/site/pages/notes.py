@@ -1,17 +1,29 @@
-"""A page for each note."""
+"""A page for each note. This is a build's hot path, so it uses no template."""
 
 from functools import partial
 from html import escape
+from typing import NamedTuple
 
-from markupsafe import Markup
-
-from teaparty_site.base.names import fold
+from teaparty_site.base.names import PUBLIC, fold
+from teaparty_site.markup.document import Heading
+from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.body import Body
 from teaparty_site.site.context import Site
 from teaparty_site.site.discovery import summary
 from teaparty_site.site.page import Page, Pages, Section
+from teaparty_site.site.pages.connections import connections
 from teaparty_site.site.pages.graph import local_graph
-from teaparty_site.view import Note
+from teaparty_site.site.pages.rows import tag_links
+from teaparty_site.view import End, Note
+
+
+class Text(NamedTuple):
+    """A note's HTML, with its title set apart."""
+
+    heading: str
+    body: str
+    headings: tuple[Heading, ...]
+    needs: frozenset[str]
 
 
 def note_pages(site: Site) -> Pages:
@@ -19,27 +31,57 @@ def note_pages(site: Site) -> Pages:
         yield site.addresses.notes[path], partial(note_page, site, note)
 
 
-def note_page(site: Site, note: Note) -> Page:
+def text_of(site: Site, note: Note) -> Text:
     body = Body(site.links, site.addresses, site.parts, note)
     html, headings = body.html(), note.document.headings
     heading = f"<h1>{escape(note.title)}</h1>"
     if fold(note.document.title) == fold(note.title):  # the note opens with its own title
         heading, _, html = html.partition("</h1>")
         heading, headings = heading + "</h1>", headings[1:]
+    return Text(heading, f'<div class="tp-body">{html}</div>', headings, frozenset(body.needs))
+
+
+def note_page(site: Site, note: Note) -> Page:
+    text = text_of(site, note)
+    below = connections(site, End("note", note.path))
     return Page(
         title=note.title,
-        html=site.render(
-            "note.html",
-            note=note,
-            heading=Markup(heading),
-            body=Markup(html),
-            backlinks=site.links.backlinks.get(note.path, ()),
-        ),
+        html=f"{text.heading}\n{_header(site, note)}{text.body}\n{below}",
         kind="note",
         description=summary(site, note),
         crumbs=site.crumbs(note.path),
-        contents=[Section(h.level, site.links.plain(note, h.text), h.id) for h in headings],
+        contents=[Section(h.level, site.links.plain(note, h.text), h.id) for h in text.headings],
         path=note.path,
-        needs=frozenset(body.needs),
+        needs=text.needs,
         aside=local_graph(site, note),
     )
+
+
+def _header(site: Site, note: Note) -> str:
+    shown = note.shown
+    line = f"<time>{escape(note.date)}</time> " if note.date else ""
+    if folder := site.project_of(note.path):
+        url, title = site.addresses.projects[folder], escape(site.memory.projects[folder].title)
+        line += f'<a class="tp-badge" data-state="active" href="{ROOT}{url}">{title}</a> '
+    line += tag_links(site, shown.tags) + _readers(site, note)
+    html = f'<p class="tp-byline">{line}</p>\n' if line else ""
+    if shown.description:
+        html += f'<p class="tp-lead">{escape(shown.description)}</p>\n'
+    if shown.properties:
+        rows = "".join(f"<dt>{escape(k)}</dt><dd>{escape(v)}</dd>" for k, v in shown.properties)
+        html += f'<dl class="tp-properties">{rows}</dl>\n'
+    return html
+
+
+def _readers(site: Site, note: Note) -> str:
+    """Who else reads a note. The view knows only for the notes that its seat owns."""
+    if (readers := site.view.readers.get(note.path)) is None:
+        return ""
+    words = site.words
+    if PUBLIC in readers:
+        state, text = "public", words["read_by_anyone"]
+    elif others := [seat for seat in readers if seat != site.view.seat]:
+        state, text = "shared", words["also_read_by"] + words["name_separator"].join(others)
+    else:
+        state, text = "private", words["only_this_seat"]
+    return f'<span class="tp-badge tp-readers" data-state="{state}">{escape(text)}</span>'

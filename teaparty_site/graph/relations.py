@@ -1,0 +1,25 @@
+"""Typed relations, from notes and from records, as each of their two ends sees them."""
+
+from typing import NamedTuple
+
+from teaparty_site.graph.links import Links
+from teaparty_site.view import End, Relation
+
+
+class Related(NamedTuple):
+    incoming: bool
+    type: str
+    other: End
+
+
+def relations_of(links: Links) -> dict[End, list[Related]]:
+    """Each once: outgoing before incoming, then by type."""
+    every = set(links.view.relations)
+    for note, index, target in links.between_notes():
+        if kind := note.document.refs[index].relation:
+            every.add(Relation(End("note", note.path), End("note", target), kind))
+    related: dict[End, list[Related]] = {}
+    for start, end, kind in sorted(every):
+        related.setdefault(start, []).append(Related(False, kind, end))
+        related.setdefault(end, []).append(Related(True, kind, start))
+    return {end: sorted(found) for end, found in related.items()}

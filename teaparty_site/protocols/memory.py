@@ -1,0 +1,216 @@
+"""TeaParty's memory: each project's notes and current focus, and each seat's session logs.
+
+Texts hold slots where their note has links: `Links.plain` turns them into words.
+"""
+
+import re
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from teaparty_site.base.names import fold, note_path
+from teaparty_site.protocols.outline import blocks_of
+from teaparty_site.view import Note, Project, View
+
+_SESSION = re.compile(
+    r"seats/([^/]+)/\.teaparty/sessions/([0-9]{4}-[0-9]{2}-[0-9]{2})(?![0-9])[^/]*\.md", re.I
+)
+_LABELS = {
+    "done": "done|completed|what was done|已完成|完成事项|完成了?|已做|做了什么|做了",
+    "decided": "decided|decisions?|已决定|决定了?|决策|决议",
+    "next": "next(?: steps?| up)?|to-?do|下一步(?:计划)?|接下来|下次|待办(?:事项)?|后续",
+}
+_FOCUS_WORDS = "(?:current )?focus|now|(?:当前|目前|本周)的?(?:焦点|重点)|焦点"
+
+
+def _label(words: str) -> re.Pattern[str]:
+    """A label alone or before a colon. It may have an emoji, a number, a gloss or a date."""
+    gloss = rf"(?:\s?[/·|]?\s?(?:{words}))?(?:\s?[(（][^()（）]{{0,40}}[)）])?"
+    return re.compile(
+        rf"[^\w\ufdd0`]{{0,6}}(?:[0-9][.、] ?)?({words}){gloss} ?(?:[:：]\s*|$)", re.I
+    )
+
+
+_PART = _label("|".join(_LABELS.values()))
+_FOCUS = _label(_FOCUS_WORDS)
+
+
+@dataclass
+class Entry:
+    """What one sitting left behind."""
+
+    title: str = ""
+    done: list[str] = field(default_factory=list)
+    decided: list[str] = field(default_factory=list)
+    next: list[str] = field(default_factory=list)  # without the items ticked off since
+
+
+@dataclass(frozen=True)
+class Session:
+    """One day's log."""
+
+    seat: str
+    date: str
+    note: Note
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """The latest last."""
+        return entries_of(self.note)
+
+    @property
+    def latest(self) -> Entry:
+        return self.entries[-1] if self.entries else Entry()
+
+
+class Focus(NamedTuple):
+    note: Note
+    lines: list[str]
+
+
+class ProjectMemory(NamedTuple):
+    """A file that the seat may not read is absent here, exactly as a missing one is."""
+
+    project: Project
+    protocol: Note
+    map: Note | None
+    progress: Note | None
+    decisions: Note | None
+    debugging: Note | None
+    source_idea: Note | None
+    required: list[Note]  # in declared order
+    related: list[Note]
+
+    @property
+    def title(self) -> str:
+        named = self.map and fold(self.map.title) != "map"
+        return self.map.title if self.map and named else self.project.id
+
+    @property
+    def date(self) -> str:
+        notes = (self.map, self.progress, self.decisions, self.debugging)
+        return max((note.date for note in notes if note), default="")
+
+    @property
+    def focus(self) -> Focus | None:
+        return focus_of(self.progress) if self.progress else None
+
+
+class Memory:
+    def __init__(self, view: View) -> None:
+        self.view = view
+
+    def note(self, path: str) -> Note | None:
+        """The note at a path as someone typed it, in any letter case, with or without `.md`."""
+        if not path:
+            return None
+        typed = note_path(path)
+        found = self.view.notes.get(typed) or self._folded.get(fold(typed))
+        return found or self._folded.get(fold(typed) + ".md")
+
+    @cached_property
+    def projects(self) -> dict[str, ProjectMemory]:
+        """By folder."""
+        return {project.folder: self._project(project) for project in self.view.projects}
+
+    @cached_property
+    def sessions(self) -> list[Session]:
+        """Those of every seat that this one may read, the latest first."""
+        found = [
+            Session(named[1], named[2], note)
+            for path, note in self.view.notes.items()
+            if (named := _SESSION.fullmatch(path)) and _is_date(named[2])
+        ]
+        return sorted(found, key=lambda s: (s.date, s.note.path[:-3]), reverse=True)
+
+    @cached_property
+    def focus(self) -> Focus | None:
+        """The seat's own focus, else the workspace's."""
+        for folder in (f"seats/{self.view.seat}/", ""):
+            for name in ("focus", "progress"):
+                note = self.note(f"{folder}.teaparty/memory/{name}.md")
+                if note and (focus := focus_of(note)):
+                    return focus
+        return None
+
+    @cached_property
+    def _folded(self) -> dict[str, Note]:
+        notes = self.view.notes
+        return {fold(path): notes[path] for path in sorted(notes, reverse=True)}
+
+    def _project(self, project: Project) -> ProjectMemory:
+        def present(paths: tuple[str, ...]) -> list[Note]:
+            return list(dict.fromkeys(note for path in paths if (note := self.note(path))))
+
+        memory = f"{project.folder}/.teaparty/memory"
+        return ProjectMemory(
+            project=project,
+            protocol=self.view.notes[project.protocol],
+            map=self.note(f"{project.folder}/map.md"),
+            progress=self.note(f"{memory}/progress.md"),
+            decisions=self.note(f"{memory}/decisions.md"),
+            debugging=self.note(f"{memory}/debugging.md"),
+            source_idea=self.note(project.source_idea),
+            required=present(project.required),
+            related=present(project.related),
+        )
+
+
+def focus_of(note: Note) -> Focus | None:
+    """What stands under the label "Current focus", else the note's first paragraph or item."""
+    blocks = [block for block in blocks_of(note.document) if block.text]
+    for place, block in enumerate(blocks):
+        if label := _FOCUS.match(block.text.partition("\n")[0]):
+            lines = [rest] if (rest := block.text[label.end() :].strip()) else []
+            for after in () if lines else blocks[place + 1 :]:
+                if after.kind == "heading":
+                    break
+                if not after.ticked:
+                    lines.append(after.text)
+            return Focus(note, lines) if lines else None
+    first = next((b.text for b in blocks if b.kind != "heading" and not b.ticked), "")
+    return Focus(note, [first]) if first else None
+
+
+def entries_of(note: Note) -> list[Entry]:
+    """A log's entries. A rule, a heading above the labels or a repeated label starts a new one."""
+    entries: list[Entry] = []
+    seen: set[str] = set()
+    title = part = ""
+    level = 7  # of the heading that labelled `part`; 7 where no heading did
+    depth = 0  # of the list item that labelled it
+    for block in blocks_of(note.document):
+        lines = block.text.split("\n")
+        if not any(map(_PART.match, lines)):
+            lines = [" ".join(lines)]
+            if block.kind == "rule" or (block.kind == "heading" and block.level < level):
+                title, part, seen = block.text, "", set()
+            elif block.kind == "heading":
+                if block.level == level:  # a section beside the labels, or the next entry's title
+                    title, part = block.text, ""
+                continue
+            elif depth and block.level <= depth:
+                part = ""
+        for line in lines:
+            label = _PART.match(line)
+            # `- TODO: x` in the list under a label is one of its items.
+            if label and not (part and block.kind == "item" and block.level > depth):
+                part = next(k for k, v in _LABELS.items() if re.fullmatch(v, label[1], re.I))
+                if not seen or part in seen:
+                    entries.append(Entry(title))
+                    title, seen = "", set()
+                seen.add(part)
+                level = block.level if block.kind == "heading" else 7
+                depth = block.level if block.kind == "item" else 0
+                line = line[label.end() :]
+            if part and line.strip() and not (block.ticked and part == "next"):
+                getattr(entries[-1], part).append(line.strip())
+    return entries
+
+
+def _is_date(text: str) -> bool:
+    try:
+        return bool(date.fromisoformat(text))
+    except ValueError:
+        return False

@@ -1,0 +1,107 @@
+"""Lists of notes, backlinks, relations and facts.
+
+They are drawn for every note of a build, so they are plain strings rather than templates.
+"""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from itertools import groupby
+
+from markupsafe import Markup
+
+from teaparty_site.graph.links import Backlink
+from teaparty_site.graph.relations import Related
+from teaparty_site.graph.sentences import shortened
+from teaparty_site.site.addresses import ROOT
+from teaparty_site.site.context import Site
+from teaparty_site.site.pages.snippets import label, opening, unlinked
+from teaparty_site.site.words import counted
+from teaparty_site.view import End, Fact, Note
+
+_BESIDE_A_FACT = 6  # relations, and facts that it replaces or that replace it
+
+
+def tag_links(site: Site, names: Iterable[str]) -> str:
+    url = site.addresses.tag
+    return "".join(f'<a class="tp-tag" href="{ROOT}{url(n)}">#{escape(n)}</a> ' for n in names)
+
+
+def note_rows(site: Site, notes: Iterable[Note]) -> Markup:
+    rows = []
+    for note in notes:
+        if (row := site.note_rows.get(note.path)) is None:
+            date = f"<time>{escape(note.date)}</time>" if note.date else ""
+            words = f"<p>{text}</p>" if (text := opening(site, note)) else ""
+            row = site.note_rows[note.path] = f"<li>{site.link(note.path)}{date}{words}</li>"
+        rows.append(row)
+    return Markup(f'<ul class="tp-rows">{"".join(rows)}</ul>')
+
+
+def backlink_rows(site: Site, backlinks: Sequence[Backlink]) -> Markup:
+    rows = []
+    for source, ref in backlinks:
+        note, sentence = site.view.notes[source], ""
+        before, after = site.sentences.around(note, ref)
+        if before or after:
+            before, after = unlinked(site, note, before), unlinked(site, note, after)
+            sentence = f"<p>{before}<mark>{label(site, note, ref)}</mark>{after}</p>"
+        rows.append(f"<li>{site.link(source)}{sentence}</li>")
+    return Markup(f'<ul class="tp-mentions">{"".join(rows)}</ul>')
+
+
+def relation_rows(site: Site, related: Sequence[Related]) -> Markup:
+    rows = []
+    for _, alike in groupby(related, key=lambda one: (one.incoming, one.type)):
+        group = list(alike)
+        ends = "".join(f"<dd>{end_link(site, one.other)}</dd>" for one in group)
+        rows.append(f"<div><dt>{_relation(site, group[0])}</dt>{ends}</div>")
+    return Markup(f'<dl class="tp-relations">{"".join(rows)}</dl>')
+
+
+def fact_rows(site: Site, facts: Sequence[Fact], on: End | None = None) -> Markup:
+    """A timeline. `on` is the note or subject whose page it stands on, which it need not name."""
+    rows = []
+    for fact in facts:
+        text, state = escape(fact.text), ""
+        if fact.superseded_by:
+            text, state = f"<del>{text}</del>", ' data-state="superseded"'
+        when = f"<span>{site.words['fact_undated']}</span>"
+        when = f"<time>{escape(fact.date)}</time>" if fact.date else when
+        rows.append(
+            f'<li id="{site.addresses.fact_ids[fact.id]}"{state}>{when}'
+            f"<div><p>{text}</p>{_about(site, fact, on)}</div></li>"
+        )
+    return Markup(f'<ol class="tp-timeline">{"".join(rows)}</ol>')
+
+
+def end_link(site: Site, end: End) -> str:
+    if end.kind == "note":
+        return site.link(end.name)
+    words = shortened(site.view.facts[end.name].text, 48) if end.kind == "fact" else end.name
+    return f'<a href="{ROOT}{site.addresses.node(*end)}">{escape(words)}</a>'
+
+
+def _relation(site: Site, related: Related) -> str:
+    arrow, way = ("←", "relation_in") if related.incoming else ("→", "relation_out")
+    return (
+        f'<span class="tp-badge">{escape(related.type)}</span> '
+        f'<span role="img" aria-label="{site.words[way]}">{arrow}</span>'
+    )
+
+
+def _about(site: Site, fact: Fact, on: End | None) -> str:
+    words, parts = site.words, []
+    if fact.subject and on != (subject := End("subject", fact.subject)):
+        parts.append(end_link(site, subject))
+    if fact.source and on != End("note", fact.source):
+        parts.append(f"{words['source']} {site.link(fact.source)}")
+    others = [
+        *((words["superseded_by"], End("fact", name)) for name in fact.superseded_by),
+        *((words["fact_supersedes"], End("fact", name)) for name in fact.supersedes),
+        *((_relation(site, r), r.other) for r in site.related.get(End("fact", fact.id), ())),
+    ]
+    parts += [f"{how} {end_link(site, end)}" for how, end in others[:_BESIDE_A_FACT]]
+    if len(others) > _BESIDE_A_FACT:
+        parts.append(counted(words, "n_more", len(others) - _BESIDE_A_FACT))
+    html = "".join(f"<span>{part}</span> " for part in parts) + tag_links(site, fact.tags)
+    return f'<p class="tp-byline">{html}</p>' if html else ""

@@ -1,0 +1,187 @@
+"""Dashboards, project and subject pages, and what stands under a note."""
+
+import posixpath
+import re
+from html import unescape
+
+import pytest
+from support import THREE_SEATS, jsonl, note, only, public, shared
+
+from teaparty_site.protocols.memory import Memory
+
+LOG = "seats/k/.teaparty/sessions/2026-05-18.md"
+AMBER = "projects/amber/.teaparty/"
+PROTOCOL = note(
+    "project: {id: amber, owner_seats: [k, work_k], source_idea: ideas/resign.md}\n"
+    "context: {required: [z.md, a.md], related: [ideas/salary.md]}",
+    "## Purpose\nFind quotes.",
+)
+
+
+def page(site, url=""):
+    return site[f"{url}index.html"].decode()
+
+
+def words(html):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+
+
+def section(html, name):
+    return html.partition(f"tp-{name}-section")[2].partition("</section>")[0]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "## Done\n- old\n## Next\n- stale\n## Done\n- a\n## Decided\n- b\n## Next\n- c\n- d",
+        "## 09:00\n### 下一步\n- stale\n## 14:00\n### 完成\n- a\n### 决定\n- b\n### 下一步\n- c\n- d",
+        "Next: stale\n\n---\n\n**Done:** a\n**Decided**: b\n**Next steps**\n- c\n- d",
+        "- Next: stale\n\n# Later\n- 已完成：a\n- 决策：b\n- 下一步：\n  - c\n  - d\n- Mood: fine",
+        "## Done\nold\n## ✅ DONE\na\n## Decided / 决定\nb\n## Next\n- [x] e\n- [ ] c\n- [ ] d\n"
+        "```\nDone: code\n```\n## Notes\n- aside",
+    ],
+)
+def test_a_log_reads_alike_however_it_is_laid_out(town, log):
+    [session] = Memory(town({LOG: log}).view("k")).sessions
+    latest = session.latest
+    assert len(session.entries) == 2
+    assert (latest.done, latest.decided, latest.next) == (["a"], ["b"], ["c", "d"])
+
+
+@pytest.mark.parametrize(
+    "progress",
+    [
+        "Intro\n## Current focus\nShip\n## Past\nx",
+        "# 进度\n## 当前焦点（5 月）\n- [x] old\n- [ ] Ship",
+        "Intro\n\n**Focus:** Ship\n\nMore",
+        "# Progress\nShip\n\nMore",
+    ],
+)
+def test_the_focus_is_what_is_labelled_so_or_else_what_comes_first(town, progress):
+    view = town({AMBER + "protocol.md": PROTOCOL, AMBER + "memory/progress.md": progress}).view("k")
+    assert Memory(view).projects["projects/amber"].focus.lines == ["Ship"]
+
+
+def test_home_shows_a_seat_its_own_next_items_and_focus(town):
+    w = town(
+        {
+            LOG: "## Next\n- stale\n## Next\n- call <b>Zhou</b> `<script>`",
+            "seats/k/.teaparty/memory/progress.md": "Focus: the ledger",
+        }
+    )
+    home = page(w.site("k"))
+    assert "call Zhou <code>&lt;script&gt;</code>" in home and "stale" not in home
+    assert "the ledger" in home.partition("tp-focus")[2].partition("</section>")[0]
+    assert "Zhou" not in w.site("work_k").text
+
+
+def test_a_home_note_leads_and_a_hidden_one_is_as_if_missing(town):
+    policy = "owner: k\nseats: {k: {home: Diary.md}, home: {home: Diary.md}}\n"
+    files = {"a.md": shared("hello")}
+    w = town(files | {"diary.md": "# Dear diary\nquince"}, policy=policy)
+    assert "quince" in page(w.site("k")).partition('class="tp-body"')[2]
+    assert w.site("home") == town(files, policy=policy).site("home")
+    assert "diary" not in w.site("home").text.lower()
+
+
+def test_a_plain_vault_gets_hubs_and_orphans_and_no_empty_panel(town):
+    w = town({"a.md": "[[hub]]", "b.md": "[[hub]]", "hub.md": "x", "lone.md": "y"}, policy="")
+    home = words(page(w.site("owner")))
+    assert "Most linked hub 2 backlinks Unlinked notes lone" in home
+    assert "Latest sessions" not in home and "Current focus" not in home
+    assert "Nothing has been published" in page(w.site("public"))
+
+
+def test_a_project_shows_its_context_in_order_and_never_names_what_is_hidden(town):
+    files = {
+        AMBER + "protocol.md": PROTOCOL,
+        AMBER + "memory/decisions.md": "## Stay on SQLite\nOne writer.",
+        "projects/amber/z.md": "# Zebra",
+        "projects/amber/a.md": "# Ant",
+        "roundtables/review.md": shared("# The review\n[[projects/amber/a]]"),
+        "roundtables/other.md": shared("# Another matter"),
+        "vault/facts.jsonl": jsonl({"text": "Four users", "source": "projects/amber/a.md"}),
+    }
+    w = town(files | {"ideas/resign.md": only("k"), "ideas/salary.md": only("k")})
+    mine = words(page(w.site("k"), "-/projects/amber/"))
+    assert "Zebra Required Ant Required salary Related" in mine
+    for shown in ("came from resign", "Stay on SQLite One writer.", "The review", "Four users"):
+        assert shown in mine
+    assert "Another matter" not in mine
+    theirs = w.site("work_k")
+    assert theirs == town(files).site("work_k")
+    assert "resign" not in theirs.text and "salary" not in theirs.text
+
+
+def test_a_subject_runs_newest_first_with_superseded_facts_struck_through(town):
+    facts = jsonl(
+        {"id": "a", "text": "At six", "subject": "Ferry", "date": "2026-03-01"},
+        {"text": "At <7>", "subject": "Ferry", "date": "2026-05-01", "supersedes": "a"},
+    )
+    html = town({"vault/facts.jsonl": facts}).site("k").page("subject:Ferry")
+    assert html.index("<p>At &lt;7&gt;</p>") < html.index("<del>At six</del>")
+
+
+def test_a_note_shows_its_facts_and_its_relations_both_ways(town):
+    site = town(
+        {
+            "a.md": "- depends_on [[b]]",
+            "b.md": "text",
+            "vault/links.jsonl": jsonl({"from": "b.md", "to": "a.md", "type": "seeded"}),
+            "vault/facts.jsonl": jsonl({"text": "Tea cools", "source": "b.md"}),
+        }
+    ).site("k")
+    assert "depends_on → b seeded ← b" in words(section(site.page("a.md"), "relations"))
+    assert "seeded → a depends_on ← a" in words(section(site.page("b.md"), "relations"))
+    assert "Tea cools" in section(site.page("b.md"), "drawn")
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("One. Brew [[b|it]] with [[c]] & care. Three.", "Brew <mark>it</mark> with c &amp; care."),
+        ("第一句。先看[[b]]再说！第三句。", "先看<mark>b</mark>再说！"),
+        ("x\n\n## On [[b]]\ny", "On <mark>b</mark>"),
+    ],
+)
+def test_a_backlink_comes_with_its_sentence(town, text, sentence):
+    assert f"<p>{sentence}</p>" in town({"a.md": text, "b.md": ""}).site("k").page("b.md")
+
+
+def test_a_sentence_of_many_links_is_cut_between_them(town):
+    names = [f"n{i}" for i in range(120)]
+    site = town({"all.md": "".join(f"[[{n}]]" for n in names)} | {f"{n}.md": "" for n in names})
+    built = site.site("k")
+    for name in names:
+        found = section(built.page(f"{name}.md"), "backlinks")
+        assert f"<mark>{name}</mark>" in found and len(found) < 600
+        assert not re.search("[\ufdd0-\ufdef]", found)
+
+
+def test_only_a_notes_owner_sees_who_else_reads_it(town):
+    w = town({"a.md": note("access: {read: [work_k]}"), "b.md": "", "c.md": public()})
+    mine = w.site("k")
+    assert "Also read by work_k" in mine.page("a.md")
+    assert "Only this seat" in mine.page("b.md") and "anyone may read" in mine.page("c.md")
+    assert "tp-readers" not in w.site("work_k").page("a.md") + w.site("public").page("c.md")
+
+
+def test_a_nested_tag_is_listed_under_its_parent(town):
+    site = town({"a.md": "# Oolong note\n#tea/oolong"}).site("k")
+    assert "#tea/oolong 1 Oolong note" in words(site.page("tag:tea"))
+
+
+def test_long_lists_are_bounded_and_every_link_leads_to_a_page(town):
+    facts = ({"text": f"fact {i}", "subject": "Amber", "source": "hub.md"} for i in range(210))
+    files = {f"n/{i}.md": f"- part_of [[hub]] #t/{i % 2}" for i in range(210)}
+    files |= {f"lone{i}.md": "" for i in range(7)}
+    files |= {"hub.md": "", AMBER + "protocol.md": PROTOCOL, LOG: "Next: [[hub]]"}
+    w = town(files | {"vault/facts.jsonl": jsonl(*facts)}, policy=THREE_SEATS + "language: zh\n")
+    site = w.site("k")
+    assert section(site.page("hub.md"), "backlinks").count("<li>") == 30
+    pages = (page(site, f"-/backlinks/hub/{part}") for part in ("", "-2/"))
+    assert [html.count("<mark>") for html in pages] == [200, 11]
+    for path in (path for path in site if path.endswith("index.html")):
+        for href in set(re.findall(r'<a [^>]*href="(\.[^"#?]*)', site[path].decode())):
+            target = posixpath.join(posixpath.dirname(path), href, "index.html")
+            assert posixpath.normpath(target) in site, (path, href)
