@@ -28,7 +28,7 @@ export function readPalette(host: HTMLElement) {
     muted: read("muted"),
     accent: read("accent"),
     other: read("muted", 0.55),
-    edge: read("muted", 0.22),
+    edge: read("muted", 0.3),
     faded: read("muted", 0.14),
     near: read("accent", 0.5),
     hues: Array.from({ length: HUES }, (_, hue) => read(`graph-${hue}`)),

@@ -46,10 +46,10 @@ export class Drawing {
       labelRenderedSizeThreshold: count > 300 ? 2.5 : 0,
       labelGridCellSize: 120,
       labelDensity: count > 300 ? 0.6 : 3,
-      minEdgeThickness: 0.8,
+      minEdgeThickness: count > 1000 ? 1.1 : 1.6,
       minCameraRatio: 0.01,
       maxCameraRatio: 3,
-      stagePadding: 44,
+      stagePadding: Math.min(44, stage.clientWidth / 16),
       zIndex: true,
       zoomToSizeRatioFunction: (ratio) => ratio ** 0.35,
       defaultDrawNodeLabel: labels.node,
@@ -116,7 +116,7 @@ export class Drawing {
     const ratio = Math.max(
       Math.abs(a.x - b.x) / Math.max(width - 160, 100),
       Math.abs(a.y - b.y) / Math.max(height - 140, 100),
-      Math.min(0.6, 4 / Math.sqrt(this.model.nodes.length)),
+      Math.min(0.6, width / 250 / Math.sqrt(this.model.nodes.length)),
     );
     this.fly({ x: (low.x + high.x) / 2, y: (low.y + high.y) / 2, ratio });
   }
@@ -140,7 +140,7 @@ export class Drawing {
       size: focus ? Math.max(size, 3) : size,
       color: palette.hues[this.hues[place] ?? -1] ?? palette.other,
       label: model.node(place).title,
-      highlighted: chosen,
+      highlighted: place === focus?.chosen[0] || place === focus?.chosen.at(-1),
       forceLabel: chosen || (focus?.lit.size ?? model.nodes.length) <= FEW,
       zIndex: 1,
     };
