@@ -34,7 +34,7 @@ def section(html, name):
     "log",
     [
         "## Done\n- old\n## Next\n- stale\n## Done\n- a\n## Decided\n- b\n## Next\n- c\n- d",
-        "## 09:00\n### 下一步\n- stale\n## 14:00\n### 完成\n- a\n### 决定\n- b\n### 下一步\n- c\n- d",
+        "## 早\n### 待办\n- stale\n## 晚\n### 完成\n- a\n### 决定\n- b\n### 下一步\n- c\n- d",
         "Next: stale\n\n---\n\n**Done:** a\n**Decided**: b\n**Next steps**\n- c\n- d",
         "- Next: stale\n\n# Later\n- 已完成：a\n- 决策：b\n- 下一步：\n  - c\n  - d\n- Mood: fine",
         "## Done\nold\n## ✅ DONE\na\n## Decided / 决定\nb\n## Next\n- [x] e\n- [ ] c\n- [ ] d\n"
