@@ -36,7 +36,7 @@ class Nearby:
         path, typed = note.path, self._typed.get(note.path, {})
         outgoing = self._from(path)
         incoming = [link.source for link in self._links.backlinks.get(path, ())]
-        sorts = [
+        sorts: list[tuple[str, Sequence[str]]] = [
             ("note", list(outgoing)),
             ("note", [source for source in incoming if source not in outgoing]),
             ("fact", self._facts.get(path, [])),
