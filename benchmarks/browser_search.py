@@ -1,7 +1,7 @@
 """Measure search in Chromium, through the dialog that readers use.
 
-    python benchmarks/browser_search.py ranking DATA          (DATA as for retrieval.py)
-    python benchmarks/browser_search.py cost SITE QUERY...    (SITE is one seat's built site)
+python benchmarks/browser_search.py ranking DATA          (DATA as for retrieval.py)
+python benchmarks/browser_search.py cost SITE QUERY...    (SITE is one seat's built site)
 """
 
 import argparse

@@ -34,6 +34,7 @@ BATCH = 200_000  # characters tokenised at once, which bounds the working memory
 _CODE_BITS, _PASSAGE_BITS, _LEVEL_BITS = 18, 22, 4
 _TERM_SHIFT = _PASSAGE_BITS + _LEVEL_BITS
 _WORD = re.compile(f"[^\\W_{CJK}]+")
+_PUNCTUATION = [(chr(ord(mark) + 0xFEE0), mark) for mark in ",:;!?()"]
 
 
 def shard_of_word(term: str, shards: int) -> int:
@@ -138,7 +139,7 @@ def _worth(field: str, lengths: list[int]) -> NDArray[np.float64]:
 
 def _occurrences(texts: list[str], vocabulary: _Vocabulary) -> Numbers:
     """Each token of each text, as its term's number and its text's place."""
-    texts = list(map(normalised, texts))
+    texts = list(map(_normalised, texts))
     places = np.arange(len(texts))
     words = list(map(_WORD.findall, texts))
     numbers = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(words)), np.int64)
@@ -156,6 +157,13 @@ def _occurrences(texts: list[str], vocabulary: _Vocabulary) -> Numbers:
             vocabulary.of_codes(codes) << _TERM_SHIFT | place[pairs],
         )
     )
+
+
+def _normalised(text: str) -> str:
+    # NFKC would do this too, but it is several times faster on text that it need not change.
+    for wide, narrow in _PUNCTUATION:
+        text = text.replace(wide, narrow)
+    return normalised(text)
 
 
 @cache
