@@ -29,6 +29,7 @@ export function readPalette(host: HTMLElement) {
     accent: read("accent"),
     other: read("muted", 0.55),
     edge: read("muted", 0.3),
+    haze: read("muted", 0.17),
     faded: read("muted", 0.14),
     near: read("accent", 0.5),
     hues: Array.from({ length: HUES }, (_, hue) => read(`graph-${hue}`)),
@@ -46,7 +47,7 @@ export function kindName(kind: string): string {
 }
 
 export interface Colouring {
-  hues: (number | undefined)[]; // by node; the smaller groups share grey
+  hues: (number | undefined)[]; // by node; those with none are grey
   legend: { name: string; count: number; hue: number }[];
 }
 
@@ -76,9 +77,12 @@ export function colouring(
     while (folders.length && !owners.has(folders.join("/"))) folders.pop();
     return owners.get(folders.join("/")) ?? "";
   });
-  const largest = tally(groups.filter(Boolean)).slice(0, HUES);
+  const ranked = tally(groups.filter(Boolean));
+  const largest = ranked.slice(0, HUES);
+  // Communities stand apart in the picture, so they can share a hue without being confused.
+  const coloured = by === "community" ? ranked : largest;
   const hueOf = new Map(
-    largest.map(([group], rank) => [group, by === "kind" ? KINDS.indexOf(group) : rank]),
+    coloured.map(([group], rank) => [group, by === "kind" ? KINDS.indexOf(group) : rank % HUES]),
   );
   const name = (group: string): string => {
     const hub = hubs.get(group);

@@ -160,7 +160,8 @@ export class Drawing {
       const color = label || focus.chosen.length > 1 ? palette.accent : palette.near;
       return { color, label, type: "arrow", size: few ? 1.8 : 0.8, forceLabel: few, zIndex: 1 };
     }
-    if (!label) return { color: palette.edge, size: 0.7 * this.scale };
+    const plain = this.model.ties.length > MANY_EDGES ? palette.haze : palette.edge;
+    if (!label) return { color: plain, size: 0.7 * this.scale };
     return { color: palette.near, label, type: "arrow", size: 1.6 * this.scale, zIndex: 1 };
   }
 }

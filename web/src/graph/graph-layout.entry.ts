@@ -15,7 +15,8 @@ export interface Layout {
 }
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-const REPORT_EVERY = 2500; // ms; each report makes the page index the whole graph again
+// In ms. There is only one draft: each report makes the page index and draw everything again.
+const DRAFT_AFTER = 400;
 
 self.onmessage = ({ data: { count, pairs } }: MessageEvent<Question>) => {
   const graph = new UndirectedGraph();
@@ -49,12 +50,12 @@ self.onmessage = ({ data: { count, pairs } }: MessageEvent<Question>) => {
 
   const report = (settled: boolean) =>
     postMessage({ positions: positions(bodies, communities), communities, settled } as Layout);
-  let due = performance.now() + 400;
+  let due = performance.now() + DRAFT_AFTER;
   for (let tick = 0; tick < ticks; tick++) {
     simulation.tick();
     if (performance.now() > due) {
       report(false);
-      due = performance.now() + REPORT_EVERY;
+      due = Infinity;
     }
   }
   report(true);
