@@ -56,7 +56,10 @@ def open_search(browser, read):
         route.fulfill(body=fetched[name], content_type=mimetypes.guess_type(name)[0])
 
     page.route("**/*", serve)
-    page.goto(HOME, wait_until="networkidle")
+    page.goto(HOME)
+    page.wait_for_load_state("networkidle")
+    page.evaluate("new Promise(requestIdleCallback)")  # the page's own late requests
+    page.wait_for_timeout(1000)
     fetched.clear()
     page.keyboard.press("/")
     page.wait_for_selector(READY)

@@ -188,4 +188,4 @@ def _varints(numbers: Numbers) -> bytes:
     shifts = (np.arange(ends[-1]) - np.repeat(ends - sizes, sizes)) * 7
     data = (np.repeat(numbers, sizes) >> shifts).astype(np.uint8) | 128
     data[ends - 1] &= 127
-    return data.tobytes()
+    return bytes(data.tobytes())

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 FOLDER = "-/search/"
 # Characters of text to a file. Fewer files would make a first query download more.
-A_SHARD, A_TEXT_FILE = 6_000, 9_000
+A_SHARD, A_TEXT_FILE = 2_500, 3_500
+_SMALL = 30_000  # this much text downloads whole within the same budget
 MOST_SHARDS, MOST_TEXT_FILES = 2047, 1500
 _AN_ENTRY = 60  # what a title and an address add
 
@@ -36,6 +37,7 @@ class _Search:
         self._site, self._view = site, site.view
         size = sum(len(note.document.text) + _AN_ENTRY for note in site.view.notes.values())
         size += sum(len(fact.text) + _AN_ENTRY for fact in site.view.facts.values())
+        size = size if size > _SMALL else 0
         # Odd, or both characters of a pair would not bear on its shard.
         self.shard_count = min(size // A_SHARD | 1, MOST_SHARDS)
         self.text_count = min(size // A_TEXT_FILE + 1, MOST_TEXT_FILES)
