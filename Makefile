@@ -6,7 +6,7 @@ WEB := web/node_modules/.installed
 .PHONY: demo test lint bundle
 
 demo: bundle
-	$(BIN)/teaparty build -w examples/town -o "$(CURDIR)/site"
+	$(BIN)/teaparty build -w examples/town
 	$(BIN)/teaparty serve -w examples/town
 
 test: lint bundle

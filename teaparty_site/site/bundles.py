@@ -1,6 +1,5 @@
 """The browser code, as the package's build left it in `bundle/`."""
 
-from functools import cache
 from pathlib import Path
 
 from teaparty_site.base.errors import TeaPartyError
@@ -18,7 +17,6 @@ def bundle_files(site: Site) -> Files:
             yield f"-/assets/{name}/{file.name}", file.read_bytes
 
 
-@cache
 def _files_of(name: str) -> list[Path]:
     if not (_BUNDLES / name).is_dir():
         raise TeaPartyError(

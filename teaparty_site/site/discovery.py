@@ -16,6 +16,9 @@ from teaparty_site.view import Note
 
 _XML = '<?xml version="1.0" encoding="utf-8"?>\n'
 _SITEMAP = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
+_KEEP_OUT = (
+    '<meta name="robots" content="noindex, nofollow"><meta name="referrer" content="no-referrer">'
+)
 _A_SITEMAP, _IN_THE_FEED = 50_000, 30
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0-\ufdef\ufffe\uffff]")
 _HEADING_LINE = re.compile(f"{SECTION_MARK}.*")
@@ -31,7 +34,7 @@ def summary(site: Site, note: Note, most: int = 160) -> str:
 
 def head_tags(site: Site, url: str, page: Page) -> str:
     if not site.view.is_public:
-        return '<meta name="robots" content="noindex, nofollow"><meta name="referrer" content="no-referrer">'
+        return _KEEP_OUT
     settings = site.view.settings
     properties = {
         "type": "article" if page.kind == "note" else "website",

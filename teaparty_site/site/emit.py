@@ -16,7 +16,6 @@ from teaparty_site.site.headers import FIND_HOME, headers_file
 from teaparty_site.site.navigation import Navigation, navigation_data
 from teaparty_site.site.page import Files, Page
 from teaparty_site.site.pages.every import PAGES
-from teaparty_site.site.pages.graph import graph_files
 from teaparty_site.site.search import search_files
 from teaparty_site.site.svg import inert_svg
 from teaparty_site.view import Attachment
@@ -30,7 +29,7 @@ def site_files(site: Site) -> Outputs:
     """Each file's path in the site, with a function that makes its bytes."""
     outputs: Outputs = dict(_pages(site))
     outputs.update(discovery_files(site, [path.removesuffix("index.html") for path in outputs]))
-    for files in (_attachments, bundle_files, search_files, graph_files):
+    for files in (_attachments, bundle_files, search_files):
         outputs.update(files(site))
     outputs["_headers"] = partial(headers_file, site.view.is_public)
     outputs.update((p, partial(bytes, d)) for p, d in frame_for(site.view.settings).assets.items())

@@ -5,7 +5,9 @@ import shutil
 
 import pytest
 from hosting import Host
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")

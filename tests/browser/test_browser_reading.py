@@ -7,8 +7,6 @@ from hosting import example_site, serious_violations
 from playwright.sync_api import expect
 from support import SITE_YML, THREE_SEATS, Town, jsonl, note, public
 
-expect.set_options(timeout=20_000)  # a busy machine is not a failure
-
 PHONE = {"viewport": {"width": 390, "height": 844}}
 FILLER = "A paragraph that takes up room.\n\n" * 40
 CALLOUTS = "note info todo abstract tip success question warning failure danger bug example quote"

@@ -18,3 +18,4 @@ folders:
 deny:
   - {path: "**/health/**", seats: [home_shared]}
 exclude: [Templates/]
+strict_line_breaks: true

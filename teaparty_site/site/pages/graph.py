@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from teaparty_site.base.names import NotePath
 from teaparty_site.site.addresses import GRAPH, ROOT
 from teaparty_site.site.context import Site
-from teaparty_site.site.page import Files, Page, Pages
+from teaparty_site.site.page import Page, Pages
 from teaparty_site.site.pages.graph_nearby import Nearby, Neighbour
 from teaparty_site.site.words import counted
 from teaparty_site.view import Note
@@ -26,11 +26,6 @@ _known: WeakKeyDictionary[Site, tuple[Nearby, dict[tuple[str, str], str]]] = Wea
 
 def graph_pages(site: Site) -> Pages:
     yield GRAPH, partial(_explorer, site)
-
-
-def graph_files(site: Site) -> Files:
-    """None: the explorer needs only `graph.json`, and a note carries its own neighbours."""
-    yield from ()
 
 
 def _explorer(site: Site) -> Page:
