@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 WEB := web/node_modules/.installed
+TOOLS := tests/tools/node_modules/.installed
 
 .PHONY: demo test lint bundle
 
@@ -9,7 +10,8 @@ demo: bundle
 	$(BIN)/teaparty build -w examples/town
 	$(BIN)/teaparty serve -w examples/town
 
-test: lint bundle
+test: lint bundle $(TOOLS)
+	.ci/find-tools
 	.ci/find-chromium
 	$(BIN)/pytest -n 2 --dist loadfile
 
@@ -23,8 +25,8 @@ lint: $(INSTALLED)
 bundle: $(INSTALLED)
 	node web/build.mjs
 
-$(WEB): web/package-lock.json
-	cd web && npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+%/node_modules/.installed: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund --loglevel error
 	@touch $@
 
 $(INSTALLED): pyproject.toml $(WEB)

@@ -101,6 +101,16 @@ class Project(NamedTuple):
     related: tuple[str, ...] = ()
 
 
+class Gate(NamedTuple):
+    """Who is let into a published site."""
+
+    kind: str  # "access" or "password"
+    team: str = ""
+    audiences: tuple[str, ...] = ()
+    emails: tuple[str, ...] = ()
+    service_tokens: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Theme:
     options: Mapping[str, object] = field(default_factory=dict)  # for MkDocs' `theme:`
@@ -118,6 +128,7 @@ class Settings:
     home: str = ""
     url: str = ""
     dialect: Dialect = field(default_factory=Dialect)
+    gate: Gate | None = None
     protocol_pages: bool = False
     theme: Theme = field(default_factory=Theme)
 

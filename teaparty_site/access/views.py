@@ -92,6 +92,7 @@ def _settings(config: Config, seat: Seat) -> Settings:
         seat_title=own.title,
         home=own.home,
         url=own.url,
+        gate=own.gate,
         dialect=config.dialect,
         protocol_pages=config.protocol_pages,
         theme=config.theme,

@@ -16,6 +16,7 @@ COMMANDS = {
     "serve": ("serve", "Preview each seat's site, and reload it on every change."),
     "check": ("check", "Find broken links and leaks."),
     "verify": ("check", "Prove that each site depends only on what its seat may read."),
+    "deploy": ("deploy", "Publish sites to Cloudflare Pages."),
     "recall": ("recall", "Search the notes and facts that a seat may read."),
     "access": ("access", "See who reads what and why, and change it."),
 }

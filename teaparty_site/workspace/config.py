@@ -11,8 +11,9 @@ from teaparty_site.base.findings import CODES, Level, quoted
 from teaparty_site.base.names import PUBLIC, Seat, fold, nfc, note_path, suggest, word
 from teaparty_site.base.patterns import Matcher, matcher
 from teaparty_site.markup.document import Dialect
-from teaparty_site.view import Theme
+from teaparty_site.view import Gate, Theme
 from teaparty_site.workspace.form import Form
+from teaparty_site.workspace.gate import read_gate
 from teaparty_site.workspace.statement import ACCESS_KEYS, RIGHTS, Statement, read_statement
 from teaparty_site.workspace.theme import read_theme
 
@@ -40,6 +41,8 @@ SEAT_SETTINGS = {
     "title": "What the site calls this seat.",
     "home": "The note that opens this seat's home page.",
     "url": "Where the site is published.",
+    "gate": "Who is let into the published site: `password`, or the settings of Cloudflare Access.",
+    "pages_project": "The seat's Cloudflare Pages project. Default: from `name` and the seat's.",
 }
 _FOLDER_KEYS = (*ACCESS_KEYS, "published", "owner", *(f"access.{right}" for right in RIGHTS))
 _LEVELS: dict[str, Level] = {
@@ -56,6 +59,8 @@ class SeatConfig(NamedTuple):
     title: str = ""
     home: str = ""
     url: str = ""
+    gate: Gate | None = None
+    pages_project: str = ""
 
 
 class FolderEntry(NamedTuple):
@@ -139,6 +144,8 @@ def _seats(form: Form, entry: Entry | None, folders: Iterable[str]) -> dict[Seat
         if seat.key in by_word:
             form.wrong(seat.line, f"the seat {quoted(name)} is given twice", "keep one of them")
         by_word[seat.key] = name, _seat_config(form, form.table(seat, SEAT_SETTINGS))
+        if name == PUBLIC and by_word[seat.key][1].gate:
+            form.wrong(seat.line, "the public site has no gate", "make a seat for those readers")
     for folder in sorted(folders):
         if word(folder) != PUBLIC:
             by_word.setdefault(word(folder), (Seat(nfc(folder)), SeatConfig()))
@@ -153,6 +160,8 @@ def _seat_config(form: Form, table: Table) -> SeatConfig:
         title=form.text(table.find("title")),
         home=note_path(form.text(table.find("home"))),
         url=url.rstrip("/") + "/" if url else "",
+        gate=read_gate(form, table.find("gate")),
+        pages_project=form.text(table.find("pages_project")),
     )
 
 

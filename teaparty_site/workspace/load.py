@@ -31,10 +31,11 @@ class Workspace:
     findings: tuple[Finding, ...]  # about files and rows; each note carries its own
 
 
-def load_workspace(root: Path, config: Config | None = None) -> Workspace:
+def load_workspace(root: Path, config: Config | None = None, added: Mapping[str, str] | None = None) -> Workspace:
+    """`added` names further files: each one's workspace path, and where it is on disk."""
     config = config or load_config(root)
     listing, outside = list_files(root, config)
-    files = dict(sorted(listing.files.items()))
+    files = dict(sorted({**listing.files, **(added or {})}.items()))
     findings = listing.findings
     notes: dict[NotePath, NoteFile] = {}
     attachments: list[str] = []

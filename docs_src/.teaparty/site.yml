@@ -1,0 +1,8 @@
+name: TeaParty
+seats:
+  public: {home: index.md}
+folders:
+  .: {visibility: public}
+strict_line_breaks: true
+protocol_pages: true
+checks: {ambiguous-link: error}

@@ -1,0 +1,131 @@
+"""The `teaparty` plugin for MkDocs: one seat's site, inside an existing MkDocs site."""
+
+import re
+import tempfile
+from pathlib import Path
+from urllib.parse import quote
+
+from mkdocs.config import config_options as option
+from mkdocs.config.base import Config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
+from mkdocs.utils import get_relative_url
+
+from teaparty_site.access.seats import seat_named
+from teaparty_site.base.disk import SITE_MARKER
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.names import NotePath, note_path
+from teaparty_site.checks.baseline import BASELINE, Baseline
+from teaparty_site.checks.run import run_checks
+from teaparty_site.checks.survey import Survey
+from teaparty_site.markup.document import Ref
+from teaparty_site.markup.ranges import Code
+from teaparty_site.site.context import Site
+from teaparty_site.site.emit import site_files
+from teaparty_site.workspace.load import load_workspace
+from teaparty_site.workspace.locate import find_root
+
+_log = get_plugin_logger("teaparty")
+_WIKILINK = re.compile(rb"(?<![\\!])\[\[([^\[\]|#\n]+?)(?:#([^\[\]|\n]*?))?(?:\\?\|([^\[\]\n]*))?\]\]")
+# Cloudflare reads these at the top of a site only; lower down they would be published as files.
+_TOP_ONLY = ("_worker.js", "_headers", "_routes.json", "robots.txt")
+
+
+class Options(Config):
+    workspace = option.Type(str)  # relative to mkdocs.yml
+    seat = option.Type(str)
+    path = option.Type(str, default="notes")
+
+
+class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
+    _site: Site
+    _prefix: str
+
+    @event_priority(-50)  # after hooks and other plugins have added their pages
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        try:
+            return self._with_site(files, config)
+        except TeaPartyError as error:
+            raise PluginError(str(error)) from error
+
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        """In the host's own pages, a wikilink leads into the seat's notes."""
+        data = markdown.encode()
+        code = Code(data)
+
+        def link(found: re.Match[bytes]) -> bytes:
+            if found.start() in code:
+                return found[0]
+            target, anchor, label = (part.decode().strip() for part in found.groups(b""))
+            return self._link(Ref("link", target, anchor, label), page).encode()
+
+        return _WIKILINK.sub(link, data).decode()
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
+        server.watch(str(self._root(config)))
+
+    def _root(self, config: MkDocsConfig) -> Path:
+        return find_root(Path(config.config_file_path).parent / Path(self.config.workspace).expanduser())
+
+    def _with_site(self, files: Files, config: MkDocsConfig) -> Files:
+        root, docs = self._root(config), Path(config.docs_dir).resolve()
+        if Path(config.site_dir).resolve().is_relative_to(root):
+            raise TeaPartyError("site_dir is inside the workspace\n  help: move it out")
+        # Whatever MkDocs found in the workspace is dropped: only the seat's view is published.
+        whole = docs.is_relative_to(root)
+        kept = [] if whole else [file for file in files if not _is_in(file, root)]
+        with tempfile.TemporaryDirectory(prefix="teaparty-") as scratch:
+            added = _generated_notes(files, Path(scratch)) if whole else {}
+            survey = Survey(load_workspace(root, added=added))
+        for finding in Baseline.read(root / BASELINE).sift(run_checks(survey))[0]:
+            (_log.warning if finding.level == "error" else _log.info)("%s", finding)
+        seat = seat_named(survey.workspace.config, self.config.seat)
+        self._site = Site(survey.seen_by(seat).view)
+        self._prefix = "" if whole else f"{note_path(self.config.path) or 'notes'}/"
+        if whole:
+            config.theme.static_templates.clear()
+        taken = {file.dest_uri for file in kept}
+        for path, make in site_files(self._site).items():
+            if path == SITE_MARKER or (self._prefix and path in _TOP_ONLY):
+                continue
+            if self._prefix + path in taken:
+                raise TeaPartyError(f"the site has a {self._prefix}{path}\n  help: set another `path`")
+            inclusion = InclusionLevel.INCLUDED
+            kept.append(_Ready.generated(config, self._prefix + path, content=make(), inclusion=inclusion))
+        return Files(kept)
+
+    def _link(self, ref: Ref, page: Page) -> str:
+        words = re.sub(r"[^\w ]", lambda mark: f"&#{ord(mark[0])};", ref.words)
+        found = self._site.links.find(NotePath(""), ref)
+        note = self._site.view.notes.get(NotePath(found.path)) if found else None
+        if note is None:
+            return words
+        anchor = self._site.parts.anchor(note, ref.anchor) if ref.anchor else None
+        url = get_relative_url(quote(self._prefix + self._site.addresses.notes[note.path]), page.url)
+        return f'<a href="{url}{"#" + quote(anchor.id) if anchor else ""}">{words}</a>'
+
+
+class _Ready(File):
+    """A finished file, which MkDocs copies as it is even if its name ends in `.md`."""
+
+    def is_documentation_page(self) -> bool:
+        return False
+
+
+def _is_in(file: File, root: Path) -> bool:
+    return file.abs_src_path is not None and Path(file.abs_src_path).resolve().is_relative_to(root)
+
+
+def _generated_notes(files: Files, scratch: Path) -> dict[str, str]:
+    """The pages that hooks made, as notes of the workspace."""
+    added = {}
+    for number, file in enumerate(files.documentation_pages()):
+        if file.generated_by:
+            place = scratch / f"{number}.md"
+            place.write_bytes(file.content_bytes)
+            added[file.src_uri] = str(place)
+    return added

@@ -1,0 +1,1 @@
+"""Handing a task to another provider: requests, approvals and results."""

@@ -1,0 +1,70 @@
+# Checks every pull request, and publishes main to Cloudflare Pages.
+#
+# In the repository's settings, set
+#   the variable TEAPARTY_SITE   where pip finds teaparty-site, as in git+https://host/repo@tag
+#   the variable TEAPARTY_SEATS  the seats to publish, as in ["public", "k"]; without it, none is
+#   the secrets CLOUDFLARE_API_TOKEN and CLOUDFLARE_ACCOUNT_ID
+#
+# Never upload site/ as an artifact or cache it: it holds every seat's private site.
+name: TeaParty
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  SOURCE: ${{ vars.TEAPARTY_SITE }}
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.x"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: pip install "${SOURCE:?set the repository variable TEAPARTY_SITE}"
+      - run: teaparty check
+      - run: teaparty verify
+      - name: Who gains and who loses
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: teaparty access diff "$BASE" --markdown >> "$GITHUB_STEP_SUMMARY"
+
+  deploy:
+    if: github.event_name == 'push' && vars.TEAPARTY_SEATS != ''
+    needs: check
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        seat: ${{ fromJSON(vars.TEAPARTY_SEATS) }}
+    concurrency: deploy-${{ matrix.seat }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.x"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: pip install "${SOURCE:?set the repository variable TEAPARTY_SITE}"
+      - run: npm install --global wrangler@4
+      - run: teaparty deploy --seat "$SEAT"
+        env:
+          SEAT: ${{ matrix.seat }}
+          CLOUDFLARE_API_TOKEN: ${{ secrets.CLOUDFLARE_API_TOKEN }}
+          CLOUDFLARE_ACCOUNT_ID: ${{ secrets.CLOUDFLARE_ACCOUNT_ID }}
