@@ -22,7 +22,9 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     return files
 
 
-def commands(command: click.Command = teaparty, name: str = "teaparty") -> Iterator[tuple[str, click.Command]]:
+def commands(
+    command: click.Command = teaparty, name: str = "teaparty"
+) -> Iterator[tuple[str, click.Command]]:
     """Every command that does something, by its whole name."""
     if not isinstance(command, click.Group) or command.invoke_without_command:
         yield name, command
@@ -35,7 +37,9 @@ def commands(command: click.Command = teaparty, name: str = "teaparty") -> Itera
 
 def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [heads, ["---"] * len(heads), *rows]
-    return "\n".join(f"| {' | '.join(cell.replace('|', chr(92) + '|') for cell in line)} |" for line in lines)
+    return "\n".join(
+        f"| {' | '.join(cell.replace('|', chr(92) + '|') for cell in line)} |" for line in lines
+    )
 
 
 def _commands() -> Iterator[str]:

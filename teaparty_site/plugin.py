@@ -30,7 +30,9 @@ from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.locate import find_root
 
 _log = get_plugin_logger("teaparty")
-_WIKILINK = re.compile(rb"(?<![\\!])\[\[([^\[\]|#\n]+?)(?:#([^\[\]|\n]*?))?(?:\\?\|([^\[\]\n]*))?\]\]")
+_WIKILINK = re.compile(
+    rb"(?<![\\!])\[\[([^\[\]|#\n]+?)(?:#([^\[\]|\n]*?))?(?:\\?\|([^\[\]\n]*))?\]\]"
+)
 # Cloudflare reads these at the top of a site only; lower down they would be published as files.
 _TOP_ONLY = ("_worker.js", "_headers", "_routes.json", "robots.txt")
 
@@ -52,7 +54,9 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         except TeaPartyError as error:
             raise PluginError(str(error)) from error
 
-    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+    def on_page_markdown(
+        self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files
+    ) -> str:
         """In the host's own pages, a wikilink leads into the seat's notes."""
         data = markdown.encode()
         code = Code(data)
@@ -65,11 +69,15 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
         return _WIKILINK.sub(link, data).decode()
 
-    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
+    def on_serve(
+        self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object
+    ) -> None:
         server.watch(str(self._root(config)))
 
     def _root(self, config: MkDocsConfig) -> Path:
-        return find_root(Path(config.config_file_path).parent / Path(self.config.workspace).expanduser())
+        return find_root(
+            Path(config.config_file_path).parent / Path(self.config.workspace).expanduser()
+        )
 
     def _with_site(self, files: Files, config: MkDocsConfig) -> Files:
         root, docs = self._root(config), Path(config.docs_dir).resolve()
@@ -93,9 +101,13 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             if path == SITE_MARKER or (self._prefix and path in _TOP_ONLY):
                 continue
             if self._prefix + path in taken:
-                raise TeaPartyError(f"the site has a {self._prefix}{path}\n  help: set another `path`")
+                raise TeaPartyError(
+                    f"the site has a {self._prefix}{path}\n  help: set another `path`"
+                )
             inclusion = InclusionLevel.INCLUDED
-            kept.append(_Ready.generated(config, self._prefix + path, content=make(), inclusion=inclusion))
+            kept.append(
+                _Ready.generated(config, self._prefix + path, content=make(), inclusion=inclusion)
+            )
         return Files(kept)
 
     def _link(self, ref: Ref, page: Page) -> str:
@@ -105,7 +117,9 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if note is None:
             return words
         anchor = self._site.parts.anchor(note, ref.anchor) if ref.anchor else None
-        url = get_relative_url(quote(self._prefix + self._site.addresses.notes[note.path]), page.url)
+        url = get_relative_url(
+            quote(self._prefix + self._site.addresses.notes[note.path]), page.url
+        )
         return f'<a href="{url}{"#" + quote(anchor.id) if anchor else ""}">{words}</a>'
 
 

@@ -31,7 +31,9 @@ class Workspace:
     findings: tuple[Finding, ...]  # about files and rows; each note carries its own
 
 
-def load_workspace(root: Path, config: Config | None = None, added: Mapping[str, str] | None = None) -> Workspace:
+def load_workspace(
+    root: Path, config: Config | None = None, added: Mapping[str, str] | None = None
+) -> Workspace:
     """`added` names further files: each one's workspace path, and where it is on disk."""
     config = config or load_config(root)
     listing, outside = list_files(root, config)

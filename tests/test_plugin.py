@@ -1,0 +1,44 @@
+"""The MkDocs plugin, in someone else's site."""
+
+import pytest
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.exceptions import Abort
+from support import files_in, public
+
+NOTES = {"Tea.md": public("## Water\noolong"), "pay.md": "4412 ![[slip.png]]", "slip.png": "SLIP"}
+
+
+def mkdocs(workspace, docs_dir, seat="public"):
+    file = workspace.root.parent / "mkdocs.yml"
+    plugin = f"plugins: [{{teaparty: {{workspace: w, seat: {seat}}}}}]"
+    file.write_text(f"site_name: Host\ndocs_dir: {docs_dir}\n{plugin}")
+    build(load_config(str(file), strict=True))
+    return files_in(file.parent / "site")
+
+
+def test_a_seats_site_joins_an_existing_one(town):
+    host = {"../docs/index.md": "[[Tea#Water|<water>]], [[pay]] and `[[code]]`"}
+    workspace = town(NOTES | host)
+    site = mkdocs(workspace, "docs")
+    assert (
+        b'<a href="notes/tea/#water">&#60;water&#62;</a>, pay and <code>[[code]]'
+        in site["index.html"]
+    )
+    assert b"oolong" in site["notes/tea/index.html"] and "notes/graph.json" in site
+    assert "notes/pay/index.html" not in site
+    assert b"4412" in mkdocs(workspace, "docs", "k")["notes/pay/index.html"]
+
+
+def test_where_the_docs_are_the_workspace_mkdocs_copies_nothing_hidden(town):
+    workspace = town(NOTES)
+    expected = workspace.site("public")
+    del expected[".teaparty-site"]
+    assert mkdocs(workspace, "w") == expected
+    assert b"oolong" in expected["tea/index.html"]
+
+
+@pytest.mark.parametrize(("files", "seat"), [({"a.md": "[[gone]]"}, "public"), ({}, "nobody")])
+def test_a_broken_link_or_a_wrong_seat_fails_the_build(town, files, seat):
+    with pytest.raises(Abort):
+        mkdocs(town(NOTES | files), "w", seat)
