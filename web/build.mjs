@@ -54,6 +54,24 @@ for (const [name, entryPoints] of Object.entries(bundles)) {
   files.set(join(target, name, "licences.txt"), licences(Object.keys(result.metafile.inputs)));
 }
 
+// The gate runs on Cloudflare and is no asset: `site/gate.py` makes each `_worker.js` from it.
+const gate = await build({
+  absWorkingDir: here,
+  entryPoints: ["src/gate/worker.ts"],
+  bundle: true,
+  format: "iife",
+  globalName: "teaparty",
+  target: "es2022",
+  minify: true,
+  charset: "utf8",
+  metafile: true,
+  write: false,
+});
+files.set(
+  join(target, "gate", "worker.js"),
+  `/*! ${licences(Object.keys(gate.metafile.inputs))}*/\n${gate.outputFiles[0].text}`,
+);
+
 // New files first, then the stale ones go: a build that reads the bundle meanwhile finds it whole.
 for (const [path, contents] of files) {
   mkdirSync(dirname(path), { recursive: true });

@@ -12,6 +12,7 @@ from teaparty_site.site.bundles import bundle_files
 from teaparty_site.site.context import Site
 from teaparty_site.site.discovery import discovery_files, head_tags
 from teaparty_site.site.frame import frame_for
+from teaparty_site.site.gate import gate_files
 from teaparty_site.site.headers import FIND_HOME, headers_file
 from teaparty_site.site.navigation import Navigation, navigation_data
 from teaparty_site.site.page import Files, Page
@@ -37,6 +38,7 @@ def site_files(site: Site) -> Outputs:
     outputs["graph.json"] = partial(_graph, site)
     outputs["-/navigation.json"] = partial(navigation_data, site)
     outputs[SITE_MARKER] = lambda: _MARKER_TEXT
+    outputs.update(gate_files(site.view, outputs))
     return outputs
 
 

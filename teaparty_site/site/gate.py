@@ -1,0 +1,51 @@
+"""The worker that stands before a private site on Cloudflare Pages. Its code is `web/src/gate/`."""
+
+import json
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from teaparty_site.base.disk import SITE_MARKER
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.site.headers import site_headers
+from teaparty_site.view import Gate, View
+
+_Files = Mapping[str, Callable[[], bytes]]
+
+_CODE = Path(__file__).parent / "bundle" / "gate" / "worker.js"
+_NEVER_SERVED = {"_worker.js", "_routes.json", "_headers", "_redirects", SITE_MARKER}
+# An excluded path would be served without the worker, so not even a style sheet is excluded.
+_ROUTES = b'{"version":1,"include":["/*"],"exclude":[]}\n'
+
+
+def gate_files(view: View, files: _Files) -> _Files:
+    """The gate for a site of these files. The public site has none."""
+    if view.is_public:
+        return {}
+    return {
+        "_worker.js": partial(_worker, view.settings.gate, files),
+        "_routes.json": lambda: _ROUTES,
+    }
+
+
+def _worker(gate: Gate | None, files: _Files) -> bytes:
+    settings = {
+        "gate": gate._asdict() if gate else None,
+        "headers": site_headers(public=False),
+        "notFound": files["404.html"]().decode(),
+        "files": sorted(_listed(path) for path in files if path not in _NEVER_SERVED),
+    }
+    text = json.dumps(settings, ensure_ascii=False, separators=(",", ":"))
+    return _code() + f"export default teaparty.worker({text});\n".encode()
+
+
+def _listed(path: str) -> str:
+    return path.removesuffix("index.html") if f"/{path}".endswith("/index.html") else path
+
+
+def _code() -> bytes:
+    if not _CODE.is_file():
+        raise TeaPartyError(
+            "this installation lacks the gate's code\n  help: reinstall it, or run `make bundle`"
+        )
+    return _CODE.read_bytes()

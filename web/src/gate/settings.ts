@@ -1,0 +1,23 @@
+/** A seat's `gate:` in `site.yml`. */
+export interface Gate {
+  kind: string;
+  team: string;
+  audiences: string[];
+  emails: string[];
+  service_tokens: string[];
+}
+
+/** What `site/gate.py` writes into each site's worker. */
+export interface Settings {
+  gate: Gate | null;
+  headers: Record<string, string>;
+  notFound: string;
+  /** The files that may be served. A folder's `index.html` is listed as the folder. */
+  files: string[];
+}
+
+export interface Environment {
+  ASSETS: { fetch(request: Request): Promise<Response> };
+  TEAPARTY_PASSWORD?: unknown;
+  TEAPARTY_TEST_KEYS?: unknown;
+}
