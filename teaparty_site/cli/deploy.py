@@ -1,0 +1,84 @@
+"""`teaparty deploy`."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from teaparty_site.cli.findings import finding_data, plural, print_grouped
+from teaparty_site.cli.options import json_option, print_json, printable, workspace_option
+from teaparty_site.cli.progress import shown_progress
+
+if TYPE_CHECKING:
+    from teaparty_site.deploy.report import Outcome
+
+
+@click.command()
+@workspace_option
+@click.option(
+    "--seat", "seats", metavar="SEAT", multiple=True, help="A seat to publish. Default: public."
+)
+@click.option("--dry-run", is_flag=True, help="Build and check, and say what would be published.")
+@click.option("--prune", is_flag=True, help="Delete old deployments that hold a withdrawn file.")
+@click.option("--prune-all", is_flag=True, help="Delete every older deployment.")
+@click.option("--paid-plan", is_flag=True, help="Allow 100,000 files in a site, not 20,000.")
+@json_option
+def deploy(
+    workspace: str | None,
+    seats: tuple[str, ...],
+    dry_run: bool,
+    prune: bool,
+    prune_all: bool,
+    paid_plan: bool,
+    as_json: bool,
+) -> None:
+    """Publish sites to Cloudflare Pages, one project for each seat."""
+    from teaparty_site.deploy import run
+    from teaparty_site.deploy.report import Options
+    from teaparty_site.workspace.locate import find_root
+
+    options = Options(dry_run, prune, prune_all, paid_plan)
+    with shown_progress() as progress:
+        report = run.deploy(find_root(workspace), seats, options, progress)
+    if as_json:
+        print_json(
+            {
+                "dry_run": dry_run,
+                "sites": [asdict(site) for site in report.sites],
+                "problems": report.problems,
+                "findings": [finding_data(finding) for finding in report.findings],
+            }
+        )
+    else:
+        if report.findings:
+            print_grouped(report.findings, report.in_baseline)
+        for site in report.sites:
+            click.echo(printable("\n  ".join(_lines(site))))
+        if dry_run and not report.problems:
+            click.echo("A dry run: Cloudflare was asked nothing, so its projects are unchecked.")
+    for problem in report.problems:
+        click.echo(printable(f"error: {problem}"), err=True)
+    if report.problems:
+        click.get_current_context().exit(1)
+
+
+def _lines(site: "Outcome") -> Iterator[str]:
+    size = f"{plural(site.files, 'file')}, {site.bytes / 2**20:.1f} MiB"
+    readers = f"behind its {site.gate} gate" if site.gate else "open to everyone"
+    if site.status == "planned":
+        yield f"{site.seat}: would upload {size} to the project {site.project}, {readers}"
+    elif site.status == "published":
+        yield f"{site.seat}: published {size} at {site.url}, {readers}"
+    else:
+        yield f"{site.seat}: {site.status}"
+    if site.created:
+        yield f"created the project {site.project}"
+    for url, answer in site.probes.items():
+        yield f"asked anonymously, {url} is {answer}"
+    for url in site.withdrawn:
+        yield f"withdrawn: {url}"
+    if site.pruned:
+        yield f"deleted {plural(len(site.pruned), 'old deployment')}"
+    for warning in site.warnings:
+        yield f"warning: {warning}"

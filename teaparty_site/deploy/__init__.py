@@ -1,0 +1,1 @@
+"""Publishing to Cloudflare Pages: check every site, ready its project, upload, probe."""

@@ -1,0 +1,77 @@
+"""A seat's Pages project: whose it is, and whether it can keep a site private."""
+
+from collections.abc import Iterator
+
+from teaparty_site.base.findings import quoted
+from teaparty_site.base.names import PUBLIC, word
+from teaparty_site.deploy.cloudflare import Cloudflare, Json
+from teaparty_site.deploy.network import origin_of
+from teaparty_site.deploy.report import Outcome
+
+# Kept at Cloudflare, since site.yml cannot tell what a project was used for yesterday.
+HOLDER = "TEAPARTY_SEAT"
+PASSWORD = "TEAPARTY_PASSWORD"
+_ENVIRONMENTS = "production", "preview"
+
+
+def _settings(project: Json, environment: str) -> Json:
+    return (project.get("deployment_configs") or {}).get(environment) or {}
+
+
+def _variable(project: Json, name: str) -> Json:
+    return (_settings(project, "production").get("env_vars") or {}).get(name) or {}
+
+
+def live_deployment(project: Json) -> Json | None:
+    return project.get("canonical_deployment") or project.get("latest_deployment")
+
+
+def origins(project: Json) -> list[str]:
+    """The project's subdomain, then its custom domains."""
+    hosts = project.get("subdomain"), *(project.get("domains") or ())
+    return list(dict.fromkeys(origin_of(host) for host in hosts if host))
+
+
+def project_problems(site: Outcome, project: Json) -> Iterator[str]:
+    about = f"{site.seat}: the project {site.project}"
+    holder = _variable(project, HOLDER).get("value")
+    if holder and word(holder) != word(site.seat):
+        yield (
+            f"{about} holds the site of {quoted(holder)}\n"
+            "  help: give this seat another `pages_project` in site.yml"
+        )
+    elif not holder and live_deployment(project):
+        yield (
+            f"{about} holds a site that teaparty did not deploy\n  help: choose another "
+            f"`pages_project`; or, to replace that site, set its variable {HOLDER} to {site.seat}"
+        )
+    fails_open = (_settings(project, name).get("fail_open") is not False for name in _ENVIRONMENTS)
+    if site.seat != PUBLIC and any(fails_open):
+        yield (
+            f"{about} has `fail_open` on, so it would skip the gate once the day's quota is spent\n"
+            "  help: choose Fail closed under the project's Settings > Runtime"
+        )
+    if site.gate == "password" and _variable(project, PASSWORD).get("type") != "secret_text":
+        yield (
+            f"{about} has no secret {PASSWORD}\n  help: run `wrangler pages secret put {PASSWORD} "
+            f"--project-name {site.project}`, and deploy again"
+        )
+
+
+def claim(api: Cloudflare, site: Outcome, project: Json | None, paid_plan: bool) -> Json:
+    """Create the seat's project, or mark an empty one as the seat's."""
+    wanted = {HOLDER: str(site.seat)}
+    if paid_plan:
+        wanted["PAGES_WRANGLER_MAJOR_VERSION"] = "4"  # Cloudflare's switch for the higher limit
+    variables = {
+        name: {"type": "plain_text", "value": value}
+        for name, value in wanted.items()
+        if not _variable(project or {}, name)
+    }
+    if project is None:
+        settings = {"fail_open": False, "env_vars": variables}
+        project = api.create_project(site.project, dict.fromkeys(_ENVIRONMENTS, settings))
+        site.created = True
+    elif variables:
+        project = api.configure_project(site.project, {"production": {"env_vars": variables}})
+    return project

@@ -1,0 +1,41 @@
+"""What a deploy is asked to do, and what came of it."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from teaparty_site.base.findings import Finding
+from teaparty_site.base.names import Seat
+
+Status = Literal["planned", "not uploaded", "failed", "exposed", "taken down", "published"]
+
+
+class Options(NamedTuple):
+    dry_run: bool = False
+    prune: bool = False
+    prune_all: bool = False
+    paid_plan: bool = False
+
+
+@dataclass
+class Outcome:
+    seat: Seat
+    project: str
+    gate: str | None
+    status: Status = "not uploaded"
+    files: int = 0
+    bytes: int = 0
+    created: bool = False
+    url: str = ""
+    deployment: str = ""
+    probes: dict[str, str] = field(default_factory=dict)
+    withdrawn: list[str] = field(default_factory=list)
+    pruned: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Report:
+    sites: list[Outcome]
+    problems: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    in_baseline: int = 0

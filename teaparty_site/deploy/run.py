@@ -1,0 +1,111 @@
+"""A deploy, in order. Nothing is uploaded until every chosen seat has passed every check."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from teaparty_site.access.seats import seat_named
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.names import PUBLIC, Seat
+from teaparty_site.checks.site_leaks import site_findings
+from teaparty_site.checks.survey import Survey
+from teaparty_site.deploy.cloudflare import ApiError, Cloudflare, Json
+from teaparty_site.deploy.names import name_problems, project_name
+from teaparty_site.deploy.preflight import CONTROL_FILES, file_sizes, site_problems
+from teaparty_site.deploy.projects import claim, project_problems
+from teaparty_site.deploy.publish import Publication
+from teaparty_site.deploy.report import Options, Outcome, Report
+from teaparty_site.deploy.wrangler import find_wrangler
+from teaparty_site.pipeline.build import build
+from teaparty_site.pipeline.progress import Progress
+from teaparty_site.workspace.config import Config, SeatConfig
+from teaparty_site.workspace.load import load_workspace
+
+
+def deploy(root: Path, seats: Sequence[str], options: Options, progress: Progress) -> Report:
+    survey = Survey(load_workspace(root))
+    config = survey.workspace.config
+    report = _plan(config, [*dict.fromkeys(seat_named(config, s) for s in seats)] or [PUBLIC])
+    offline = options.dry_run or report.problems
+    tools = None if offline else (Cloudflare.from_environment(), find_wrangler())
+    with TemporaryDirectory(prefix="teaparty-deploy-") as scratch:
+        folder = Path(scratch)
+        files = _build(root, folder, survey, report, options, progress)
+        if report.problems:
+            return report
+        if tools is None:
+            for site in report.sites:
+                site.status = "planned"
+            return report
+        api, wrangler = tools
+        progress.begin("Asking Cloudflare")
+        publications = [
+            Publication(api, wrangler, options, site, project, folder / site.seat, files[site.seat])
+            for site, project in _projects(api, report, options)
+        ]
+        _publish(publications, report, progress)
+    return report
+
+
+def _plan(config: Config, chosen: list[Seat]) -> Report:
+    report = Report([], list(name_problems(config, chosen)))
+    for seat in chosen:
+        gate = config.seat_configs.get(seat, SeatConfig()).gate
+        report.sites.append(Outcome(seat, project_name(config, seat), gate.kind if gate else None))
+        if seat != PUBLIC and not gate:
+            report.problems.append(
+                f"{seat}: this site is private, and has no gate configured\n"
+                "  help: give the seat `gate: password`, or an Access gate, in site.yml"
+            )
+    return report
+
+
+def _build(
+    root: Path, folder: Path, survey: Survey, report: Report, options: Options, progress: Progress
+) -> dict[Seat, frozenset[str]]:
+    """Build and check each site. Gives the files that each would serve."""
+    seats = [site.seat for site in report.sites]
+    built = build(root, folder, seats, strict=True, index=False, progress=progress)
+    report.findings, report.in_baseline = built.findings, built.in_baseline
+    if built.refused:
+        report.problems.append("the workspace has errors\n  help: `teaparty check` lists them")
+        return {}
+    files = {}
+    for site in report.sites:
+        progress.begin(f"Checking the site of {site.seat}")
+        # Whatever `checks:` says of its level: a site just built has no excuse for a finding.
+        found = site_findings(survey, site.seat, folder / site.seat)
+        report.problems += (f"{site.seat}: {finding}" for finding in found)
+        sizes = file_sizes(folder / site.seat)
+        site.files, site.bytes = len(sizes), sum(sizes.values())
+        report.problems += site_problems(site, sizes, options.paid_plan)
+        files[site.seat] = frozenset(sizes.keys() - CONTROL_FILES)
+    return files
+
+
+def _projects(api: Cloudflare, report: Report, options: Options) -> list[tuple[Outcome, Json]]:
+    """Each site with its project, or none if any has a problem."""
+    try:
+        found = [(site, api.project(site.project)) for site in report.sites]
+        for site, project in found:
+            report.problems += project_problems(site, project) if project else ()
+        if report.problems:
+            return []
+        claimed = [(site, claim(api, site, project, options.paid_plan)) for site, project in found]
+    except ApiError as error:
+        report.problems.append(str(error))
+        return []
+    for site, project in claimed:  # believe what Cloudflare made, not what we asked for
+        report.problems += project_problems(site, project)
+    return [] if report.problems else claimed
+
+
+def _publish(publications: list[Publication], report: Report, progress: Progress) -> None:
+    try:
+        for publication in publications:
+            report.problems += publication.prepare()
+        for publication in [] if report.problems else publications:
+            progress.begin(f"Uploading the site of {publication.site.seat}")
+            publication.publish()
+    except TeaPartyError as error:  # and stop: what exposed one site may expose the next
+        report.problems.append(f"{publication.site.seat}: {error}")
