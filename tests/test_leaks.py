@@ -143,11 +143,11 @@ def test_only_listed_header_keys_are_shown(town):
 
 def test_nothing_outside_the_workspace_is_read(town):
     workspace = town(
-        {"a.md": "![[../out.md]] [x](../../../etc/passwd) ![[in]]", "../out.md": "OUT"}
+        {"a.md": "![[../out.md]] [x](../../../etc/passwd) ![[in]]", "../out.md": "BEYOND-4412"}
     )
     (workspace.root / "in.md").symlink_to(workspace.root.parent / "out.md")
     (workspace.root / "up").symlink_to(workspace.root.parent)
-    assert "OUT" not in workspace.site("k").text
+    assert "BEYOND-4412" not in workspace.site("k").text
     assert list(workspace.view("k").notes) == ["a.md"]
     assert [f.path for f in workspace.findings("symbolic-link")] == ["in.md", "up"]
 

@@ -46,7 +46,7 @@ def test_awkward_names_each_get_a_page_and_can_be_linked(town):
     for path, text in files.items():
         assert text in site.body(path)
     assert len({path.lower() for path in site}) == len(site)
-    assert not any(path.startswith(("functions/", "con/", "_w")) for path in site)
+    assert not any(path.startswith(("functions/", "con/", "_worker.js/")) for path in site)
     assert targets(site, "all.md") == sorted(f"{name}.md" for name in linkable)
 
 

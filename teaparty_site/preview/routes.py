@@ -24,7 +24,7 @@ def route(request: str, files: Container[str]) -> Route:
         if f"{path}index.html" in files:
             return Route(200, f"{path}index.html")
         if f"{bare}.html" in files:
-            return moved(bare)
+            return moved(bare[:-5] if f"/{bare}".endswith("/index") else bare)
     elif path in files and path not in _CONTROL_FILES:
         if path == "index.html" or path.endswith("/index.html"):
             return moved(path.removesuffix("index.html"))
