@@ -245,3 +245,19 @@ def test_the_token_follows_no_redirect_and_reaches_no_output(w, cloud, monkeypat
     assert "Bearer [token]" in deploy(w, status=1)
     monkeypatch.setenv("CLOUDFLARE_API_TOKEN", "mistaken")
     assert "Bearer [token]" in deploy(w, status=1)
+
+
+def test_a_deployment_that_the_api_will_not_confirm_is_still_probed(w, cloud):
+    cloud.runs_workers = False
+    cloud.faults += [("/deployments/", refusal(500))] * 5
+    assert "That deployment is deleted" in deploy(w, "--seat", "k", status=1)
+
+
+def test_a_withdrawn_name_writes_nowhere_but_in_the_upload(w, cloud):
+    deploy(w)
+    cloud.add_deployment(
+        "town-public", dict.fromkeys(["/../out", "/functions/x.js", "/a", "/旧/index.html"], b"old")
+    )
+    assert deploy(w)["withdrawn"] == ["/a", "/旧/"]
+    assert cloud.live("town-public")["/_redirects"] == b"/a /404 302\n"
+    assert b"picnic" in cloud.get("town-public", "/a/")

@@ -8,8 +8,6 @@ from http.client import HTTPException
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from teaparty_site import __version__
-
 _TIMEOUT = 30
 
 
@@ -35,7 +33,7 @@ def send(method: str, url: str, headers: Mapping[str, str], body: bytes | None =
     opener.add_handler(urllib.request.UnknownHandler())
     secure = url.startswith("https:")
     opener.add_handler(urllib.request.HTTPSHandler() if secure else urllib.request.HTTPHandler())
-    headers = {"User-Agent": f"teaparty/{__version__}", **headers}
+    headers = {"User-Agent": "teaparty-site", **headers}
     try:
         request = urllib.request.Request(url, body, headers, method=method)
         with opener.open(request, timeout=_TIMEOUT) as response:

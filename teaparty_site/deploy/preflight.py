@@ -23,8 +23,8 @@ def wrangler_skips(path: str) -> bool:
 
 
 def site_problems(site: Outcome, sizes: Mapping[str, int], paid_plan: bool) -> Iterator[str]:
-    if site.seat != PUBLIC and ("_worker.js" not in sizes or "_routes.json" in sizes):
-        yield f"{site.seat}: the built site is not wholly behind a gate\n  help: report this fault"
+    if site.seat != PUBLIC and "_worker.js" not in sizes:
+        yield f"{site.seat}: the built site lacks its `_worker.js`\n  help: report this fault"
     yield from count_problems(site, len(sizes.keys() - CONTROL_FILES), paid_plan)
     for path, size in sizes.items():
         if size > FILE_BYTES:

@@ -52,8 +52,10 @@ class Publication:
         older = self.api.deployments(site.project) if pruning else []
         site.deployment, own = self._upload(self.folder)
         site.url = [*origins(self.project), own][0]
-        self.api.await_deployment(site.project, site.deployment)
-        self._probe(own)
+        try:
+            self.api.await_deployment(site.project, site.deployment)
+        finally:  # it may be live even though the API would not say so
+            self._probe(own)
         site.status = "published"
         if self.before is None:
             risk = "; a withdrawn one may be served for a week" * (site.seat == PUBLIC)

@@ -1,12 +1,15 @@
 """A deploy, in order. Nothing is uploaded until every chosen seat has passed every check."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from teaparty_site.access.seats import seat_named
 from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import PUBLIC, Seat
+from teaparty_site.checks.run import with_levels
 from teaparty_site.checks.site_leaks import site_findings
 from teaparty_site.checks.survey import Survey
 from teaparty_site.deploy.cloudflare import ApiError, Cloudflare, Json
@@ -73,14 +76,24 @@ def _build(
     files = {}
     for site in report.sites:
         progress.begin(f"Checking the site of {site.seat}")
-        # Whatever `checks:` says of its level: a site just built has no excuse for a finding.
-        found = site_findings(survey, site.seat, folder / site.seat)
-        report.problems += (f"{site.seat}: {finding}" for finding in found)
+        found = _site_findings(survey, site.seat, folder)
+        report.findings += found
+        if codes := ", ".join(sorted({f.code for f in found if f.level == "error"})):
+            report.problems.append(f"{site.seat}: the built site fails `check --site` ({codes})")
         sizes = file_sizes(folder / site.seat)
         site.files, site.bytes = len(sizes), sum(sizes.values())
         report.problems += site_problems(site, sizes, options.paid_plan)
         files[site.seat] = frozenset(sizes.keys() - CONTROL_FILES)
     return files
+
+
+def _site_findings(survey: Survey, seat: Seat, folder: Path) -> list[Finding]:
+    """`checks:` may excuse a dead URL, but never a file that the seat's view does not explain."""
+    found = [
+        replace(f, path=f"{seat}/{f.path}") for f in site_findings(survey, seat, folder / seat)
+    ]
+    unexplained = [replace(f, level="error") for f in found if f.code != "dead-url"]
+    return unexplained + with_levels(survey, (f for f in found if f.code == "dead-url"))
 
 
 def _projects(api: Cloudflare, report: Report, options: Options) -> list[tuple[Outcome, Json]]:
