@@ -118,6 +118,14 @@ class Theme:
     files: Mapping[str, bytes] = field(default_factory=dict)  # assets and template overrides
 
 
+class SampleVerdict(NamedTuple):
+    """Who reads a note of the guide's fictional workspace."""
+
+    path: str
+    readers: tuple[str, ...]
+    because: tuple[tuple[str, str, str], ...]  # each rule's kind, file and words
+
+
 @dataclass(frozen=True)
 class Settings:
     """What `site.yml` says of this seat's site."""
@@ -130,6 +138,7 @@ class Settings:
     dialect: Dialect = field(default_factory=Dialect)
     gate: Gate | None = None
     protocol_pages: bool = False
+    sample: tuple[SampleVerdict, ...] = ()
     theme: Theme = field(default_factory=Theme)
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from teaparty_site.access.decisions import Decisions
 from teaparty_site.access.policy import Verdict
 from teaparty_site.access.records import facts_and_relations
+from teaparty_site.access.sample import sample_verdicts
 from teaparty_site.base.names import NotePath, Seat, folder_of
 from teaparty_site.view import Attachment, Note, Settings, View
 from teaparty_site.workspace.config import Config, SeatConfig
@@ -95,5 +96,6 @@ def _settings(config: Config, seat: Seat) -> Settings:
         gate=own.gate,
         dialect=config.dialect,
         protocol_pages=config.protocol_pages,
+        sample=sample_verdicts() if config.protocol_pages else (),
         theme=config.theme,
     )

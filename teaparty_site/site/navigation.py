@@ -6,6 +6,7 @@ from html import escape
 from teaparty_site.base.names import NotePath, folder_of
 from teaparty_site.site.addresses import FACTS, FOLDERS, GRAPH, PROJECTS, ROOT, TAGS
 from teaparty_site.site.context import Site
+from teaparty_site.site.guide.pages import GUIDE
 from teaparty_site.site.page import Page
 from teaparty_site.site.tree import Folder
 
@@ -35,6 +36,7 @@ class Navigation:
             ("tags", "tags", TAGS, site.knowledge.tags),
             ("facts", "facts", FACTS, site.view.facts),
             ("graph", "place_graph", GRAPH, True),
+            ("guide", "place_guide", GUIDE, site.view.settings.protocol_pages),
         )
         self._places_html = "".join(
             f'<li><a data-place="{name}" href="{ROOT}{url}">{site.words[word]}</a></li>'

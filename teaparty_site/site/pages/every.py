@@ -1,5 +1,6 @@
 """Every kind of page."""
 
+from teaparty_site.site.guide.pages import guide_pages
 from teaparty_site.site.pages.connections import connection_pages
 from teaparty_site.site.pages.facts import fact_pages
 from teaparty_site.site.pages.graph import graph_pages
@@ -17,4 +18,5 @@ PAGES = (
     tag_pages,
     fact_pages,
     graph_pages,
+    guide_pages,
 )

@@ -1,0 +1,32 @@
+"""The guide's words. A key or value in `words/` is `English // 中文`, or one text for both."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from teaparty_site.base.data import as_plain
+from teaparty_site.base.yaml import read_yaml
+from teaparty_site.site.words import LANGUAGES
+
+FOLDER = Path(__file__).parent / "words"
+_CODE = re.compile(r"`([^`]+)`")
+
+
+@cache
+def text_of(name: str, language: str) -> Any:
+    """One file's words in one language, as HTML."""
+    table = read_yaml((FOLDER / f"{name}.yml").read_text(encoding="utf-8"))
+    return _chosen(as_plain(table), LANGUAGES.index(language))
+
+
+def _chosen(value: object, side: int) -> object:
+    if isinstance(value, dict):
+        return {_chosen(key, side): _chosen(item, side) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_chosen(item, side) for item in value]
+    sides = str(value).split(" // ")
+    text = str(escape(sides[side % len(sides)]))
+    return Markup(_CODE.sub(r"<code>\1</code>", text))

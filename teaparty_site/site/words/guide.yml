@@ -1,0 +1,1 @@
+place_guide: [Protocol guide, 协议图解]
