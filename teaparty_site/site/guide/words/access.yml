@@ -12,7 +12,7 @@ bindings:
   - {phone: mei, laptop: mei_work, tablet: family}
   - {phone: mei, laptop: mei_work}
 bound: This pair is bound to the seat // 这对账号与设备绑定的席位是
-unbound: No binding, so no seat is guessed. Only public notes are open, as to any visitor. // 没有绑定，也不去猜席位。和普通访客一样，只能看公开的笔记。
+unbound: No binding, so no seat. The agent stops and asks you. What is left is what any visitor reads. // 没有绑定，就没有席位，助手会停下来问你。此时能看的，和普通访客一样。
 allowed: May read // 可以读
 refused: May not read // 不能读
 because: Why // 原因
