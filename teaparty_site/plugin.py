@@ -94,6 +94,8 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         seat = seat_named(survey.workspace.config, self.config.seat)
         self._site = Site(survey.seen_by(seat).view)
         self._prefix = "" if whole else f"{note_path(self.config.path) or 'notes'}/"
+        if self._prefix and not self._site.view.is_public:
+            _log.info("the site of %s has no gate here: publish it only behind a login", seat)
         if whole:
             config.theme.static_templates.clear()
         taken = {file.dest_uri for file in kept}

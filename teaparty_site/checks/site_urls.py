@@ -29,7 +29,8 @@ def dead_urls(files: Mapping[str, Path]) -> Iterator[Finding]:
         page = next((spelling for spelling in spellings if spelling in files), None)
         if page is None:
             return "is not in the site"
-        lands = not fragment or not page.endswith(".html") or unquote(fragment) in ids(page)
+        is_anchor = fragment and not fragment.startswith("node=")  # which the explorer reads
+        lands = not is_anchor or not page.endswith(".html") or unquote(fragment) in ids(page)
         return "" if lands else "names no anchor of its page"
 
     for path, file in files.items():
