@@ -9,7 +9,7 @@ from teaparty_site.access.sample import sample_verdicts
 from teaparty_site.base.names import NotePath, Seat, folder_of
 from teaparty_site.view import Attachment, Note, Settings, View
 from teaparty_site.workspace.config import Config, SeatConfig
-from teaparty_site.workspace.load import read_file
+from teaparty_site.workspace.files import read_file
 
 _UNCOVERED = "/"  # the scope of files under no folder statement; no folder has this name
 

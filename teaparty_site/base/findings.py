@@ -26,6 +26,8 @@ CODES: dict[str, Code] = {
     "secret": Code("error", "A token or private key that `public` or several seats read."),
     "link-moves": Code("warn", "For some seat a link reaches another note, as its own is hidden."),
     "unused-rule": Code("warn", "A `folders` or `deny` entry matches nothing."),
+    "dangling-record": Code("warn", "An end of a link record names no note, fact or subject."),
+    "duplicate-fact": Code("warn", "Two facts have the same id."),
     "dead-url": Code("error", "A built site points at a file or anchor that it lacks."),
     "site-leak": Code("error", "A built site holds something that its seat may not read."),
     "stale-file": Code("warn", "A built site differs from what the workspace gives now."),

@@ -13,8 +13,9 @@ from teaparty_site.checks.survey import Survey
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import Outputs, site_files
 from teaparty_site.view import Note
+from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.header import split_header
-from teaparty_site.workspace.load import load_workspace, read_file
+from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.projects import ProjectFile
 
 

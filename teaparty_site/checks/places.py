@@ -9,7 +9,7 @@ from teaparty_site.base import limits
 from teaparty_site.base.decoding import decode
 from teaparty_site.checks.survey import Survey
 from teaparty_site.markup.document import Source
-from teaparty_site.workspace.load import read_file
+from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.notes import NoteFile
 from teaparty_site.workspace.records import Record
 

@@ -19,7 +19,7 @@ from teaparty_site.checks.narrow_copy import site_of_narrow_copy
 from teaparty_site.checks.site_urls import dead_urls
 from teaparty_site.checks.survey import Survey
 from teaparty_site.site.emit import Outputs
-from teaparty_site.workspace.load import read_file
+from teaparty_site.workspace.files import read_file
 
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W_\u3040-\u9fff\uac00-\ud7af]+")
 _TAG = re.compile(r"<[^<>]*>")

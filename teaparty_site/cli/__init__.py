@@ -18,6 +18,13 @@ COMMANDS = {
     "verify": ("check", "Prove that each site depends only on what its seat may read."),
     "deploy": ("deploy", "Publish sites to Cloudflare Pages."),
     "recall": ("recall", "Search the notes and facts that a seat may read."),
+    "reindex": ("recall", "Rebuild the recall indexes."),
+    "grep": ("grep", "Find a pattern in the text that a seat may read."),
+    "graph": ("graph", "Ask about a seat's knowledge graph, or export it."),
+    "context": ("context", "Print what a project declares as its context."),
+    "remember": ("remember", "Add a fact or a link."),
+    "whoami": ("whoami", "Say which seat this is, and why."),
+    "mcp": ("mcp", "Serve one seat's memory to an agent, over MCP."),
     "access": ("access", "See who reads what and why, and change it."),
 }
 

@@ -17,7 +17,7 @@ from teaparty_site.pipeline.progress import Progress
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import site_files
 from teaparty_site.view import View
-from teaparty_site.workspace.load import load_workspace
+from teaparty_site.workspace.load import Reader
 
 OLD_SITE_STANDS = "the old site still stands, and may hold material that has since been revoked"
 
@@ -52,7 +52,7 @@ def build(
     progress = progress or Progress()
     refuse_foreign_files(folder)
     progress.begin("Reading the workspace")
-    survey = Survey(load_workspace(root))
+    survey = Survey(Reader(root).load())
     config = survey.workspace.config
     chosen = list(dict.fromkeys(seat_named(config, name) for name in seats)) or survey.seats
     progress.begin(f"Checking {len(survey.workspace.notes):,} notes")
@@ -73,7 +73,7 @@ def build(
             "  help: free some space or mend the permissions, and build again"
         ) from error
     if index:
-        update_indexes(root, views, progress)
+        update_indexes(root, views, survey.workspace.fingerprint, progress)
     return report
 
 

@@ -14,7 +14,7 @@ def index_of(root: Path, seat: Seat) -> Index:
     return Index(cache_folder(root) / "recall" / digest(seat, 12))
 
 
-def update_indexes(root: Path, views: Sequence[View], progress: Progress) -> None:
+def update_indexes(root: Path, views: Sequence[View], state: str, progress: Progress) -> None:
     for view in views:
         progress.begin(f"Indexing for {view.seat}")
-        index_of(root, view.seat).update(view)
+        index_of(root, view.seat).update(view, state=state)

@@ -1,10 +1,12 @@
 """One seat's recall index, kept in a folder of its own."""
 
 import threading
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.disk import locked
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.recall import manifest
@@ -16,7 +18,7 @@ from teaparty_site.view import View
 if TYPE_CHECKING:
     from teaparty_site.recall.ranking import Ranker
 
-LOCK = "lock"
+LOCK, STATE = "lock", "state"
 
 
 class NeedsUpdate(TeaPartyError):
@@ -34,25 +36,36 @@ class Index:
         self._turn = threading.Lock()
         self._loaded: tuple[bytes, Ranker] | None = None
 
-    def update(self, view: View, progress: Callable[[int], None] | None = None) -> None:
+    def update(
+        self, view: View, progress: Callable[[int], None] | None = None, state: str = ""
+    ) -> None:
         """Make the index that of `view`, mending whatever is damaged or outdated.
 
         `progress` is given steps, which add up to the number of the view's notes and facts.
+        `state` names the workspace that the view came from, for `is_for`.
         """
         advance = progress or (lambda steps: None)
         makers = entries_of(view)
-        if is_current(self.folder, makers):
-            advance(len(makers))
-            return
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with locked(self.folder / LOCK):
-                rewrite(self.folder, makers, advance)
+                if is_current(self.folder, makers):
+                    advance(len(makers))
+                else:
+                    rewrite(self.folder, makers, advance)
+                write_cache(self.folder / STATE, self._seal(state))
         except OSError as error:
             raise TeaPartyError(
                 f"cannot write the recall index in {self.folder}: {error.strerror}\n"
                 "  help: delete that folder, or set TEAPARTY_CACHE to one that you can write to"
             ) from error
+
+    def is_for(self, state: str) -> bool:
+        """Whether the index is sound, and was last updated from this very state."""
+        return read_cache(self.folder / STATE) == self._seal(state) and self.is_ready()
+
+    def _seal(self, state: str) -> tuple[str, int]:
+        return state, zlib.crc32(manifest.read_manifest(self.folder))
 
     def is_ready(self) -> bool:
         """Whether `search` can answer. Ask before skipping an `update`."""

@@ -12,7 +12,8 @@ from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import ending_of, folders_above
 from teaparty_site.checks.survey import Survey
 from teaparty_site.sharing import git
-from teaparty_site.workspace.load import Workspace, load_workspace, read_file
+from teaparty_site.workspace.files import read_file
+from teaparty_site.workspace.load import Workspace, load_workspace
 from teaparty_site.workspace.locate import load_config, seat_folders
 
 _READ = ("md", "jsonl", "yml", "yaml", "txt")  # of any other file only the name decides access

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.data import Entry, Table, as_list, as_text
 from teaparty_site.base.findings import CODES, Level, quoted
-from teaparty_site.base.names import PUBLIC, Seat, fold, nfc, note_path, suggest, word
+from teaparty_site.base.names import PUBLIC, Seat, digest, fold, nfc, note_path, suggest, word
 from teaparty_site.base.patterns import Matcher, matcher
 from teaparty_site.markup.document import Dialect
 from teaparty_site.view import Gate, Theme
@@ -92,6 +92,7 @@ class Config:
     protocol_pages: bool = False
     levels: Mapping[str, Level] = field(default_factory=dict)
     theme: Theme = field(default_factory=Theme)
+    digest: str = ""  # of all that this was read from
 
 
 def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
@@ -122,7 +123,8 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
         ),
         protocol_pages=form.flag(top.find("protocol_pages")),
         levels=_levels(form, top.find("checks")),
-        theme=read_theme(form, top, root),
+        theme=(theme := read_theme(form, top, root)),
+        digest=digest(repr((text, seats, theme))),
     )
     form.finish()
     return config

@@ -1,21 +1,23 @@
 """Read a whole workspace: everything, for every seat."""
 
-import os
-from collections.abc import Mapping
+import pickle
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from teaparty_site.base import limits
-from teaparty_site.base.findings import Finding, Problem, quoted
-from teaparty_site.base.media import MEDIA
-from teaparty_site.base.names import NotePath, ending_of, fold
-from teaparty_site.workspace.config import SITE_YML, Config
-from teaparty_site.workspace.form import Form
+from teaparty_site.base.cache import Shelf
+from teaparty_site.base.disk import cache_folder
+from teaparty_site.base.findings import Finding, Problem
+from teaparty_site.base.names import NotePath, digest
+from teaparty_site.workspace.config import Config
+from teaparty_site.workspace.contents import Contents
+from teaparty_site.workspace.files import kind_of
 from teaparty_site.workspace.locate import load_config
 from teaparty_site.workspace.notes import NoteFile, read_note
 from teaparty_site.workspace.projects import ProjectFile, read_project, unreadable_project
-from teaparty_site.workspace.records import FACTS, LINKS, Record, read_records
-from teaparty_site.workspace.scan import Listing
+from teaparty_site.workspace.records import Record, read_records
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,110 +31,135 @@ class Workspace:
     projects: tuple[ProjectFile, ...]
     outside: Mapping[str, Path]  # "projects/<id>" -> the folder that appears there
     findings: tuple[Finding, ...]  # about files and rows; each note carries its own
+    fingerprint: str = ""
 
 
 def load_workspace(
     root: Path, config: Config | None = None, added: Mapping[str, str] | None = None
 ) -> Workspace:
-    """`added` names further files: each one's workspace path, and where it is on disk."""
-    config = config or load_config(root)
-    listing, outside = list_files(root, config)
-    files = dict(sorted({**listing.files, **(added or {})}.items()))
-    findings = listing.findings
-    notes: dict[NotePath, NoteFile] = {}
-    attachments: list[str] = []
-    records: list[Record] = []
-    for path, place in files.items():
-        ending = ending_of(path)
-        if ending == "md":
-            notes[NotePath(path)] = _load_note(NotePath(path), place, config)
-        elif path.lower() in (FACTS, LINKS):
-            records += _load_records(path, place, config, findings)
-        elif (ending in MEDIA or ending in config.attachments) and not _is_policy(path):
-            attachments.append(path)
-    projects = [_load_project(NotePath(p), place) for p, place in sorted(listing.protocols.items())]
-    return Workspace(
-        root=root,
-        config=config,
-        files=files,
-        notes=notes,
-        attachments=tuple(attachments),
-        records=tuple(records),
-        projects=tuple(projects),
-        outside=outside,
-        findings=tuple(findings),
-    )
+    """Read it afresh, with no cache. `added` gives further files, and where each is on disk."""
+    return Reader(root, config, added, cached=False).load()
 
 
-def list_files(root: Path, config: Config) -> tuple[Listing, dict[str, Path]]:
-    listing = Listing()
-    listing.add_tree(root, "", config.excluded)
-    outside: dict[str, Path] = {}
-    form = Form(SITE_YML)
-    for typed, line in config.projects:
-        folder = (root / Path(typed.replace("\\", "/")).expanduser()).resolve()
-        if not folder.is_dir():
-            form.wrong(line, f"the project {quoted(typed)} is no folder", "mend or remove its path")
-        elif folder.is_relative_to(root) or root.is_relative_to(folder):
-            remedy = "list only outside folders; those under `projects/` are found by themselves"
-            form.wrong(line, f"the project {quoted(typed)} overlaps the workspace", remedy)
+class Reader:
+    """Reads a workspace again and again, parsing only the files whose content has changed.
+
+    What is kept of a file depends on that file alone. Access is decided afresh every time.
+    """
+
+    def __init__(
+        self,
+        root: Path,
+        config: Config | None = None,
+        added: Mapping[str, str] | None = None,
+        *,
+        cached: bool = True,
+    ) -> None:
+        self.root, self._fixed_config = root, config
+        self.cache = cache_folder(root) if cached else None
+        self._contents = Contents(root, self.cache and self.cache / "sums", added or {})
+        self._shelf = self.cache and Shelf(self.cache / "files")
+        self._kept: dict[tuple[str, str, str], tuple[str, Any]] = {}  # with its key on the shelf
+        self._last: Workspace | None = None
+
+    def look(self) -> str:
+        """The workspace's fingerprint as of now, without parsing any note."""
+        self.config = self._fixed_config or load_config(self.root)
+        self._listing, self._outside = self._contents.look(self.config)
+        return self._contents.fingerprint
+
+    def load(self, just_looked: bool = False) -> Workspace:
+        fingerprint = self._contents.fingerprint if just_looked else self.look()
+        if self._last is None or self._last.fingerprint != fingerprint:
+            self._last = self._read()
+        return self._last
+
+    def _read(self) -> Workspace:
+        config, listing = self.config, self._listing
+        if self._last and self._last.config.digest != config.digest:
+            self._kept = {}
+        self._before, self._kept, self._shelf_opened = self._kept, {}, not self._kept
+        notes: dict[NotePath, NoteFile] = {}
+        attachments: list[str] = []
+        records: list[Record] = []
+        findings = list(listing.findings)
+        for path, place in listing.files.items():
+            kind = kind_of(path, config)
+            if kind == "note":
+                notes[NotePath(path)] = self._note(NotePath(path), place)
+            elif kind == "records":
+                records += self._records(path, place, findings)
+            elif kind == "attachment":
+                attachments.append(path)
+        projects = [
+            self._project(NotePath(p), place) for p, place in sorted(listing.protocols.items())
+        ]
+        if self._shelf and self._shelf_opened:
+            self._shelf.save({key for key, _ in self._kept.values()})
+        self._before = {}
+        return Workspace(
+            root=self.root,
+            config=config,
+            files=listing.files,
+            notes=notes,
+            attachments=tuple(attachments),
+            records=tuple(records),
+            projects=tuple(projects),
+            outside=self._outside,
+            findings=tuple(findings),
+            fingerprint=self._contents.fingerprint,
+        )
+
+    def _parsed(
+        self, kind: str, path: str, place: str, parse: Callable[..., Any], *options: object
+    ) -> Any:
+        """`parse(path, data, *options)`, from memory or the shelf if this content was seen."""
+        identity = kind, path, self._contents.sum_of(place)
+        if (kept := self._before.get(identity)) is None:
+            # A running process has all but the latest edits in memory, and leaves the shelf be.
+            shelf = self._shelf if self._shelf_opened else None
+            key = digest(repr((identity, options)))
+            if stored := shelf and shelf.get(key):
+                kept = key, pickle.loads(stored)
+            else:
+                data = self._contents.read(place, None if kind == "records" else limits.NOTE_BYTES)
+                identity = kind, path, self._contents.sum_of(place)
+                kept = digest(repr((identity, options))), parse(path, data, *options)
+                if shelf:
+                    shelf.put(kept[0], pickle.dumps(kept[1], pickle.HIGHEST_PROTOCOL))
+        self._kept[identity] = kept
+        return kept[1]
+
+    def _note(self, path: NotePath, place: str) -> NoteFile:
+        options = self.config.properties, self.config.dialect.redact
+        try:
+            note: NoteFile = self._parsed("note", path, place, read_note, *options)
+        except OverflowError:
+            problem = Problem(1, "over-limit", "the note is over 10 MB, and is skipped", "split it")
+        except OSError as error:
+            message = f"the note cannot be read: {error.strerror}"
+            problem = Problem(1, "bad-file", message, "check its permissions")
         else:
-            prefix = f"projects/{_outside_id(folder)}"
-            if any(fold(path).startswith(fold(prefix) + "/") for path in listing.files):
-                remedy = "give one of them another `project.id`"
-                form.wrong(line, f"two projects would appear as {quoted(prefix)}", remedy)
-            outside[prefix] = folder
-            listing.add_tree(folder, prefix + "/", config.excluded)
-    form.finish()
-    return listing, outside
+            return note
+        return NoteFile(path, problems=(problem,), readable=False)
 
+    def _records(self, path: str, place: str, findings: list[Finding]) -> list[Record]:
+        records: list[Record] = []
+        try:
+            records, problems = self._parsed(
+                "records", path, place, read_records, self.config.dialect.redact
+            )
+        except OSError as error:
+            message = f"the file cannot be read: {error.strerror}"
+            problems = [Finding(path, 1, "bad-file", message, "check its permissions")]
+        findings += problems
+        return records
 
-def read_file(place: str, most: int | None = None) -> bytes:
-    """A listed file's bytes, unless it has turned into a symbolic link since."""
-    flags = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
-    with open(os.open(place, flags), "rb", buffering=0) as file:
-        if most is not None and os.fstat(file.fileno()).st_size > most:
-            raise OverflowError
-        return file.readall()
-
-
-def _outside_id(folder: Path) -> str:
-    protocol = folder / ".teaparty" / "protocol.md"
-    path = NotePath(f"projects/{folder.name}/.teaparty/protocol.md")
-    return _load_project(path, None if protocol.parent.is_symlink() else str(protocol)).declared.id
-
-
-def _is_policy(path: str) -> bool:
-    return fold(path).endswith((".teaparty/site.yml", ".teaparty/site.yaml", FACTS, LINKS))
-
-
-def _load_note(path: NotePath, place: str, config: Config) -> NoteFile:
-    try:
-        data = read_file(place, limits.NOTE_BYTES)
-    except OverflowError:
-        problem = Problem(1, "over-limit", "the note is over 10 MB, and is skipped", "split it")
-    except OSError as error:
-        message = f"the note cannot be read: {error.strerror}"
-        problem = Problem(1, "bad-file", message, "check its permissions")
-    else:
-        return read_note(path, data, config.properties, config.dialect.redact)
-    return NoteFile(path, problems=(problem,), readable=False)
-
-
-def _load_records(path: str, place: str, config: Config, findings: list[Finding]) -> list[Record]:
-    try:
-        records, problems = read_records(path, read_file(place), config.dialect.redact)
-    except OSError as error:
-        message = f"the file cannot be read: {error.strerror}"
-        records, problems = [], [Finding(path, 1, "bad-file", message, "check its permissions")]
-    findings += problems
-    return records
-
-
-def _load_project(protocol: NotePath, place: str | None) -> ProjectFile:
-    if place is None:
-        return unreadable_project(protocol, "its protocol is a link, or cannot be told apart")
-    try:
-        return read_project(protocol, read_file(place, limits.NOTE_BYTES))
-    except (OSError, OverflowError):
-        return unreadable_project(protocol, "its protocol cannot be read, or is over 10 MB")
+    def _project(self, protocol: NotePath, place: str | None) -> ProjectFile:
+        if place is None:
+            return unreadable_project(protocol, "its protocol is a link, or cannot be told apart")
+        try:
+            project: ProjectFile = self._parsed("project", protocol, place, read_project)
+        except (OSError, OverflowError):
+            return unreadable_project(protocol, "its protocol cannot be read, or is over 10 MB")
+        return project

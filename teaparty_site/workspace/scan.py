@@ -20,11 +20,13 @@ class Listing:
     # A protocol is policy even where it is excluded. None stands for one that cannot be read.
     protocols: dict[str, str | None] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)  # on disk: each one that was looked into
 
     def add_tree(self, top: Path, prefix: str, excluded: Matcher) -> None:
         pending = [(str(top), prefix)]
         while pending:
             place, folder = pending.pop()
+            self.folders.append(place)
             try:
                 with os.scandir(place) as scan:
                     entries = sorted(scan, key=lambda entry: entry.name)

@@ -1,0 +1,90 @@
+"""Cache files. One that is damaged, or that other code wrote, reads as absent."""
+
+import marshal
+import os
+import sys
+import zlib
+from collections.abc import Collection
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from teaparty_site.base.names import digest
+
+_LIBRARIES = (
+    *("comrak", "nh3", "pyromark", "pygments", "yaml", "pathspec", "py_rust_stemmers"),
+    *("jinja2", "mkdocs", "material"),
+)
+
+
+@cache
+def edition() -> bytes:
+    """Changes with any file of this package, any library that shapes output, and Python."""
+    files = [spec.origin for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin]
+    for folder, inner, names in os.walk(Path(__file__).parent.parent):
+        inner[:] = sorted(set(inner) - {"__pycache__"})
+        files += (f"{folder}/{name}" for name in sorted(names))
+    states = [(file, (s := os.stat(file)).st_size, s.st_mtime_ns, s.st_ctime_ns) for file in files]
+    return digest(repr((sys.version, states))).encode()
+
+
+def read_cache(file: Path) -> Any:
+    try:
+        data = file.read_bytes()
+    except OSError:
+        return None
+    body = memoryview(data)[40:]
+    return marshal.loads(body) if data[:40] == _seal(body) else None
+
+
+def write_cache(file: Path, value: Any) -> None:
+    """`value` is plain data. A cache that cannot be written is only a slower next run."""
+    body = marshal.dumps(value)
+    temporary = file.with_name(f"{file.name}.{os.urandom(6).hex()}.tmp")
+    with suppress(OSError):
+        try:
+            file.parent.mkdir(mode=0o700, exist_ok=True)
+            with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as out:
+                out.writelines((_seal(body), body))
+            temporary.replace(file)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def _seal(body: bytes | memoryview) -> bytes:
+    return edition() + b"%08x" % zlib.crc32(body)
+
+
+class Shelf:
+    """Bytes by a hexadecimal digest of all that they depend on. A change rewrites a sixteenth."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._drawers: dict[str, dict[str, bytes]] = {}
+        self._changed: set[str] = set()
+
+    def get(self, key: str) -> bytes | None:
+        return self._drawer(key[0]).get(key)
+
+    def put(self, key: str, value: bytes) -> None:
+        self._drawer(key[0])[key] = value
+        self._changed.add(key[0])
+
+    def save(self, live: Collection[str]) -> None:
+        """Keep only `live` keys, so that a deleted note's text does not linger on disk."""
+        for name in "0123456789abcdef":
+            drawer = self._drawer(name)
+            kept = {key: value for key, value in drawer.items() if key in live}
+            if name in self._changed or len(kept) < len(drawer):
+                write_cache(self._folder / name, kept)
+        self._drawers, self._changed = {}, set()
+
+    def _drawer(self, name: str) -> dict[str, bytes]:
+        if name not in self._drawers:
+            stored = read_cache(self._folder / name)
+            self._drawers[name] = stored or {}
+            if stored is None and (self._folder / name).exists():
+                self._changed.add(name)
+        return self._drawers[name]

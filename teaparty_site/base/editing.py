@@ -1,0 +1,91 @@
+"""Change a file that people and other commands also write, and lose nothing."""
+
+import os
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from teaparty_site.base.decoding import decode
+from teaparty_site.base.disk import locked, write_atomically
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.names import digest
+
+_PATIENCE = 120  # seconds
+_held: set[tuple[int, str]] = set()
+
+
+@contextmanager
+def folder_locked(folder: Path) -> Iterator[None]:
+    """Keep other teaparty writers out of a folder. It may be taken again by its holder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    key = threading.get_ident(), os.path.realpath(folder)
+    if key in _held:
+        yield
+        return
+    # Where it can be, the folder itself is the lock: all writers agree on it, and it leaves no file.
+    beside = Path(tempfile.gettempdir(), f"teaparty-{digest(key[1], 16)}.lock")
+    with _flocked(folder) if os.name == "posix" else locked(beside, _PATIENCE):
+        _held.add(key)
+        try:
+            yield
+        finally:
+            _held.discard(key)
+
+
+@contextmanager
+def _flocked(folder: Path) -> Iterator[None]:
+    import fcntl
+
+    handle, deadline = os.open(folder, os.O_RDONLY), time.monotonic() + _PATIENCE
+    try:
+        while True:
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    raise TeaPartyError(
+                        f"another command holds {folder}\n  help: try again"
+                    ) from None
+                time.sleep(0.01)
+        yield
+    finally:
+        os.close(handle)
+
+
+def edit_file(place: Path, change: Callable[[str | None], str]) -> bool:
+    """Replace a file's text (None if there is no file) by `change(text)`. True if it differs.
+
+    It keeps its encoding and line ends. An editor takes no lock, so a file that changed
+    meanwhile is left alone.
+    """
+    with folder_locked(place.parent):
+        before = _bytes_of(place)
+        decoded = decode(before or b"")
+        if decoded.damaged:
+            raise TeaPartyError(f"{place} has bytes that fit no encoding\n  help: save it as UTF-8")
+        text = change(None if before is None else decoded.text)
+        if before is not None and text == decoded.text:
+            return False
+        try:
+            data = decoded.encode(text)
+        except UnicodeEncodeError:
+            data = text.replace("\n", decoded.newline).encode(errors="replace")
+        if _bytes_of(place) != before:
+            raise TeaPartyError(
+                f"{place} changed as we worked, and was left alone\n  help: try again"
+            )
+        write_atomically(place, data)
+        return True
+
+
+def _bytes_of(place: Path) -> bytes | None:
+    if place.is_symlink():
+        raise TeaPartyError(f"{place} is a symbolic link\n  help: put the file itself there")
+    try:
+        return place.read_bytes()
+    except FileNotFoundError:
+        return None

@@ -1,0 +1,28 @@
+"""When a file can be trusted not to have changed, without reading it."""
+
+import os
+import time
+
+Stamp = tuple[int, int, int, int]
+
+# The coarsest file systems tick this slowly; a second write within one tick leaves no sign.
+_TICK_NS = 2_000_000_000
+
+
+def settled_before() -> int:
+    """Take this before looking at files. On Windows, where ctime is creation, nothing settles."""
+    return time.time_ns() - _TICK_NS if os.name == "posix" else 0
+
+
+def stamp_of(place: str, settled: int) -> Stamp | None:
+    """None for a file that is gone or still fresh.
+
+    Size and mtime can be put back after an edit; ctime cannot.
+    """
+    try:
+        state = os.lstat(place)
+    except OSError:
+        return None
+    if state.st_ctime_ns >= settled:
+        return None
+    return state.st_size, state.st_mtime_ns, state.st_ctime_ns, state.st_ino

@@ -1,0 +1,1 @@
+"""What commands do as one seat: asking the workspace, and writing to it."""

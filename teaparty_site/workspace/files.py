@@ -1,0 +1,86 @@
+"""A workspace's files, those of its outside projects among them, and what each counts as."""
+
+import os
+from pathlib import Path
+
+from teaparty_site.base import limits
+from teaparty_site.base.findings import quoted
+from teaparty_site.base.media import MEDIA
+from teaparty_site.base.names import NotePath, ending_of, fold
+from teaparty_site.workspace.config import SITE_YML, Config
+from teaparty_site.workspace.form import Form
+from teaparty_site.workspace.projects import read_project
+from teaparty_site.workspace.records import FACTS, LINKS
+from teaparty_site.workspace.scan import Listing
+
+_NEVER_ATTACHED = (
+    ".teaparty/site.yml",
+    ".teaparty/site.yaml",
+    ".teaparty/site.yml.txt",
+    FACTS,
+    LINKS,
+)
+_READ_ONLY = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+
+
+def list_files(root: Path, config: Config) -> tuple[Listing, dict[str, Path]]:
+    """The files, and the folder on disk behind each outside project."""
+    listing = Listing()
+    listing.add_tree(root, "", config.excluded)
+    outside: dict[str, Path] = {}
+    form = Form(SITE_YML)
+    for typed, line in config.projects:
+        folder = (root / Path(typed.replace("\\", "/")).expanduser()).resolve()
+        if not folder.is_dir():
+            form.wrong(line, f"the project {quoted(typed)} is no folder", "mend or remove its path")
+        elif folder.is_relative_to(root) or root.is_relative_to(folder):
+            remedy = "list only outside folders; those under `projects/` are found by themselves"
+            form.wrong(line, f"the project {quoted(typed)} overlaps the workspace", remedy)
+        else:
+            prefix = f"projects/{_outside_id(folder)}"
+            if any(fold(path).startswith(fold(prefix) + "/") for path in listing.files):
+                remedy = "give one of them another `project.id`"
+                form.wrong(line, f"two projects would appear as {quoted(prefix)}", remedy)
+            outside[prefix] = folder
+            listing.add_tree(folder, prefix + "/", config.excluded)
+    form.finish()
+    return listing, outside
+
+
+def kind_of(path: str, config: Config) -> str:
+    """`note`, `records`, `attachment` or `other`."""
+    if path[-3:].lower() == ".md":
+        return "note"
+    if path.lower() in (FACTS, LINKS):
+        return "records"
+    ending = ending_of(path)
+    attached = ending in MEDIA or ending in config.attachments
+    return "attachment" if attached and not fold(path).endswith(_NEVER_ATTACHED) else "other"
+
+
+def read_file(place: str, most: int | None = None) -> bytes:
+    """A listed file's bytes, unless it has turned into a symbolic link since.
+
+    Raises OverflowError for one of more than `most` bytes.
+    """
+    handle = os.open(place, _READ_ONLY)
+    try:
+        size = os.fstat(handle).st_size
+        if most is not None and size > most:
+            raise OverflowError
+        data = os.read(handle, size + 1)
+        while len(data) != size and (more := os.read(handle, 1 << 24)):
+            data += more
+        return data
+    finally:
+        os.close(handle)
+
+
+def _outside_id(folder: Path) -> str:
+    home = folder / ".teaparty"
+    path = NotePath(f"projects/{folder.name}/.teaparty/protocol.md")
+    try:
+        data = b"" if home.is_symlink() else read_file(str(home / "protocol.md"), limits.NOTE_BYTES)
+    except (OSError, OverflowError):
+        return folder.name
+    return read_project(path, data).declared.id
