@@ -14,3 +14,15 @@ class Hit:
     snippet: str  # plain text on one line
     score: float
     id: str = ""  # a fact's
+    heading: str = ""  # of the note's best section
+    line: int = 0  # of the match, in the note's file; 0 for a fact
+    highlights: tuple[tuple[int, int], ...] = ()  # where matches start and end in `snippet`
+    date: str = ""
+    superseded_by: tuple[str, ...] = ()  # the ids of the facts that replace this one
+    via: str = ""  # of a graph neighbour: the path or id of the hit that led to it
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit]
+    suggestion: str | None = None  # the query, respelt in words that the seat reads
