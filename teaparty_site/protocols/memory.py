@@ -4,14 +4,15 @@ Texts hold slots where their note has links: `Links.plain` turns them into words
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from teaparty_site.base.names import fold, note_path
+from teaparty_site.base.names import fold, folders_above, note_path
 from teaparty_site.protocols.outline import blocks_of
-from teaparty_site.view import Note, Project, View
+from teaparty_site.view import Fact, Note, Project, View
 
 _SESSION = re.compile(
     r"seats/([^/]+)/\.teaparty/sessions/([0-9]{4}-[0-9]{2}-[0-9]{2})(?![0-9])[^/]*\.md", re.I
@@ -115,6 +116,19 @@ class Memory:
         return {project.folder: self._project(project) for project in self.view.projects}
 
     @cached_property
+    def facts(self) -> dict[str, list[Fact]]:
+        """By project folder: those drawn from its notes, and those about its id or title."""
+        projects = self.projects
+        named = {fold(name): f for f, p in projects.items() for name in (p.title, p.project.id)}
+        facts: dict[str, list[Fact]] = {folder: [] for folder in projects}
+        for fact in newest_first(self.view.facts.values()):
+            holder = next((f for f in folders_above(fact.source or "") if f in projects), None)
+            for folder in {holder, named.get(fold(fact.subject))}:
+                if folder is not None:
+                    facts[folder].append(fact)
+        return facts
+
+    @cached_property
     def sessions(self) -> list[Session]:
         """Those of every seat that this one may read, the latest first."""
         found = [
@@ -155,6 +169,11 @@ class Memory:
             required=present(project.required),
             related=present(project.related),
         )
+
+
+def newest_first(facts: Iterable[Fact]) -> list[Fact]:
+    """Within a day, a fact that holds stands above those that are superseded."""
+    return sorted(facts, key=lambda fact: (fact.date, not fact.superseded_by), reverse=True)
 
 
 def focus_of(note: Note) -> Focus | None:

@@ -31,9 +31,8 @@ def project_pages(site: Site) -> Pages:
     index = Crumb(site.words["project_list"], PROJECTS)
     about = tally(site, n_projects=len(projects))
     yield from listed(site, PROJECTS, index.title, projects, cards, about=about, size=60)
-    facts = _facts_by_project(site)
     for folder, project in site.memory.projects.items():
-        url, found = site.addresses.projects[folder], facts[folder]
+        url, found = site.addresses.projects[folder], site.memory.facts[folder]
         yield url, partial(_page, site, project, found, index)
         if len(found) > _FACTS_SHOWN:
             title, draw = f"{site.words['facts']} · {project.title}", partial(fact_rows, site)
@@ -55,18 +54,6 @@ def _page(site: Site, project: ProjectMemory, facts: list[Fact], index: Crumb) -
         timeline=fact_rows(site, facts[:_FACTS_SHOWN]),
     )
     return Page(project.title, html, kind="project", crumbs=[index])
-
-
-def _facts_by_project(site: Site) -> dict[str, list[Fact]]:
-    """Those drawn from a project's notes, and those whose subject is its id or title."""
-    projects = site.memory.projects
-    named = {fold(name): f for f, p in projects.items() for name in (p.title, p.project.id)}
-    facts: dict[str, list[Fact]] = {folder: [] for folder in projects}
-    for fact in site.addresses.listed_facts:
-        for folder in {site.project_of(fact.source or ""), named.get(fold(fact.subject))}:
-            if folder:
-                facts[folder].append(fact)
-    return facts
 
 
 def _roundtables(site: Site, project: ProjectMemory) -> list[Note]:

@@ -1,0 +1,151 @@
+"""A project's context: its protocol, its declared files and its facts, within a budget."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from teaparty_site.asking.read import fact_line
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.findings import quoted
+from teaparty_site.base.names import name_of, note_path, suggest, word
+from teaparty_site.protocols.memory import Memory, ProjectMemory
+from teaparty_site.view import Note, View
+
+_MOST_NAMED = 8
+
+
+class Part(NamedTuple):
+    role: str  # "protocol", "required", "related" or "facts"
+    path: str  # as declared if the file is missing; empty for the facts
+    text: str
+    state: str = "whole"  # or "missing", "shortened", "cut"
+    next_line: int | None = None  # where, in its file, a shortened note goes on
+
+    @property
+    def heading(self) -> str:
+        return f"==> {self.role}: {self.path} <==\n" if self.path else f"==> {self.role} <==\n"
+
+    @property
+    def printed(self) -> str:
+        body = "(not found)\n" if self.state == "missing" else self.text
+        return f"{self.heading}{body}\n"
+
+
+class Context(NamedTuple):
+    project: str
+    title: str
+    folder: str
+    parts: list[Part]
+    text: str  # the parts as printed, and what was cut: never longer than the budget
+
+    def as_data(self) -> dict[str, object]:
+        named = {"project": self.project, "title": self.title, "folder": self.folder}
+        parts = [part._asdict() for part in self.parts]
+        return {**named, "characters": len(self.text), "parts": parts}
+
+
+def context(view: View, name: str, budget: int | None = None) -> Context:
+    """A declared file that the seat may not read is reported just as a missing one is."""
+    memory = Memory(view)
+    project = find_project(memory, name)
+    parts = list(_parts(memory, project))
+    text = "".join(part.printed for part in parts)
+    if budget is not None and len(text) > budget:
+        parts, text = _fit(memory, parts, budget)
+    return Context(project.project.id, project.title, project.project.folder, parts, text)
+
+
+def find_project(memory: Memory, name: str) -> ProjectMemory:
+    """By folder, else id, else the folder's name, else title, in any letter case."""
+    projects, typed = memory.projects.values(), word(note_path(name))
+    names = [
+        (p.project.folder, p.project.id, name_of(p.project.folder), p.title, p.protocol.shown.title)
+        for p in projects
+    ]
+    for kind in zip(*names, strict=True) if typed else ():
+        found = [p for p, its in zip(projects, kind, strict=True) if word(note_path(its)) == typed]
+        if len(found) > 1:
+            folders = ", ".join(quoted(p.project.folder, 200) for p in found)
+            raise TeaPartyError(
+                f"several projects are called {quoted(name)}\n  help: choose from {folders}"
+            )
+        if found:
+            return found[0]
+    known = {p.project.id for p in projects}
+    remedy = suggest(name, known) if known else "a project needs a `.teaparty/protocol.md`"
+    raise TeaPartyError(f"no project is called {quoted(name)}\n  help: {remedy}")
+
+
+def _parts(memory: Memory, project: ProjectMemory) -> Iterator[Part]:
+    declared, seen = project.project, set[str]()
+    roles = {"protocol": (declared.protocol,), "required": declared.required}
+    for role, paths in (roles | {"related": declared.related}).items():
+        for typed in paths:
+            note = memory.note(typed)
+            path = note.path if note else typed
+            if path not in seen:
+                seen.add(path)
+                yield Part(role, path, _body(note)) if note else Part(role, path, "", "missing")
+    if facts := memory.facts[declared.folder]:
+        # A stable sort: what has been superseded is the first to be cut.
+        ordered = sorted(facts, key=lambda fact: bool(fact.superseded_by))
+        yield Part("facts", "", "".join(f"- {fact_line(fact)}\n" for fact in ordered))
+
+
+def _body(note: Note) -> str:
+    text = note.source.text.lstrip("\n").rstrip()
+    return f"{text}\n" if text else ""
+
+
+def _fit(memory: Memory, parts: list[Part], budget: int) -> tuple[list[Part], str]:
+    """As much as fits from the start, beside a notice of the rest."""
+    starts = [0, *accumulate(len(part.printed) for part in parts)]
+    # Where even the names of what was cut do not fit, the notice only counts it.
+    for most in (_MOST_NAMED, 0):
+        for place in reversed(range(len(parts))):
+            if starts[place] > budget:
+                continue
+            part, later = parts[place], parts[place + 1 :]
+            notice = _notice([part, *later], most)
+            if starts[place] + len(notice) > budget:
+                continue
+            # No line's number has more digits than this one.
+            longest = part._replace(state="shortened", next_line=10**8 if part.path else None)
+            room = budget - starts[place] - len(_notice([longest, *later], most))
+            part = _shortened(memory, part, room - len(part.heading) - 1)
+            kept = parts[:place] if part.state == "cut" else [*parts[:place], part]
+            text = "".join(one.printed for one in kept) + _notice([part, *later], most)
+            return [*kept, *map(_cut, parts[len(kept) :])], text
+    return [_cut(part) for part in parts], "[cut]\n"[: max(budget, 0)]
+
+
+def _cut(part: Part) -> Part:
+    return part._replace(text="", state="cut")
+
+
+def _shortened(memory: Memory, part: Part, room: int) -> Part:
+    """At the end of a line, unless that wastes half of the room. A fact is never split."""
+    room = min(room, len(part.text) - 1)
+    if room < 2:
+        return _cut(part)
+    text = part.text[: part.text.rfind("\n", 0, room) + 1]
+    if not (note := memory.note(part.path)):
+        return part._replace(text=text, state="shortened") if text else _cut(part)
+    if len(text) < room // 2:
+        text = part.text[: room - 1]
+    blank = len(note.source.text) - len(note.source.text.lstrip("\n"))
+    line = note.source.line_in_file(blank + text.count("\n") + 1)
+    return Part(part.role, part.path, text.removesuffix("\n") + "\n", "shortened", line)
+
+
+def _notice(parts: Sequence[Part], most: int) -> str:
+    if not most:
+        return f"[Cut to fit the budget: {len(parts)} part{'s' * (len(parts) > 1)}]\n"
+    more = [f"{len(parts) - most} more"] if len(parts) > most else []
+    return f"[Cut to fit the budget: {'; '.join([*map(_loss, parts[:most]), *more])}]\n"
+
+
+def _loss(part: Part) -> str:
+    if part.state != "shortened":
+        return part.path or "the facts"
+    return f"{part.path} from line {part.next_line}" if part.path else "the remaining facts"

@@ -1,0 +1,43 @@
+"""`teaparty context`."""
+
+import click
+
+from teaparty_site.cli.options import (
+    json_option,
+    print_json,
+    printable,
+    seat_option,
+    workspace_option,
+)
+
+
+@click.command()
+@click.argument("project", nargs=-1, required=True)
+@workspace_option
+@seat_option
+@click.option(
+    "--budget",
+    type=click.IntRange(min=1),
+    metavar="CHARACTERS",
+    help="Cut from the end to fit this many characters, and say what was cut.",
+)
+@json_option
+def context(
+    project: tuple[str, ...],
+    workspace: str | None,
+    seat: str | None,
+    budget: int | None,
+    as_json: bool,
+) -> None:
+    """Print a project's protocol, its required and related files, and its facts.
+
+    PROJECT is an id, a folder or a title, in any letter case.
+    """
+    from teaparty_site.asking.context import context as context_of
+    from teaparty_site.operations.desk import Desk
+
+    found = context_of(Desk(workspace, seat).view(), " ".join(project), budget)
+    if as_json:
+        print_json(found.as_data())
+    else:
+        click.echo(printable(found.text), nl=False)
