@@ -1,11 +1,20 @@
 """Which seat a command acts as. It is never guessed."""
 
 import os
+import platform
+from pathlib import Path
+from typing import NamedTuple
 
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import PUBLIC, Seat, suggest, word
 from teaparty_site.workspace.config import Config
+
+
+class Identity(NamedTuple):
+    seat: Seat
+    by: str  # option, environment, binding or only-seat
+    because: str
 
 
 def seat_named(config: Config, name: str) -> Seat:
@@ -16,12 +25,50 @@ def seat_named(config: Config, name: str) -> Seat:
     raise UsageError(f"no seat is called {quoted(name)}\n  help: {suggest(name, seats)}")
 
 
-def acting_seat(config: Config, given: str | None) -> Seat:
-    if name := given or os.environ.get("TEAPARTY_SEAT"):
-        return seat_named(config, name)
+def acting_seat(root: Path, config: Config, given: str | None) -> Seat:
+    return identify(root, config, given).seat
+
+
+def identify(root: Path, config: Config, given: str | None) -> Identity:
+    """By the option, else the environment, else a binding, else as the only seat."""
+    if given is not None:  # even if empty: `--seat "$UNSET"` must not become some other seat
+        return Identity(seat_named(config, given), "option", "--seat names it")
+    if name := _variable("TEAPARTY_SEAT"):
+        return Identity(seat_named(config, name), "environment", "TEAPARTY_SEAT names it")
+    if (principal := _variable("TEAPARTY_PRINCIPAL")) and (
+        bound := _bound(root, config, principal)
+    ):
+        return bound
     if len(config.seats) == 1:
-        return config.seats[0]
-    raise UsageError(
-        "there are several seats, and nothing says which this is\n"
-        f"  help: pass --seat or set TEAPARTY_SEAT to one of {', '.join(config.seats)}, public"
+        return Identity(config.seats[0], "only-seat", "it is the workspace's only seat")
+    raise UsageError(f"there are several seats, and nothing says which this is{_choices(config)}")
+
+
+def _bound(root: Path, config: Config, principal: str) -> Identity | None:
+    """None only where the workspace has no bindings at all."""
+    from teaparty_site.workspace.identity import IDENTITY, load_bindings
+
+    bindings = load_bindings(root, (*config.seats, PUBLIC))
+    if not bindings:
+        return None
+    device = _variable("TEAPARTY_DEVICE") or platform.node()
+    who = f"{quoted(principal)} on {quoted(device)}"
+    own = [binding for binding in bindings if word(binding.principal) == word(principal)]
+    matches = [binding for binding in own if word(binding.device) == word(device)]
+    if len({binding.seat for binding in matches}) == 1:
+        return Identity(matches[0].seat, "binding", f"{IDENTITY}:{matches[0].line} binds {who}")
+    listed = "".join(
+        f"\n  {IDENTITY}:{b.line}: {quoted(b.principal)} on {quoted(b.device)} is {b.seat}"
+        for b in matches or own or bindings
     )
+    problem = f"{who} is bound to several seats" if matches else f"no binding matches {who}"
+    remedy = "keep one of them" if matches else "set TEAPARTY_DEVICE, or add a binding"
+    raise UsageError(f"{problem}{listed}\n  help: {remedy}{_choices(config)}")
+
+
+def _choices(config: Config) -> str:
+    return f"\n  help: pass --seat or set TEAPARTY_SEAT to one of {', '.join(config.seats)}, public"
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()

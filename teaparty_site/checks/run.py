@@ -7,11 +7,19 @@ from teaparty_site.base.findings import CODES, Finding
 from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
 from teaparty_site.checks.links import link_findings
+from teaparty_site.checks.records import record_findings
 from teaparty_site.checks.rules import unused_rules
 from teaparty_site.checks.secrets import secret_findings
 from teaparty_site.checks.survey import Survey
 
-_CHECKS = (link_findings, audience_findings, unused_rules, copy_findings, secret_findings)
+_CHECKS = (
+    link_findings,
+    audience_findings,
+    unused_rules,
+    copy_findings,
+    secret_findings,
+    record_findings,
+)
 
 
 def run_checks(survey: Survey) -> list[Finding]:

@@ -111,7 +111,7 @@ def share(
 
     loaded = _load(workspace)
     reader = seat_named(loaded.config, to)
-    plan = plan_share(loaded, acting_seat(loaded.config, seat), path, reader)
+    plan = plan_share(loaded, acting_seat(loaded.root, loaded.config, seat), path, reader)
     written = yes and plan.after != plan.before
     if written:
         carry_out(plan)

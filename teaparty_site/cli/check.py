@@ -52,7 +52,7 @@ def check(
         if site:
             from teaparty_site.checks.site_leaks import site_findings
 
-            reader = acting_seat(survey.workspace.config, seat)
+            reader = acting_seat(root, survey.workspace.config, seat)
             findings = with_levels(survey, site_findings(survey, reader, Path(site)))
         else:
             findings = run_checks(survey)

@@ -27,7 +27,7 @@ class Desk:
 
     def __init__(self, workspace: str | os.PathLike[str] | None, seat: str | None) -> None:
         self.root = find_root(workspace)
-        self.seat = acting_seat(load_config(self.root), seat)
+        self.seat = acting_seat(self.root, load_config(self.root), seat)
         self._reader = Reader(self.root)
         self._decisions: Decisions | None = None
         self._links: tuple[Decisions, Links] | None = None

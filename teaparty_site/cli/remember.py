@@ -1,0 +1,81 @@
+"""`teaparty remember`."""
+
+import click
+
+from teaparty_site.base.errors import UsageError
+from teaparty_site.cli.options import json_option, print_json, seat_option, workspace_option
+
+
+@click.command()
+@click.argument("text", required=False)
+@click.option("--subject", default="", metavar="NAME", help="What the fact is about.")
+@click.option("--source", default="", metavar="NOTE", help="The note, URL or talk it comes from.")
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag. May be repeated.")
+@click.option("--supersedes", default="", metavar="ID", help="The fact that this one replaces.")
+@click.option("--date", default="", metavar="DATE", help="Default: today.")
+@click.option("--from", "start", metavar="END", help="Add a link from this note, fact or subject.")
+@click.option("--to", "end", metavar="END", help="The link's other end.")
+@click.option("--type", "kind", metavar="TYPE", help="The link's type. Default: related.")
+@click.option(
+    "--visibility",
+    default="",
+    metavar="WHO",
+    help="private (the default), restricted, shared or public.",
+)
+@click.option("--read", multiple=True, metavar="SEAT", help="A further reader. May be repeated.")
+@seat_option
+@workspace_option
+@json_option
+def remember(
+    text: str | None,
+    subject: str,
+    source: str,
+    tags: tuple[str, ...],
+    supersedes: str,
+    date: str,
+    start: str | None,
+    end: str | None,
+    kind: str | None,
+    visibility: str,
+    read: tuple[str, ...],
+    seat: str | None,
+    workspace: str | None,
+    as_json: bool,
+) -> None:
+    """Add the fact TEXT, or a link. By default only the writing seat may read it."""
+    from teaparty_site.operations import remember as operation
+    from teaparty_site.operations.desk import Desk
+
+    if text is not None and not (start or end or kind):
+        added = operation.remember(
+            Desk(workspace, seat),
+            text,
+            subject=subject,
+            source=source,
+            tags=tags,
+            supersedes=supersedes,
+            visibility=visibility,
+            read=read,
+            date=date,
+        )
+    elif start and end and not (text or subject or tags or supersedes):
+        added = operation.remember_link(
+            Desk(workspace, seat),
+            start,
+            end,
+            kind or "related",
+            source=source,
+            visibility=visibility,
+            read=read,
+            date=date,
+        )
+    else:
+        raise UsageError(
+            "give either a fact or a link\n"
+            "  help: a fact is TEXT, with any --subject, --tag and --supersedes; "
+            "a link is --from and --to, with any --type"
+        )
+    if as_json:
+        print_json(added)
+    else:
+        click.echo(f"Added {added['id']} to {added['path']}, for {', '.join(added['readers'])}.")

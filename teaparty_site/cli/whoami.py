@@ -1,0 +1,22 @@
+"""`teaparty whoami`."""
+
+import click
+
+from teaparty_site.cli.options import json_option, print_json, seat_option, workspace_option
+
+
+@click.command()
+@seat_option
+@workspace_option
+@json_option
+def whoami(seat: str | None, workspace: str | None, as_json: bool) -> None:
+    """Say which seat commands act as here, and why."""
+    from teaparty_site.access.seats import identify
+    from teaparty_site.workspace.locate import find_root, load_config
+
+    root = find_root(workspace)
+    identity = identify(root, load_config(root), seat)
+    if as_json:
+        print_json(identity._asdict())
+    else:
+        click.echo(f"{identity.seat}\n  because {identity.because}")
