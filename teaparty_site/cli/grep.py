@@ -1,0 +1,142 @@
+"""`teaparty grep`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.cli.options import (
+    json_option,
+    print_json,
+    printable,
+    seat_option,
+    workspace_option,
+)
+
+if TYPE_CHECKING:
+    from teaparty_site.asking.grep import Line
+    from teaparty_site.operations.desk import Desk
+
+_NUMBER: dict[str, Any] = {"type": click.IntRange(0, 10**9), "metavar": "N"}
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="PATTERN [PATH]...")
+@click.option(
+    "-e", "--regexp", multiple=True, metavar="PATTERN", help="A pattern; may be repeated."
+)
+@click.option("-i", "--ignore-case", "case", flag_value="ignore", help="Ignore letter case.")
+@click.option("-S", "--smart-case", "case", flag_value="smart", help="Ignore it if all lower case.")
+@click.option("-s", "--case-sensitive", "case", flag_value="exact", help="Heed it (the default).")
+@click.option("-F", "--fixed-strings", "fixed", is_flag=True, help="The pattern is plain text.")
+@click.option("--word-regexp", "word", is_flag=True, help="Match whole words (ripgrep's -w).")
+@click.option("-x", "--line-regexp", "whole_line", is_flag=True, help="Match whole lines.")
+@click.option("-v", "--invert-match", "invert", is_flag=True, help="Show lines that do not match.")
+@click.option("-g", "--glob", "globs", multiple=True, help="Only such paths; `!GLOB` leaves out.")
+@click.option("-m", "--max-count", **_NUMBER, help="At most N matching lines in each note.")
+@click.option("-A", "--after-context", "after", **_NUMBER, help="Show N lines after a match.")
+@click.option("-B", "--before-context", "before", **_NUMBER, help="Show N lines before a match.")
+@click.option("-C", "--context", **_NUMBER, default=0, help="Show N lines on both sides.")
+@click.option("-o", "--only-matching", is_flag=True, help="Print only what matches.")
+@click.option(
+    "-n/-N", "--line-number/--no-line-number", default=True, help="Print line numbers (default)."
+)
+@click.option("-l", "--files-with-matches", "mode", flag_value="with", help="Print only the paths.")
+@click.option("--files-without-match", "mode", flag_value="without", help="Print the other paths.")
+@click.option("-c", "--count", "mode", flag_value="count", help="Count each note's matching lines.")
+@click.option("-q", "--quiet", is_flag=True, help="Print nothing; only set the exit status.")
+@workspace_option
+@seat_option
+@json_option
+def grep(
+    words: tuple[str, ...],
+    regexp: tuple[str, ...],
+    case: str | None,
+    after: int | None,
+    before: int | None,
+    context: int,
+    only_matching: bool,
+    line_number: bool,
+    mode: str | None,
+    quiet: bool,
+    workspace: str | None,
+    seat: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Find a pattern in the notes and facts that a seat may read.
+
+    Exit 0 if something matches, 1 if nothing does, 2 on an error.
+    """
+    from teaparty_site.asking import grep as asking
+    from teaparty_site.asking.grep_texts import texts
+    from teaparty_site.operations.desk import Desk
+
+    if not regexp and not words:
+        raise click.UsageError("give a pattern (-w is the workspace; for words, use --word-regexp)")
+    patterns, typed = (regexp, words) if regexp else (words[:1], words[1:])
+    before, after = (0 if mode else context if n is None else n for n in (before, after))
+    options |= {"ignore_case": case == "ignore", "smart_case": case == "smart"}
+    try:
+        desk = Desk(workspace, seat)
+        view, paths = desk.view(), [_in_workspace(desk, path) for path in typed]
+        lines = list(
+            asking.grep(view, patterns, paths=paths, before=before, after=after, **options)
+        )
+    except (TeaPartyError, OSError) as error:  # 1 would say that nothing matches
+        raise UsageError(str(error)) from error
+    if only_matching:
+        lines = [part for line in lines for part in _parts(line)]
+    counts = Counter(line.path for line in lines)
+    data: list[Any]
+    printed: Iterable[str]
+    if mode == "count":
+        data = [{"path": path, "count": count} for path, count in counts.items()]
+        printed = (printable(f"{path}:{count}") for path, count in counts.items())
+    elif mode:
+        searched = (text.path for text in texts(view, paths, options["globs"]))
+        data = list(counts) if mode == "with" else [p for p in searched if p not in counts]
+        printed = map(printable, data)
+    else:
+        data = [line._asdict() for line in lines]
+        printed = _shown(lines, line_number, bool(before or after))
+    if as_json and not quiet:
+        print_json(data)
+    elif data and not quiet:
+        click.echo("\n".join(printed))
+    if not data:
+        raise SystemExit(1)
+
+
+def _in_workspace(desk: "Desk", typed: str) -> str:
+    """A path counts from the top, unless it is absolute, or starts with `.` or `..` from within."""
+    dotted = typed.split("/")[0] in (".", "..") and Path.cwd().is_relative_to(desk.root.resolve())
+    return desk.path_of(typed) if dotted or Path(typed).is_absolute() else typed
+
+
+def _parts(line: "Line") -> list["Line"]:
+    parts = [line._replace(text=line.text[a:b], spans=((0, b - a),)) for a, b in line.spans]
+    return [part for part in parts if part.text] or parts[:1] or [line]
+
+
+def _shown(lines: list["Line"], numbered: bool, with_gaps: bool) -> Iterator[str]:
+    last = None
+    for line in lines:
+        if with_gaps and last and (last.path != line.path or line.line - last.line > 1):
+            yield "--"
+        last = line
+        fields = [click.style(printable(line.path), fg="magenta")]
+        if numbered and line.kind != "fact":
+            fields.append(click.style(str(line.line), fg="green"))
+        yield (":" if line.match else "-").join([*fields, _marked(line)])
+
+
+def _marked(line: "Line") -> str:
+    text, pieces, position = printable(line.text), [], 0
+    for start, end in line.spans:
+        pieces += text[position:start], click.style(text[start:end], fg="red", bold=True)
+        position = end
+    return "".join(pieces) + text[position:]
