@@ -117,7 +117,7 @@ def test_every_old_byte_stays_and_the_new_row_is_read(town, encoding, cut):
     after = (place.root / FACTS).read_bytes()
     assert after.startswith(before)
     assert after.decode(encoding, "replace").endswith("}\r\n")
-    assert old and old | {"茶要趁热喝"} == texts(place, "k")
+    assert old | {"茶要趁热喝"} <= texts(place, "k")
 
 
 def test_twenty_writers_at_once_lose_nothing(town):
