@@ -135,7 +135,8 @@ def _shown(lines: list["Line"], numbered: bool, with_gaps: bool) -> Iterator[str
 
 
 def _marked(line: "Line") -> str:
-    text, pieces, position = printable(line.text), [], 0
+    text, position = printable(line.text), 0
+    pieces: list[str] = []
     for start, end in line.spans:
         pieces += text[position:start], click.style(text[start:end], fg="red", bold=True)
         position = end
