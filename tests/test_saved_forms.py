@@ -94,3 +94,9 @@ def test_rows_keep_their_access_and_line_in_any_layout(text, lines):
     assert [record.text for record in records] == ["每周五发布", "tea"]
     assert [record.line for record in records] == lines
     assert records[0].statement.read == ("home",)
+
+
+def test_a_gb18030_file_cut_inside_a_character_keeps_its_other_rows(town):
+    rows = '{"text": "绿茶要用八十度的水"}\n{"text": "红茶'.encode("gb18030")[:-1]
+    [fact] = town({"vault/facts.jsonl": rows}).view("k").facts.values()
+    assert fact.text == "绿茶要用八十度的水"

@@ -12,6 +12,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (b"\x84\x31\x95\x33", "gb18030"),
 )
+_SPOILT_MID_LINE = re.compile("\ufffd[^\r\n]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LONE_IN_A_WORD = re.compile(r"(?<=[A-Za-z])[^\x00-\x7f](?![^\x00-\x7f])")
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]")
@@ -75,11 +76,11 @@ def _legacy_encoding(data: bytes) -> str:
     if len(b"".join(_WESTERN.findall(data))) > 0.7 * len(_HIGH_BYTE.findall(data)):
         return "cp1252"
     for encoding in ("gb18030", "big5"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
+        text = data.decode(encoding, "replace")
         wide = _NOT_ASCII.findall(text)
+        # A row cut inside a character spoils one; another encoding spoils many, and not at the end.
+        if _SPOILT_MID_LINE.search(text) or text.count("\ufffd") * 4 > len(wide):
+            continue
         common = len("".join(wide).encode("gb2312" if encoding == "gb18030" else "big5", "ignore"))
         # Western accents and curly quotes pair up into rare characters, alone inside a word.
         if common >= 1.6 * len(wide) or (
@@ -92,5 +93,5 @@ def _legacy_encoding(data: bytes) -> str:
 def _is_big5(data: bytes, tried: str) -> bool:
     """Big5 also decodes as GB18030, but into rare characters and the private-use area."""
     return tried == "gb18030" and bool(
-        _COMMON_BIG5.fullmatch(data) or re.search("[\ue000-\uf8ff]", data.decode(tried))
+        _COMMON_BIG5.fullmatch(data) or re.search("[\ue000-\uf8ff]", data.decode(tried, "replace"))
     )

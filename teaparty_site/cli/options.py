@@ -11,7 +11,7 @@ workspace_option = click.option(
     help="The workspace. Default: the nearest folder upward with a site.yml, else this one.",
 )
 seat_option = click.option(
-    "--seat", metavar="SEAT", help="The seat to act as. Default: $TEAPARTY_SEAT, or the only seat."
+    "--seat", metavar="SEAT", help="The seat to act as. Default: the one that `whoami` names."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from teaparty_site.access.explain import spellings
 from teaparty_site.access.policy import Verdict
 from teaparty_site.base.decoding import Decoded, decode
-from teaparty_site.base.disk import cache_folder, locked, write_atomically
+from teaparty_site.base.disk import write_atomically
+from teaparty_site.base.editing import folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
@@ -31,7 +32,6 @@ class Gain(NamedTuple):
 
 
 class Plan(NamedTuple):
-    root: Path
     path: NotePath
     file: Path
     before: bytes
@@ -52,7 +52,7 @@ def plan_share(workspace: Workspace, seat: Seat, typed: str, to: Seat) -> Plan:
         remedy = f"ask {sharers}" if sharers else "no seat may; edit its header by hand"
         raise TeaPartyError(f"{path}: {seat} may not share this note\n  help: {remedy}")
     if to in verdict.readers:
-        return Plan(workspace.root, path, file, data, data, [], [])
+        return Plan(path, file, data, data, [], [])
     _refuse_closed(before, path, to)
     old = decode(data)
     try:
@@ -66,11 +66,11 @@ def plan_share(workspace: Workspace, seat: Seat, typed: str, to: Seat) -> Plan:
         raise _by_hand(path, "editing its header would change what the note shows")
     lines = list(unified_diff(old.text.split("\n"), text.split("\n"), n=0, lineterm=""))[2:]
     edit = [line for line in lines if not line.startswith("@")]
-    return Plan(workspace.root, path, file, data, edited, edit, _gains(before, after, seat, path))
+    return Plan(path, file, data, edited, edit, _gains(before, after, seat, path))
 
 
 def carry_out(plan: Plan) -> None:
-    with locked(cache_folder(plan.root) / "share.lock"):
+    with folder_locked(plan.file.parent):
         if read_file(str(plan.file)) != plan.before:
             raise TeaPartyError(
                 f"{plan.path}: the note changed meanwhile, so nothing was written\n"
