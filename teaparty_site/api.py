@@ -3,6 +3,7 @@
 import os
 
 from teaparty_site.operations.desk import Desk
+from teaparty_site.operations.recall import recall
 from teaparty_site.recall.hits import Hit
 
 
@@ -13,8 +14,8 @@ class Recall:
         self._desk = Desk(workspace, seat)
 
     def search(self, query: str, limit: int = 10) -> list[Hit]:
-        """The best hits in what the seat may read at this moment."""
-        return self._desk.index().search(query, limit)
+        """The best hits in what the seat may read at this moment. Filters go in the query."""
+        return recall(self._desk, query, limit).hits
 
 
 def open_recall(workspace: str | os.PathLike[str] | None, seat: str | None = None) -> Recall:

@@ -1,9 +1,19 @@
 """Recall, as one seat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
+from teaparty_site.base.errors import UsageError
+from teaparty_site.base.findings import quoted
+from teaparty_site.base.names import NotePath
+from teaparty_site.graph.links import Links
 from teaparty_site.operations.desk import Desk
 from teaparty_site.recall.hits import Results
+from teaparty_site.recall.query import Filter, filter_of, parse
+from teaparty_site.view import End
+
+_A_DATE = "a year, month or day, such as 2026, 2026-05 or 2026-05-18"
+_EXPECTED = {"kind": "note or fact", "since": _A_DATE, "until": _A_DATE}
 
 
 def recall(
@@ -18,5 +28,46 @@ def recall(
     since: str | None = None,
     until: str | None = None,
 ) -> Results:
-    """The best hits in what the seat may read at this moment."""
-    return Results(desk.index().search(query, limit))
+    """The best hits in what the seat may read at this moment.
+
+    `related` adds up to `limit` graph neighbours. Only an option can be a `UsageError`.
+    """
+    given = [("tag", name) for name in ([tag] if isinstance(tag, str) else tag)]
+    options = {"project": project, "kind": kind, "since": since, "until": until}
+    given += [(name, value) for name, value in options.items() if value]
+    asked = parse(query).narrowed(*(_filter(name, value) for name, value in given))
+    neighbours = partial(_neighbours, desk.links()) if related else None
+    index = desk.index()
+    return Results(index.search(asked, limit, neighbours), index.suggest(asked))
+
+
+def reindex(desk: Desk) -> tuple[int, int]:
+    """Rebuild the seat's index from nothing. Returns how many notes and facts it holds."""
+    from teaparty_site.pipeline.indexes import index_of
+
+    state = desk.decisions().workspace.fingerprint
+    view = desk.view()
+    unchanged = state == desk.decisions().workspace.fingerprint
+    index_of(desk.root, desk.seat).update(view, state=state if unchanged else "", afresh=True)
+    return len(view.notes), len(view.facts)
+
+
+def _filter(name: str, value: str) -> Filter:
+    if found := filter_of(name, value):
+        return found
+    expected = _EXPECTED.get(name, "a name")
+    raise UsageError(f"`{name}` cannot be {quoted(value)}\n  help: give {expected}")
+
+
+def _neighbours(links: Links, start: End) -> Iterator[End]:
+    """Links either way, rows of `links.jsonl`, and facts with their sources."""
+    view = links.view
+    if start.kind == "note" and (note := view.notes.get(NotePath(start.name))):
+        yield from (End("note", path) for path in links.targets(note) if path)
+        yield from (End("note", back.source) for back in links.backlinks.get(note.path, ()))
+        yield from (End("fact", f.id) for f in view.facts.values() if f.source == note.path)
+    elif (fact := view.facts.get(start.name)) and fact.source:
+        yield End("note", fact.source)
+    for relation in view.relations:
+        if start in (relation.start, relation.end):
+            yield from (relation.start, relation.end)

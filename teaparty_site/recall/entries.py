@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from teaparty_site.base.names import digest, nfc, stem_of
+from teaparty_site.base.names import digest, fold, nfc, stem_of
 from teaparty_site.markup.document import SECTION_MARK
 from teaparty_site.recall.hits import Kind
 from teaparty_site.view import Fact, Note, View
@@ -34,6 +34,8 @@ class Entry(NamedTuple):
     about: str  # description and shown properties
     tags: tuple[str, ...]
     date: str
+    projects: tuple[str, ...]  # folded; what `project:` finds it by
+    superseded_by: tuple[str, ...]
     sections: tuple[Section, ...]
 
     @property
@@ -62,12 +64,23 @@ def entries_of(view: View) -> dict[str, Callable[[], Entry]]:
         text = note.source.text
         context = targets if "[" in text or "<" in text else ""
         header = (note.path, note.shown, note.dialect, note.source.first_line, note.source.lines)
-        stamp = digest(f"{header!r}\n{context}\n{text}")
-        makers[stamp] = partial(_note_entry, note, stamp, links)
+        projects = _projects(view, note.path)
+        stamp = digest(f"{header!r}{projects!r}\n{context}\n{text}")
+        makers[stamp] = partial(_note_entry, note, stamp, projects, links)
     for fact in view.facts.values():
-        stamp = digest(repr(fact))
-        makers[stamp] = partial(_fact_entry, fact, stamp)
+        projects = (*_projects(view, fact.source or ""), fold(fact.subject))
+        stamp = digest(repr((fact, projects)))
+        makers[stamp] = partial(_fact_entry, fact, stamp, projects)
     return makers
+
+
+def _projects(view: View, path: str) -> tuple[str, ...]:
+    """The projects that hold a note: by a protocol that the seat reads, or by its path alone."""
+    names = [p.id for p in view.projects if path.startswith(p.folder.rstrip("/") + "/")]
+    top, *rest = path.split("/", 2)
+    if len(rest) == 2 and top.lower() == "projects":
+        names.append(rest[0])
+    return tuple(dict.fromkeys(map(fold, names)))
 
 
 def _targets_stamp(view: View) -> str:
@@ -77,7 +90,9 @@ def _targets_stamp(view: View) -> str:
     return digest(repr((notes, files, list(view.scopes.items()), view.projects)))
 
 
-def _note_entry(note: Note, stamp: str, links: Callable[[], "Links"]) -> Entry:
+def _note_entry(
+    note: Note, stamp: str, projects: tuple[str, ...], links: Callable[[], "Links"]
+) -> Entry:
     shown = note.shown
     names = dict.fromkeys((note.title, *shown.aliases, stem_of(note.path)))
     about = (shown.description, *(value for _, value in shown.properties))
@@ -91,6 +106,8 @@ def _note_entry(note: Note, stamp: str, links: Callable[[], "Links"]) -> Entry:
         about="\n".join(filter(None, about)),
         tags=note.tags,
         date=note.date,
+        projects=projects,
+        superseded_by=(),
         sections=tuple(_sections(note, partial(links().plain, note))),
     )
 
@@ -107,7 +124,7 @@ def _sections(note: Note, plain: Callable[[str], str]) -> Iterator[Section]:
             yield Section("", note.source.line_in_file(1), text)
 
 
-def _fact_entry(fact: Fact, stamp: str) -> Entry:
+def _fact_entry(fact: Fact, stamp: str, projects: tuple[str, ...]) -> Entry:
     return Entry(
         kind="fact",
         path=fact.source or FACTS_PATH,
@@ -118,5 +135,7 @@ def _fact_entry(fact: Fact, stamp: str) -> Entry:
         about="",
         tags=fact.tags,
         date=fact.date,
+        projects=projects,
+        superseded_by=fact.superseded_by,
         sections=(Section("", 0, nfc(fact.text)),),
     )

@@ -15,7 +15,7 @@ class Hit:
     score: float
     id: str = ""  # a fact's
     heading: str = ""  # of the note's best section
-    line: int = 0  # of the match, in the note's file; 0 for a fact
+    line: int = 0  # where that section starts in the note's file; 0 for a fact
     highlights: tuple[tuple[int, int], ...] = ()  # where matches start and end in `snippet`
     date: str = ""
     superseded_by: tuple[str, ...] = ()  # the ids of the facts that replace this one

@@ -2,7 +2,8 @@
 
 import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,11 +13,13 @@ from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.recall import manifest
 from teaparty_site.recall.entries import entries_of
 from teaparty_site.recall.hits import Hit
+from teaparty_site.recall.query import Query, parse
 from teaparty_site.recall.updating import is_current, rewrite
 from teaparty_site.view import View
 
 if TYPE_CHECKING:
     from teaparty_site.recall.ranking import Ranker
+    from teaparty_site.recall.searching import Neighbours
 
 LOCK, STATE = "lock", "state"
 
@@ -37,23 +40,34 @@ class Index:
         self._loaded: tuple[bytes, Ranker] | None = None
 
     def update(
-        self, view: View, progress: Callable[[int], None] | None = None, state: str = ""
+        self,
+        view: View,
+        progress: Callable[[int], None] | None = None,
+        state: str = "",
+        *,
+        afresh: bool = False,
+        like: Sequence["Index"] = (),
     ) -> None:
         """Make the index that of `view`, mending whatever is damaged or outdated.
 
         `progress` is given steps, which add up to the number of the view's notes and facts.
         `state` names the workspace that the view came from, for `is_for`.
+        `afresh` keeps nothing. From the indexes that this one is `like`, it copies each segment
+        that holds only entries of `view`: a segment has no statistics of any other.
         """
         advance = progress or (lambda steps: None)
         makers = entries_of(view)
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with locked(self.folder / LOCK):
+                if afresh:
+                    (self.folder / manifest.MANIFEST).unlink(missing_ok=True)
                 if is_current(self.folder, makers):
                     advance(len(makers))
                 else:
-                    rewrite(self.folder, makers, advance)
-                write_cache(self.folder / STATE, self._seal(state))
+                    rewrite(self.folder, makers, advance, [other.folder for other in like])
+                if read_cache(self.folder / STATE) != (seal := self._seal(state)):
+                    write_cache(self.folder / STATE, seal)
         except OSError as error:
             raise TeaPartyError(
                 f"cannot write the recall index in {self.folder}: {error.strerror}\n"
@@ -72,12 +86,27 @@ class Index:
         with self._turn:
             return self._ranker() is not None
 
-    def search(self, query: str, limit: int = 10) -> list[Hit]:
+    def search(
+        self, query: str | Query, limit: int = 10, neighbours: "Neighbours | None" = None
+    ) -> list[Hit]:
         """The best matches, ties in order of path. Raises `NeedsUpdate` unless `is_ready`."""
+        from teaparty_site.recall.searching import search
+
+        query = parse(query) if isinstance(query, str) else query
+        with self._ready() as ranker:
+            return search(ranker, query, limit, neighbours)
+
+    def suggest(self, query: Query) -> str | None:
+        """The query respelt, if it has a word that no entry has and some entry nearly has."""
+        with self._ready() as ranker:
+            return ranker.vocabulary.respelt(query.typed)
+
+    @contextmanager
+    def _ready(self) -> Iterator["Ranker"]:
         with self._turn:
             if (ranker := self._ranker()) is None:
                 raise NeedsUpdate("the recall index is not built yet\n  help: run `teaparty build`")
-            return ranker.search(query, limit)
+            yield ranker
 
     def _ranker(self) -> "Ranker | None":
         ranker = self._load()

@@ -8,18 +8,27 @@ from pathlib import Path
 from typing import NamedTuple
 
 from teaparty_site.base.names import digest
+from teaparty_site.view import End
 
 MANIFEST = "manifest.jsonl"
 CONTENTS = "_MAIN_0.toc"  # Whoosh's own list of the segments
 
 
 class Row(NamedTuple):
-    """What ranking needs of an entry. Whoosh would round its lengths."""
+    """What ranking and filters need of an entry. Whoosh would round its lengths."""
 
     path: str
     id: str
     stamp: str
     lengths: list[int]  # in tokens, of each field
+    date: str
+    tags: list[str]  # folded
+    projects: list[str]
+    superseded_by: list[str]
+
+    @property
+    def end(self) -> End:
+        return End("fact", self.id) if self.id else End("note", self.path)
 
 
 class Part(NamedTuple):

@@ -1,20 +1,27 @@
 """BM25F over live postings and exact lengths: how entries fall into segments changes no score."""
 
-import heapq
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from math import log
 
-from teaparty_site.recall.entries import FIELDS
-from teaparty_site.recall.hits import Hit
+from teaparty_site.recall.entries import FIELDS, Entry
 from teaparty_site.recall.segments import Segment
-from teaparty_site.recall.snippets import snippet
+from teaparty_site.recall.spelling import Vocabulary
 from teaparty_site.recall.tokens import query_tokens
+from teaparty_site.view import End
 
 SATURATION = 1.0  # BM25's k1
 WEIGHTS = {"names": 4.0, "text": 1.0}
 LENGTH_EFFECT = {"names": 0.5, "text": 0.65}  # BM25's b
-MOST_TERMS = 512  # distinct terms of one query
+ASKING = 0.2  # what a question word counts for: notes seldom ask, so its rarity means little
+
+_QUESTION_TERMS = frozenset(
+    query_tokens(
+        "what which who whom whose when where why how do does did"
+        " 什么 为什么 怎么 怎样 如何 为何 多少 哪里 哪个 哪些 是否 谁"
+    )
+)
 
 
 class Ranker:
@@ -26,26 +33,48 @@ class Ranker:
         for segment in segments:
             self._segments.append((len(self._places), segment))
             self._places += ((segment, number) for number in range(len(segment.rows)))
-        self._rows = [row for segment in segments for row in segment.rows]
+        self.rows = [row for segment in segments for row in segment.rows]
         self._worth = {
-            field: _worth(field, [row.lengths[position] for row in self._rows])
+            field: _worth(field, [row.lengths[position] for row in self.rows])
             for position, field in enumerate(FIELDS)
         }
+        self.successors = {
+            number: [self.numbers[End("fact", name)] for name in row.superseded_by]
+            for number, row in enumerate(self.rows)
+            if row.superseded_by
+        }
 
-    def search(self, query: str, limit: int) -> list[Hit]:
-        """Any one term makes a match, and every match is scored before the best are taken."""
+    @cached_property
+    def numbers(self) -> dict[End, int]:
+        return {row.end: number for number, row in enumerate(self.rows)}
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(
+            lambda: (word for _, segment in self._segments for word in segment.words()),
+            lambda term: len(self._counts(term)),
+        )
+
+    def scores(self, terms: Sequence[str]) -> tuple[dict[int, float], dict[str, float]]:
+        """The score of each entry that has any term, and the weight of each term that any has."""
         scores: dict[int, float] = defaultdict(float)
-        rarities: dict[str, float] = {}
+        weights: dict[str, float] = {}
         # Sorted, because the order of a sum shows in its last digits.
-        for term in sorted(list(dict.fromkeys(query_tokens(query)))[:MOST_TERMS]):
+        for term in sorted(terms):
             if counts := self._counts(term):
-                rarity = log(1 + (len(self._rows) - len(counts) + 0.5) / (len(counts) + 0.5))
-                rarities[term] = rarity
+                weight = log(1 + (len(self.rows) - len(counts) + 0.5) / (len(counts) + 0.5))
+                weights[term] = weight = weight * (ASKING if term in _QUESTION_TERMS else 1)
                 for number, count in counts.items():
-                    scores[number] += rarity * count * (SATURATION + 1) / (count + SATURATION)
-        rows = self._rows
-        best = heapq.nsmallest(limit, scores, key=lambda n: (-scores[n], rows[n].path, rows[n].id))
-        return [self._hit(number, scores[number], rarities) for number in best]
+                    scores[number] += weight * count * (SATURATION + 1) / (count + SATURATION)
+        return dict(scores), weights
+
+    def having(self, terms: Sequence[str]) -> set[int]:
+        """The entries that have every one of these terms."""
+        return set.intersection(*(set(self._counts(term)) for term in set(terms)))
+
+    def entry(self, number: int) -> Entry:
+        segment, place = self._places[number]
+        return segment.entry(place)
 
     def _counts(self, term: str) -> dict[int, float]:
         """How often each entry has the term, weighted by field and length."""
@@ -55,12 +84,6 @@ class Ranker:
                 for number, count in segment.postings(field, term):
                     counts[first + number] += count * worth[first + number]
         return counts
-
-    def _hit(self, number: int, score: float, rarities: dict[str, float]) -> Hit:
-        segment, place = self._places[number]
-        entry = segment.entry(place)
-        text = snippet((entry.body, entry.about), rarities)
-        return Hit(entry.kind, entry.path, entry.title, text, score, entry.id)
 
 
 def _worth(field: str, lengths: list[int]) -> list[float]:

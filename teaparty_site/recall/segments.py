@@ -13,9 +13,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from struct import Struct
 
-from teaparty_site.base.names import digest
+from teaparty_site.base.names import digest, fold
 from teaparty_site.recall.entries import FIELDS, Entry, Section
 from teaparty_site.recall.manifest import CONTENTS, Part, Row
+from teaparty_site.recall.spelling import words_of
 from teaparty_site.recall.tokens import tokens
 
 with warnings.catch_warnings():
@@ -84,6 +85,7 @@ def write_segment(entries: Sequence[Entry], bulk: int) -> tuple[Part, bytes]:
     segment = W3Segment(_CODEC, "MAIN", len(entries), name)
     inverted: list[Postings] = [defaultdict(list) for _ in FIELDS]
     rows = []
+    words: set[str] = set()
     documents = _CODEC.per_document_writer(storage, segment)
     for number, entry in enumerate(entries):
         lengths = []
@@ -92,24 +94,29 @@ def write_segment(entries: Sequence[Entry], bulk: int) -> tuple[Part, bytes]:
             lengths.append(len(terms))
             for term, count in Counter(terms).items():
                 postings[term].append((number, count))
-        rows.append(Row(entry.path, entry.id, entry.stamp, lengths))
+        facets = [*map(fold, entry.tags)], [*entry.projects], [*entry.superseded_by]
+        rows.append(Row(entry.path, entry.id, entry.stamp, lengths, entry.date, *facets))
+        words |= words_of(entry)
         documents.start_doc(number)
         documents.add_field("entry", None, (*entry[:-1], [*map(tuple, entry.sections)]), 0)
         documents.finish_doc()
     documents.close()
-    _write_terms(storage, segment, inverted)
+    _write_terms(storage, segment, inverted, words)
     segment.create_compound_file(storage)
     data: bytes = storage.files[segment.make_filename(segment.COMPOUND_EXT)]
     return Part(name, zlib.crc32(data), bulk, rows), data
 
 
-def _write_terms(storage: _Memory, segment: W3Segment, inverted: Sequence[Postings]) -> None:
+def _write_terms(
+    storage: _Memory, segment: W3Segment, inverted: Sequence[Postings], words: set[str]
+) -> None:
     """Write the term table with every term's postings inline, which suits a small segment.
 
     The codec's field writer takes several times as long, and its own inlining is broken.
     """
     table = _TermTable(segment.create_file(storage, _CODEC.TERMS_EXT))
     table.extras["fieldmap"] = {field: number for number, field in enumerate(FIELDS)}
+    table.extras["words"] = " ".join(sorted(words))
     # Most terms occur once, so that a few lists of postings serve for most of them.
     encoded = cache(_term_info)
     for number, postings in enumerate(inverted):
@@ -166,6 +173,10 @@ class Segment:
         except TermNotFound:
             return ()
         return zip(numbers, counts, strict=True)
+
+    def words(self) -> list[str]:
+        """As they are spelt, where terms are only stems."""
+        return str(self._terms._tindex.extras["words"]).split()
 
     def entry(self, number: int) -> Entry:
         *head, sections = self._documents.stored_fields(number)["entry"]

@@ -30,7 +30,9 @@ def is_current(folder: Path, makers: Makers) -> bool:
     )
 
 
-def rewrite(folder: Path, makers: Makers, progress: Callable[[int], None]) -> None:
+def rewrite(
+    folder: Path, makers: Makers, progress: Callable[[int], None], donors: Iterable[Path] = ()
+) -> None:
     """Write new segments, commit, then remove the old. The caller holds the lock."""
     from teaparty_site.recall.segments import Segment, table_of_contents, write_segment
 
@@ -52,6 +54,14 @@ def rewrite(folder: Path, makers: Makers, progress: Callable[[int], None]) -> No
     for part in parts:
         for row in part.rows:
             del missing[row.stamp]
+    for donor in donors:
+        for part in manifest.decode(manifest.read_manifest(donor)) or []:
+            fits = all(row.stamp in missing for row in part.rows)
+            if fits and (data := manifest.read_segment(donor, part)):
+                write_atomically(folder / part.file_name, data, PRIVATE)
+                parts.append(part)
+                for row in part.rows:
+                    del missing[row.stamp]
     progress(len(makers) - len(missing))
 
     def entries() -> Iterator[Entry]:

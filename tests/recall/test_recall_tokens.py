@@ -5,8 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from teaparty_site.recall.entries import Entry, Section
+from teaparty_site.recall.passages import best_passage
 from teaparty_site.recall.snippets import WIDTH, snippet
 from teaparty_site.recall.tokens import query_tokens, tokens
+
+
+def excerpt(text, weights):
+    entry = Entry("note", "a.md", "", "", "", "", "", (), "", (), (), (Section("", 1, text),))
+    return snippet(text, best_passage(entry, weights, None).start)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +58,7 @@ def test_importing_recall_loads_no_heavy_library():
 )
 def test_a_snippet_shows_the_match_as_it_was_typed(query, words):
     text = f"{'İ ﬁller chamber ' * 60}{words}{' padding' * 60}"
-    found = snippet([text], dict.fromkeys(query_tokens(query), 1.0))
+    found = excerpt(text, dict.fromkeys(query_tokens(query), 1.0))
     assert words in found
     assert found[0] == found[-1] == "…"
     assert len(found) <= WIDTH + 2
@@ -60,4 +67,4 @@ def test_a_snippet_shows_the_match_as_it_was_typed(query, words):
 
 def test_a_snippet_is_where_the_terms_meet():
     text = f"tea {'filler ' * 80} green\n\x1btea {'filler ' * 80} green"
-    assert "green tea" in snippet([text], {"green": 1.0, "tea": 1.0})
+    assert "green tea" in excerpt(text, {"green": 1.0, "tea": 1.0})

@@ -1,0 +1,130 @@
+"""One query put to one index: match, narrow, look closely at the best, and cite."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from teaparty_site.recall.entries import Entry
+from teaparty_site.recall.hits import Hit
+from teaparty_site.recall.passages import Passage, best_passage
+from teaparty_site.recall.query import Phrase, Query
+from teaparty_site.recall.ranking import Ranker
+from teaparty_site.recall.snippets import highlights, snippet
+from teaparty_site.recall.succession import rank_under_successors
+from teaparty_site.recall.tokens import normalised, query_tokens
+from teaparty_site.view import End
+
+FINALISTS = 20  # not the limit, so that a limit only shortens the list
+PASSAGE_TERMS = 32  # the weightiest
+PASSAGE = 1.0  # what the terms of the best passage count for, over again
+EXACT = 0.5  # the same, for the whole query as a phrase in the text, and again as a whole name
+NEIGHBOUR = 0.5  # of the score of the last direct hit
+
+Neighbours = Callable[[End], Iterable[End]]
+
+
+def search(ranker: Ranker, query: Query, limit: int, neighbours: Neighbours | None) -> list[Hit]:
+    hits = _Search(ranker, query).hits(max(limit, 0), neighbours)
+    if not hits and query.phrases and query.is_question:
+        # A question quotes from memory.
+        return search(ranker, replace(query, phrases=()), limit, neighbours)
+    return hits
+
+
+class _Search:
+    def __init__(self, ranker: Ranker, query: Query) -> None:
+        self._ranker, self._query, self._rows = ranker, query, ranker.rows
+        self._scores, weights = ranker.scores(query.terms)
+        self._weights = dict(sorted(weights.items(), key=lambda item: -item[1])[:PASSAGE_TERMS])
+        self._whole = Phrase(query.words)
+        self._required = [(phrase, ranker.having(phrase.terms)) for phrase in query.phrases]
+        self._excluded = [(phrase, ranker.having(phrase.terms)) for phrase in query.without]
+        self._entries: dict[int, Entry] = {}
+        self._passages: dict[int, Passage] = {}
+        self._admitted: dict[int, bool] = {}
+
+    def hits(self, limit: int, neighbours: Neighbours | None) -> list[Hit]:
+        scores, rows = self._scores, self._rows
+        if self._query.terms:
+            for number in self._best(FINALISTS):
+                scores[number] += self._bonus(number)
+        elif self._query.filters:
+            days = sorted({row.date for row in rows if self._query.admits(row)})
+            ranks = {day: rank / len(days) for rank, day in enumerate(days, 1)}
+            scores |= {n: ranks[row.date] for n, row in enumerate(rows) if row.date in ranks}
+        rank_under_successors(scores, self._ranker.successors)
+        best = self._best(limit)
+        hits = [self._hit(number, scores[number]) for number in best]
+        if neighbours and best:
+            hits += islice(self._around(best, neighbours), min(limit, len(rows)))
+        return hits
+
+    def _best(self, most: int) -> list[int]:
+        scores, rows = self._scores, self._rows
+        order = sorted(scores, key=lambda n: (-scores[n], rows[n].path, rows[n].id))
+        return list(islice(filter(self._admits, order), min(most, len(order))))
+
+    def _admits(self, number: int) -> bool:
+        if number not in self._admitted:
+            self._admitted[number] = self._is_allowed(number) and all(
+                number in holders and self._has(number, phrase)
+                for phrase, holders in self._required
+            )
+        return self._admitted[number]
+
+    def _is_allowed(self, number: int) -> bool:
+        return self._query.admits(self._rows[number]) and not any(
+            number in holders and (phrase.is_word or self._has(number, phrase))
+            for phrase, holders in self._excluded
+        )
+
+    def _has(self, number: int, phrase: Phrase) -> bool:
+        return any(phrase.find(normalised(text)) >= 0 for text in self._entry(number).fields)
+
+    def _bonus(self, number: int) -> float:
+        passage, sought = self._passage(number), self._whole.terms
+        names = self._entry(number).names.split("\n")
+        is_named = any(query_tokens(name) == sought for name in names)
+        total = sum(self._weights.values())
+        exact = passage.is_exact and not self._whole.is_word
+        # A name is a passage too, or a mention would outrank the note that bears the name.
+        near = total if is_named else passage.weight
+        return PASSAGE * near + EXACT * total * ((exact or is_named) + is_named)
+
+    def _around(self, best: list[int], neighbours: Neighbours) -> Iterator[Hit]:
+        seen, score = set(best), NEIGHBOUR * self._scores[best[-1]]
+        for number in best:
+            start = self._rows[number].end
+            for end in sorted(set(neighbours(start))):
+                near = self._ranker.numbers.get(end)
+                if near is not None and near not in seen and self._is_allowed(near):
+                    seen.add(near)
+                    yield replace(self._hit(near, score), via=start.name)
+
+    def _entry(self, number: int) -> Entry:
+        if number not in self._entries:
+            self._entries[number] = self._ranker.entry(number)
+        return self._entries[number]
+
+    def _passage(self, number: int) -> Passage:
+        if number not in self._passages:
+            phrase = self._query.phrases[0] if self._query.phrases else self._whole
+            self._passages[number] = best_passage(self._entry(number), self._weights, phrase)
+        return self._passages[number]
+
+    def _hit(self, number: int, score: float) -> Hit:
+        entry, passage = self._entry(number), self._passage(number)
+        text = snippet(passage.section.text, passage.start)
+        return Hit(
+            kind=entry.kind,
+            path=entry.path,
+            title=entry.title,
+            snippet=text,
+            score=score,
+            id=entry.id,
+            heading=passage.section.heading,
+            line=passage.section.line,
+            highlights=highlights(text, self._weights),
+            date=entry.date,
+            superseded_by=entry.superseded_by,
+        )
