@@ -9,7 +9,6 @@ from teaparty_site.base.names import fold
 from teaparty_site.recall.manifest import Row
 from teaparty_site.recall.tokens import RUN, normalised, query_tokens
 
-MOST_CHARACTERS = 4000
 MOST_TERMS = 512  # distinct terms of one query
 FILTERS = ("tag", "project", "kind", "since", "until")
 
@@ -121,7 +120,6 @@ class Query:
 
 def parse(typed: str) -> Query:
     """Never fails."""
-    typed = typed[:MOST_CHARACTERS]
     phrases: list[Phrase] = []
     without: list[Phrase] = []
     filters: list[Filter] = []

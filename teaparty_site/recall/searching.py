@@ -16,6 +16,7 @@ from teaparty_site.view import End
 
 FINALISTS = 20  # not the limit, so that a limit only shortens the list
 PASSAGE_TERMS = 32  # the weightiest
+LONGEST_PHRASE = 300  # characters of a query that can match exactly
 PASSAGE = 1.0  # what the terms of the best passage count for, over again
 EXACT = 0.5  # the same, for the whole query as a phrase in the text, and again as a whole name
 NEIGHBOUR = 0.5  # of the score of the last direct hit
@@ -36,7 +37,7 @@ class _Search:
         self._ranker, self._query, self._rows = ranker, query, ranker.rows
         self._scores, weights = ranker.scores(query.terms)
         self._weights = dict(sorted(weights.items(), key=lambda item: -item[1])[:PASSAGE_TERMS])
-        self._whole = Phrase(query.words)
+        self._whole = Phrase(query.words[:LONGEST_PHRASE])
         self._required = [(phrase, ranker.having(phrase.terms)) for phrase in query.phrases]
         self._excluded = [(phrase, ranker.having(phrase.terms)) for phrase in query.without]
         self._entries: dict[int, Entry] = {}

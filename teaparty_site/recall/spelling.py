@@ -10,7 +10,9 @@ from teaparty_site.recall.query import NARROWING
 from teaparty_site.recall.tokens import RUN, normalised, query_tokens
 
 MOST_GUESSES = 4  # for one query
-LONG_PIECE = re.compile(rf"{NARROWING}|\w+")
+LONG_WORD = 8  # from this many letters, two slips are forgiven
+
+_PIECE = re.compile(rf"{NARROWING}|\w+")
 
 
 def words_of(entry: Entry) -> set[str]:
@@ -33,7 +35,7 @@ class Vocabulary:
 
         def mend(found: re.Match[str]) -> str:
             word = normalised(found[0])
-            is_word = word.isalpha() and len(word) >= (3 if found[1] else 4)
+            is_word = word.isalpha() and (3 if found[1] else 4) <= len(word) <= 32
             if is_word and len(guesses) < MOST_GUESSES and not self._commonness(word):
                 guesses[word] = self._nearest(word)
             return guesses.get(word) or found[0]

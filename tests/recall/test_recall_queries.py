@@ -3,11 +3,11 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import jsonl, note, only, shared
 
 from teaparty_site import open_recall
 from teaparty_site.recall.index import Index
 from teaparty_site.recall.query import parse
-from tests.support import jsonl, note, only, shared
 
 FILES = {
     "a.md": note("tags: [drink/hot]\ncreated: 2026-05-18", "Hi.\n\n## Brewing\n\nGreen tea. [[c]]"),
