@@ -66,6 +66,14 @@ def test_a_hidden_project_is_an_unknown_one(town, name):
     assert "did you mean `amber`" in answer(town(FILES), "k", "ambre")[1]
 
 
+def test_no_gap_shows_where_a_passage_was_cut_and_code_keeps_its_blank_lines(town):
+    code = "```\na\n\n\nb\n```\n"
+    cut = town({PROTOCOL: note(POLICY, f"{code}\n> [!private]\n> MINE\n\nend")})
+    plain = town({PROTOCOL: note(POLICY, f"{code}\nend")})
+    assert answer(cut, "work_k", "amber") == answer(plain, "work_k", "amber")
+    assert code in answer(cut, "work_k", "amber")[1] and "MINE" in answer(cut, "k", "amber")[1]
+
+
 def test_context_declared_in_a_private_callout_names_no_file_to_others(town):
     callout = "RULES\n\n> [!private]\n> ```yaml\n> context: {required: [layoffs.md]}\n> ```\n"
     workspace = town({PROTOCOL: note(POLICY, callout)})

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from teaparty_site.asking.read import fact_line
+from teaparty_site.asking.read import fact_line, tidy_lines
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import name_of, note_path, suggest, word
@@ -93,8 +93,7 @@ def _parts(memory: Memory, project: ProjectMemory) -> Iterator[Part]:
 
 
 def _body(note: Note) -> str:
-    text = note.source.text.lstrip("\n").rstrip()
-    return f"{text}\n" if text else ""
+    return "".join(f"{text}\n" for _, text in tidy_lines(note))
 
 
 def _fit(memory: Memory, parts: list[Part], budget: int) -> tuple[list[Part], str]:
@@ -133,8 +132,7 @@ def _shortened(memory: Memory, part: Part, room: int) -> Part:
         return part._replace(text=text, state="shortened") if text else _cut(part)
     if len(text) < room // 2:
         text = part.text[: room - 1]
-    blank = len(note.source.text) - len(note.source.text.lstrip("\n"))
-    line = note.source.line_in_file(blank + text.count("\n") + 1)
+    line = note.source.line_in_file(tidy_lines(note)[text.count("\n")][0])
     return Part(part.role, part.path, text.removesuffix("\n") + "\n", "shortened", line)
 
 

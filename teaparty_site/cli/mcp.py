@@ -1,0 +1,29 @@
+"""`teaparty mcp`."""
+
+import click
+
+from teaparty_site.base.errors import UsageError
+from teaparty_site.cli.options import seat_option, workspace_option
+
+
+@click.command()
+@workspace_option
+@seat_option
+@click.option(
+    "--allow-write", is_flag=True, help="Add the `remember` tool, for records private to the seat."
+)
+def mcp(workspace: str | None, seat: str | None, allow_write: bool) -> None:
+    """Serve one seat's memory to an agent, over MCP on standard input and output."""
+    from teaparty_site.operations.desk import Desk
+
+    desk = Desk(workspace, seat)
+    try:
+        from teaparty_site.mcp_server import server_for
+    except ImportError as error:
+        if (error.name or "").partition(".")[0] != "mcp":
+            raise
+        raise UsageError(
+            "the MCP server needs version 2 of the `mcp` package\n"
+            "  help: pip install 'teaparty-site[mcp]'"
+        ) from None
+    server_for(desk, allow_write=allow_write).run()
