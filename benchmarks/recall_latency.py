@@ -22,15 +22,21 @@ COMMAND = [sys.executable, "-c", "from teaparty_site.cli import main; main()", "
 
 
 def timed(action, *arguments, **options):
-    start = time.perf_counter()
+    """Seconds by the clock, and of processor time, which a busy machine distorts less."""
+    start, used = time.perf_counter(), processor_time()
     action(*arguments, **options)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, processor_time() - used
+
+
+def processor_time():
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
 
 
 def report(name, seconds):
-    slow = sorted(seconds)[len(seconds) * 95 // 100]
-    figures = f"least {min(seconds):.3f}, median {statistics.median(seconds):.3f}, p95 {slow:.3f}"
-    print(f"{name}: {figures} s over {len(seconds)}", flush=True)
+    for kind, times in zip(("clock", "processor"), zip(*seconds, strict=True), strict=True):
+        middle, slow = statistics.median(times), sorted(times)[len(times) * 95 // 100]
+        print(f"{name}, {kind}: median {middle:.3f} s, p95 {slow:.3f} s", flush=True)
 
 
 def main():

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import log
 
 from teaparty_site.recall.entries import FIELDS, Entry
@@ -38,6 +38,8 @@ class Ranker:
             field: _worth(field, [row.lengths[position] for row in self.rows])
             for position, field in enumerate(FIELDS)
         }
+        # Scores, phrases and suggestions all ask about the same terms.
+        self._counts = lru_cache(maxsize=256)(self._count)
         self.successors = {
             number: [self.numbers[End("fact", name)] for name in row.superseded_by]
             for number, row in enumerate(self.rows)
@@ -76,7 +78,7 @@ class Ranker:
         segment, place = self._places[number]
         return segment.entry(place)
 
-    def _counts(self, term: str) -> dict[int, float]:
+    def _count(self, term: str) -> dict[int, float]:
         """How often each entry has the term, weighted by field and length."""
         counts: dict[int, float] = defaultdict(float)
         for field, worth in self._worth.items():
