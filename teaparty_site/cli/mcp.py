@@ -2,6 +2,7 @@
 
 import click
 
+from teaparty_site import __version__
 from teaparty_site.base.errors import UsageError
 from teaparty_site.cli.options import seat_option, workspace_option
 
@@ -26,4 +27,4 @@ def mcp(workspace: str | None, seat: str | None, allow_write: bool) -> None:
             "the MCP server needs version 2 of the `mcp` package\n"
             "  help: pip install 'teaparty-site[mcp]'"
         ) from None
-    server_for(desk, allow_write=allow_write).run()
+    server_for(desk, allow_write=allow_write, version=__version__).run()
