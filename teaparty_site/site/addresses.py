@@ -4,11 +4,11 @@ Notes and folders follow their paths. All that we generate stands under `-/`, wh
 slug can be, so neither displaces the other.
 """
 
-from collections.abc import Iterable
 from functools import cached_property
 
 from teaparty_site.base.names import digest, ending_of, fold, name_of
 from teaparty_site.graph.knowledge import Knowledge
+from teaparty_site.protocols.memory import newest_first
 from teaparty_site.site.slugs import distinct_slugs, slug, tree_urls
 from teaparty_site.view import Fact
 
@@ -26,11 +26,6 @@ _ACTIVE = {"html", "htm", "xhtml", "xht", "shtml", "xml", "xsl", "xslt", "svgz",
 def numbered(url: str, page: int) -> str:
     """The URL of one page, counted from 0, of a long list."""
     return f"{url}-{page + 1}/" if page else url
-
-
-def newest_first(facts: Iterable[Fact]) -> list[Fact]:
-    """Within a day, a fact that holds stands above those that are superseded."""
-    return sorted(facts, key=lambda fact: (fact.date, not fact.superseded_by), reverse=True)
 
 
 class Addresses:

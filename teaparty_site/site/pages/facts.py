@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from heapq import nlargest
 
-from teaparty_site.site.addresses import FACTS, FACTS_A_PAGE, SUBJECTS, newest_first
+from teaparty_site.protocols.memory import newest_first
+from teaparty_site.site.addresses import FACTS, FACTS_A_PAGE, SUBJECTS
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Crumb, Pages
 from teaparty_site.site.pages.connections import connections
