@@ -22,6 +22,14 @@ class Shown(NamedTuple):
     created: str = ""  # "2026-05-18"
     updated: str = ""
     properties: tuple[tuple[str, str], ...] = ()  # those listed under `properties:`
+    fields: tuple[tuple[str, tuple[str, ...]], ...] = ()  # what a protocol's board draws
+
+    def values(self, key: str) -> tuple[str, ...] | None:
+        """A field's items, or its one text. None if the header lacks the key."""
+        return next((values for name, values in self.fields if name == key), None)
+
+    def field(self, key: str) -> str:
+        return ", ".join(self.values(key) or ())
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,3 +66,27 @@ def test_an_edit_keeps_the_files_form_and_refuses_to_overwrite_an_editor(tmp_pat
     with pytest.raises(TeaPartyError, match="changed"):
         edit_file(file, lambda text: str(file.write_text("by hand")))
     assert file.read_text() == "by hand"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"a.md": "oolong"},
+        {SITE_YML: THREE_SEATS + "deny: [a.md]"},
+        {"x/.teaparty/protocol.md": "owner_seats: ["},
+    ],
+)
+def test_recall_sees_every_kind_of_change_since_its_last_answer(town, change):
+    workspace = town(
+        dict.fromkeys(
+            ["x/a.md" if "protocol" in str(change) else "a.md"],
+            note("visibility: shared", "oolong"),
+        )
+    )
+    running = Desk(workspace.root, "home")
+    assert running.index().search("oolong") and Desk(workspace.root, "home").index().search(
+        "oolong"
+    )
+    workspace.write(change)
+    assert not Desk(workspace.root, "home").index().search("oolong")
+    assert not running.index().search("oolong")

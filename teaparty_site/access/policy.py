@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from teaparty_site.base.findings import Problem, quoted
-from teaparty_site.base.names import PUBLIC, Seat, fold, folder_of, suggest, word
-from teaparty_site.workspace.config import SITE_YML, Config
+from teaparty_site.base.names import PUBLIC, SITE_YML, Seat, fold, folder_of, suggest, word
+from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.projects import ProjectFile
 from teaparty_site.workspace.statement import Statement, doubt
 

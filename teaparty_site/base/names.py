@@ -9,6 +9,7 @@ Seat = NewType("Seat", str)  # as declared: "work_k"
 NotePath = NewType("NotePath", str)  # inside the workspace, in NFC: "projects/amber/map.md"
 
 PUBLIC = Seat("public")
+SITE_YML = ".teaparty/site.yml"
 
 
 def nfc(text: str) -> str:

@@ -4,6 +4,7 @@ import os
 import time
 
 Stamp = tuple[int, int, int, int]
+Stamps = list[tuple[str, Stamp | None]]  # each with its place on disk
 
 # The coarsest file systems tick this slowly; a second write within one tick leaves no sign.
 _TICK_NS = 2_000_000_000

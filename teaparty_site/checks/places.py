@@ -42,6 +42,7 @@ def places(survey: Survey) -> Iterator[Place]:
         shown = note.shown
         values = [shown.title, shown.description, *shown.aliases, *shown.tags]
         values += [f"{key}: {value}" for key, value in shown.properties]
+        values += [text for _, texts in shown.fields for text in texts]
         if header := "\n".join(filter(None, values)):
             yield Place("header", path, verdict.readers, header)
         if note.passages:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from teaparty_site.base.findings import Finding, quoted
-from teaparty_site.base.names import fold, folder_of, folders_above, name_of
+from teaparty_site.base.names import SITE_YML, fold, folder_of, folders_above, name_of
 from teaparty_site.checks.suggestions import Suggestions
 from teaparty_site.checks.survey import Survey
-from teaparty_site.workspace.config import SITE_YML
 
 
 def unused_rules(survey: Survey) -> Iterator[Finding]:

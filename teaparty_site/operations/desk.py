@@ -1,40 +1,57 @@
 """One seat at work in a workspace that may change at any moment."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from teaparty_site.access.decisions import Decisions
-from teaparty_site.access.policy import Verdict
-from teaparty_site.access.seats import acting_seat
-from teaparty_site.access.views import view_for
 from teaparty_site.base.editing import edit_file
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import PUBLIC, NotePath, fold, note_path
-from teaparty_site.graph.links import Links
-from teaparty_site.view import View
-from teaparty_site.workspace.load import Reader
+from teaparty_site.base.names import PUBLIC, NotePath, Seat, fold, note_path
+from teaparty_site.operations.standstill import Standstill
 from teaparty_site.workspace.locate import find_root, load_config
 
 if TYPE_CHECKING:
+    from teaparty_site.access.decisions import Decisions
+    from teaparty_site.access.policy import Verdict
+    from teaparty_site.graph.links import Links
     from teaparty_site.recall.index import Index
+    from teaparty_site.view import View
+    from teaparty_site.workspace.load import Reader
 
 
 class Desk:
     """The seat is fixed. Each method answers for the workspace as it is when called."""
 
     def __init__(self, workspace: str | os.PathLike[str] | None, seat: str | None) -> None:
-        self.root = find_root(workspace)
-        self.seat = acting_seat(self.root, load_config(self.root), seat)
-        self._reader = Reader(self.root)
+        self.root, self._asked = find_root(workspace), seat
+        self._standstill = Standstill(self.root, seat)
+        held = self._standstill.holds()
+        self.seat = held[0] if held else self._identify(seat)
         self._decisions: Decisions | None = None
         self._links: tuple[Decisions, Links] | None = None
         self._index: Index | None = None
 
+    def _identify(self, asked: str | None) -> Seat:
+        from teaparty_site.access.seats import acting_seat
+
+        return acting_seat(self.root, load_config(self.root), asked)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        from teaparty_site.workspace.load import Reader
+
+        return Reader(self.root)
+
     def decisions(self) -> Decisions:
         """About everything, hidden or not: decide with it, and show nothing from it."""
+        from teaparty_site.access.decisions import Decisions
+
         workspace = self._reader.load()
         if self.seat != PUBLIC and self.seat not in workspace.config.seats:
             raise UsageError(f"{self.seat} is no longer a seat of this workspace")
@@ -43,6 +60,9 @@ class Desk:
         return self._decisions
 
     def links(self) -> Links:
+        from teaparty_site.access.views import view_for
+        from teaparty_site.graph.links import Links
+
         decisions = self.decisions()
         if self._links is None or self._links[0] is not decisions:
             self._links = decisions, Links(view_for(decisions, self.seat))
@@ -51,15 +71,21 @@ class Desk:
     def view(self) -> View:
         return self.links().view
 
-    def index(self) -> "Index":
+    def index(self) -> Index:
         """The seat's recall index, up to date. With nothing changed, no note is read."""
         from teaparty_site.pipeline.indexes import index_of
 
         index = self._index = self._index or index_of(self.root, self.seat)
-        if not index.is_for(self._reader.look()):
+        if (held := self._standstill.holds()) and index.is_for(held[1]):
+            return index
+        if not index.is_for(state := self._reader.look()):
             view = self.view()
             assert self._decisions
-            index.update(view, state=self._decisions.workspace.fingerprint)
+            index.update(view, state=(state := self._decisions.workspace.fingerprint))
+        # A long-lived desk keeps its seat through a change of policy; a new call might not get it.
+        with suppress(UsageError):
+            if self._identify(self._asked) == self.seat:
+                self._standstill.keep(self.seat, state, self._reader.stamps)
         return index
 
     def path_of(self, typed: str | os.PathLike[str]) -> str:

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import NotePath
-from teaparty_site.graph.links import Links
 from teaparty_site.operations.desk import Desk
 from teaparty_site.recall.hits import Results
 from teaparty_site.recall.query import Filter, filter_of, parse
 from teaparty_site.view import End
+
+if TYPE_CHECKING:
+    from teaparty_site.graph.links import Links
 
 _A_DATE = "a year, month or day, such as 2026, 2026-05 or 2026-05-18"
 _EXPECTED = {"kind": "note or fact", "since": _A_DATE, "until": _A_DATE}
@@ -59,7 +62,7 @@ def _filter(name: str, value: str) -> Filter:
     raise UsageError(f"`{name}` cannot be {quoted(value)}\n  help: give {expected}")
 
 
-def _neighbours(links: Links, start: End) -> Iterator[End]:
+def _neighbours(links: "Links", start: End) -> Iterator[End]:
     """Links either way, rows of `links.jsonl`, and facts with their sources."""
     view = links.view
     if start.kind == "note" and (note := view.notes.get(NotePath(start.name))):

@@ -8,7 +8,17 @@ from typing import NamedTuple
 
 from teaparty_site.base.data import Entry, Table, as_list, as_text
 from teaparty_site.base.findings import CODES, Level, quoted
-from teaparty_site.base.names import PUBLIC, Seat, digest, fold, nfc, note_path, suggest, word
+from teaparty_site.base.names import (
+    PUBLIC,
+    SITE_YML,
+    Seat,
+    digest,
+    fold,
+    nfc,
+    note_path,
+    suggest,
+    word,
+)
 from teaparty_site.base.patterns import Matcher, matcher
 from teaparty_site.markup.document import Dialect
 from teaparty_site.view import Gate, Theme
@@ -16,8 +26,6 @@ from teaparty_site.workspace.form import Form
 from teaparty_site.workspace.gate import read_gate
 from teaparty_site.workspace.statement import ACCESS_KEYS, RIGHTS, Statement, read_statement
 from teaparty_site.workspace.theme import read_theme
-
-SITE_YML = ".teaparty/site.yml"
 
 SETTINGS = {
     "name": "The name that every site shows.",

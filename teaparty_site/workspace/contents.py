@@ -8,7 +8,7 @@ from typing import NamedTuple
 from teaparty_site.base import limits
 from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.names import digest
-from teaparty_site.base.stamps import Stamp, settled_before, stamp_of
+from teaparty_site.base.stamps import Stamp, Stamps, settled_before, stamp_of
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.files import kind_of, list_files, read_file
 from teaparty_site.workspace.scan import Listing
@@ -63,6 +63,13 @@ class Contents:
                 "\0".join([self._listed.config, rest, *listing.files, *sums])
             )
         return self._fingerprint
+
+    @property
+    def stamps(self) -> Stamps:
+        """Of every folder and file that the last look took in."""
+        assert self._listed
+        folders = zip(self._listed.listing.folders, self._listed.folders, strict=True)
+        return [*folders, *((place, known[0]) for place, known in self._known.items())]
 
     def sum_of(self, place: str) -> str:
         return self._known[place][1]

@@ -6,8 +6,8 @@ from pathlib import Path
 from teaparty_site.base import limits
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.media import MEDIA
-from teaparty_site.base.names import NotePath, ending_of, fold
-from teaparty_site.workspace.config import SITE_YML, Config
+from teaparty_site.base.names import SITE_YML, NotePath, ending_of, fold
+from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.form import Form
 from teaparty_site.workspace.projects import read_project
 from teaparty_site.workspace.records import FACTS, LINKS

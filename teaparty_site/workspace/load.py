@@ -11,10 +11,11 @@ from teaparty_site.base.cache import Shelf
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.names import NotePath, digest
+from teaparty_site.base.stamps import Stamps, settled_before, stamp_of
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.contents import Contents
 from teaparty_site.workspace.files import kind_of
-from teaparty_site.workspace.locate import load_config
+from teaparty_site.workspace.locate import config_file, load_config
 from teaparty_site.workspace.notes import NoteFile, read_note
 from teaparty_site.workspace.projects import ProjectFile, read_project, unreadable_project
 from teaparty_site.workspace.records import Record, read_records
@@ -64,9 +65,20 @@ class Reader:
 
     def look(self) -> str:
         """The workspace's fingerprint as of now, without parsing any note."""
+        settled = settled_before()
         self.config = self._fixed_config or load_config(self.root)
+        policy = [
+            config_file(self.root),
+            *(self.root / Path(p).expanduser() for p, _ in self.config.projects),
+        ]
+        self._policy = [(str(place), stamp_of(str(place), settled)) for place in policy if place]
         self._listing, self._outside = self._contents.look(self.config)
         return self._contents.fingerprint
+
+    @property
+    def stamps(self) -> Stamps:
+        """While none of these changes, the last look still holds."""
+        return [*self._policy, *self._contents.stamps]
 
     def load(self, just_looked: bool = False) -> Workspace:
         fingerprint = self._contents.fingerprint if just_looked else self.look()

@@ -2,10 +2,13 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from teaparty_site.base.decoding import decode
 from teaparty_site.base.errors import UsageError
-from teaparty_site.workspace.config import SITE_YML, Config, read_config
+from teaparty_site.base.names import SITE_YML
+
+if TYPE_CHECKING:
+    from teaparty_site.workspace.config import Config
 
 # Missing a policy because of how its file is spelt would open what it closes.
 _CONFIG_NAMES = ("site.yml", "site.yaml", "site.yml.txt")
@@ -35,7 +38,10 @@ def config_file(root: Path) -> Path | None:
     return found[0] if found else None
 
 
-def load_config(root: Path) -> Config:
+def load_config(root: Path) -> "Config":
+    from teaparty_site.base.decoding import decode
+    from teaparty_site.workspace.config import read_config
+
     path = config_file(root)
     try:
         text = decode(path.read_bytes()).text if path else ""

@@ -15,6 +15,7 @@ from teaparty_site.markup.document import Dialect, Source
 from teaparty_site.markup.inline import plain_words
 from teaparty_site.markup.private import Passage, cut_passages, find_passages
 from teaparty_site.view import Note, Shown
+from teaparty_site.workspace.board_keys import board_keys
 from teaparty_site.workspace.header import cut_misplaced_header, split_header
 from teaparty_site.workspace.statement import (
     PROJECT_RIGHTS,
@@ -117,9 +118,22 @@ def _shown(
         created=date_in(header, _CREATED, "bad-header", problems)
         or (read_date(dated[1]) if dated else ""),
         updated=date_in(header, _UPDATED, "bad-header", problems),
+        fields=_fields(header, board_keys(path), redact),
         properties=tuple(
             (entry.typed_key, plain_words(as_text(entry.value), redact))
             for key in properties
             if (entry := header.find(key)) and as_text(entry.value)
         ),
     )
+
+
+def _fields(
+    header: Table, keys: tuple[str, ...], redact: bool
+) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    fields: dict[str, tuple[str, ...]] = {}
+    for entry in header if keys else ():
+        if (key := entry.key.replace("-", "_").replace(" ", "_")) in keys:
+            items = entry.value if isinstance(entry.value, list) else [entry.value]
+            texts = (plain_words(as_text(item), redact) for item in items)
+            fields.setdefault(key, tuple(filter(None, texts)))
+    return tuple(fields.items())
