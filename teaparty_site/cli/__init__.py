@@ -12,6 +12,7 @@ from teaparty_site.base.errors import TeaPartyError
 
 # A command is the function of its own name in the module given here.
 COMMANDS = {
+    "init": ("init", "Make a workspace, or adopt this folder as one."),
     "build": ("build", "Build each seat's site, graph and recall index."),
     "serve": ("serve", "Preview each seat's site, and reload it on every change."),
     "check": ("check", "Find broken links and leaks."),
@@ -26,6 +27,11 @@ COMMANDS = {
     "whoami": ("whoami", "Say which seat this is, and why."),
     "mcp": ("mcp", "Serve one seat's memory to an agent, over MCP."),
     "access": ("access", "See who reads what and why, and change it."),
+    "project": ("project", "Start a project, or refresh its map."),
+    "protocol": ("protocol", "Move a provider's set-up into the protocol, and keep adapters in step."),
+    "session": ("session", "Enter a session with a briefing, or leave one with a log."),
+    "event": ("event", "Handle a provider's hook."),
+    "dispatch": ("dispatch", "Hand a task to another provider, with approval and review."),
 }
 
 

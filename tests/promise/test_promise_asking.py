@@ -19,7 +19,9 @@ from teaparty_site.mcp_server import server_for
 from teaparty_site.operations.desk import Desk
 
 # Run by whoever holds the files, for every seat at once.
-FOR_THE_KEEPER = {"build", "serve", "check", "verify", "deploy", "access"}
+FOR_THE_KEEPER = {"build", "serve", "check", "verify", "deploy", "access", "init", "protocol"}
+# These write; the tests beside each show that it shows and writes only what the seat may.
+WRITERS = {"project", "session", "event", "dispatch"}
 RANDOM_ID = re.compile(r"\b[fl]-[0-9a-f]{12}\b")
 TODAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
@@ -154,7 +156,7 @@ def test_a_seat_gets_exactly_what_it_may_read():
 
 def test_no_command_or_tool_escapes_these_properties(town):
     tried = {command[0] for command in commands("a.md")}
-    assert tried | FOR_THE_KEEPER | {"mcp"} == COMMANDS.keys()
+    assert tried | FOR_THE_KEEPER | WRITERS | {"mcp"} == COMMANDS.keys()
     offered = asyncio.run(server_for(Desk(town({}).root, "k"), allow_write=True).list_tools())
     assert {tool.name for tool in offered} == {name for name, _ in tool_calls("a.md")}
 
