@@ -93,7 +93,8 @@ def imported_modules():
 
 def dependencies():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    return [Requirement(line) for line in project["dependencies"]]
+    lines = project["dependencies"] + project["optional-dependencies"]["mcp"]
+    return [Requirement(line) for line in lines]
 
 
 def test_every_library_that_the_package_imports_is_a_declared_dependency():
