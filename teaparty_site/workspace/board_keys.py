@@ -2,8 +2,16 @@
 
 from teaparty_site.base.names import fold
 
-_REQUEST = ("id", "provider", "project", "mode")
-_RESULT = ("request", "status")
+_REQUEST = (
+    *("format", "provider", "project", "acting_seat", "cwd", "mode", "goal", "scope"),
+    *("forbidden", "allowed_tools", "commands", "env", "output_format", "timeout"),
+    *("created_at", "approved_by", "approved_mode", "approved_at", "approved_shown"),
+    *("started_by", "started_at"),
+)
+_RESULT = (
+    *("format", "request", "project", "provider", "mode", "status", "finished_at"),
+    *("changed", "changed_unlisted", "out_of_scope", "review", "reviewed_by", "reviewed_at"),
+)
 
 
 def board_keys(path: str) -> tuple[str, ...]:

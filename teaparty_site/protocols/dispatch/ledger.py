@@ -1,0 +1,114 @@
+"""The requests and results that a seat may read, and where each request stands."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from teaparty_site.base.names import digest, fold, stem_of, word
+from teaparty_site.protocols.dispatch.modes import DEFAULT_MODE
+from teaparty_site.view import Note, Shown, View
+
+FORMAT = "1"
+FOLDER = ".teaparty/dispatch"
+REQUESTS, RESULTS = f"{FOLDER}/requests", f"{FOLDER}/results"
+STATES = ("requested", "approved", "running", "unreviewed", "accepted", "rejected")
+STATUSES = ("success", "failure", "timeout")
+REVIEWS = ("accepted", "rejected")
+# The keys that are written after a request is digested.
+STAMPS = ("approved_at", "approved_digest", "approved_shown", "started_by", "started_at")
+
+
+class Result(NamedTuple):
+    id: str
+    note: Note
+    request: str  # its id
+    project: str
+    mode: str
+    status: str  # one of STATUSES, unless written by hand
+    review: str  # one of REVIEWS, or empty
+    reviewed_by: str
+
+
+class Request(NamedTuple):
+    id: str
+    note: Note
+    project: str
+    provider: str
+    mode: str
+    goal: str
+    approved_by: str  # empty, as is `approved_mode`, if the request was edited since
+    approved_mode: str
+    lapsed: bool  # it was approved, and edited since
+    result: Result | None
+
+    @property
+    def state(self) -> str:
+        if self.result:
+            return self.result.review or "unreviewed"
+        if self.note.shown.field("started_at"):
+            return "running"
+        return "approved" if self.approved_by else "requested"
+
+
+class Ledger:
+    """Each list is newest first."""
+
+    def __init__(self, view: View) -> None:
+        self.results = [_result(note) for note in _entries(view, RESULTS, "status")]
+        newest = {result.request: result for result in reversed(self.results)}
+        self.requests = [
+            _request(note, newest.get(stem_of(note.path)))
+            for note in _entries(view, REQUESTS, "provider")
+        ]
+        self.unreviewed = [result for result in self.results if not result.review]
+
+
+def shown_digest(path: str, shown: Shown, body: str) -> str:
+    """Of a request as a view has it. It tells a board of an edit; a run checks the whole file."""
+    fields = sorted(field for field in shown.fields if field[0] not in STAMPS)
+    return digest(json.dumps([stem_of(path), fields, body.strip()]), 16)
+
+
+def _entries(view: View, folder: str, key: str) -> list[Note]:
+    def found() -> Iterator[Note]:
+        for path, note in view.notes.items():
+            if note.shown.fields and note.shown.field(key) and fold(path).startswith(f"{folder}/"):
+                yield note
+
+    def age(note: Note) -> tuple[str, str, str]:
+        name = stem_of(note.path)
+        return name[:15], note.shown.field("created_at") or note.shown.field("finished_at"), name
+
+    return sorted(found(), key=age, reverse=True)
+
+
+def _request(note: Note, result: Result | None) -> Request:
+    field = note.shown.field
+    holds = field("approved_shown") == shown_digest(note.path, note.shown, note.source.text)
+    return Request(
+        id=stem_of(note.path),
+        note=note,
+        project=field("project"),
+        provider=word(field("provider")),
+        mode=word(field("mode")) or DEFAULT_MODE,
+        goal=field("goal"),
+        approved_by=field("approved_by") if holds else "",
+        approved_mode=word(field("approved_mode")) if holds else "",
+        lapsed=bool(field("approved_by")) and not holds,
+        result=result,
+    )
+
+
+def _result(note: Note) -> Result:
+    field = note.shown.field
+    review = word(field("review"))
+    return Result(
+        id=stem_of(note.path),
+        note=note,
+        request=field("request"),
+        project=field("project"),
+        mode=word(field("mode")),
+        status=word(field("status")),
+        review=review if review in REVIEWS else "",
+        reviewed_by=field("reviewed_by"),
+    )
