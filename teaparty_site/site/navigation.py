@@ -4,7 +4,8 @@ import json
 from html import escape
 
 from teaparty_site.base.names import NotePath, folder_of
-from teaparty_site.site.addresses import FACTS, FOLDERS, GRAPH, PROJECTS, ROOT, TAGS
+from teaparty_site.site.addresses import FACTS, FOLDERS, GRAPH, PROJECTS, ROOT, SESSIONS, TAGS
+from teaparty_site.site.boards.every import BOARDS
 from teaparty_site.site.context import Site
 from teaparty_site.site.guide.pages import GUIDE
 from teaparty_site.site.page import Page
@@ -32,10 +33,12 @@ class Navigation:
         places = (
             ("home", "home", "", True),
             ("projects", "place_projects", PROJECTS, site.view.projects),
+            ("sessions", "session_list", SESSIONS, site.memory.sessions),
             ("folders", "folders", FOLDERS, True),
             ("tags", "tags", TAGS, site.knowledge.tags),
             ("facts", "facts", FACTS, site.view.facts),
             ("graph", "place_graph", GRAPH, True),
+            *((b.name, f"place_{b.name}", b.url, b.is_in(site.view)) for b in BOARDS),
             ("guide", "place_guide", GUIDE, site.view.settings.protocol_pages),
         )
         self._places_html = "".join(

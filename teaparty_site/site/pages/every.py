@@ -1,5 +1,6 @@
 """Every kind of page."""
 
+from teaparty_site.site.boards.every import board_pages
 from teaparty_site.site.guide.pages import guide_pages
 from teaparty_site.site.pages.connections import connection_pages
 from teaparty_site.site.pages.facts import fact_pages
@@ -17,6 +18,7 @@ PAGES = (
     folder_pages,
     tag_pages,
     fact_pages,
+    board_pages,
     graph_pages,
     guide_pages,
 )
