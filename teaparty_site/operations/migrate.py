@@ -1,0 +1,101 @@
+"""Copy what is neutral out of a provider's files. Nothing is deleted or overwritten."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from teaparty_site.base.editing import edit_file
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.names import folder_of, stem_of
+from teaparty_site.base.yaml import YamlError, read_yaml
+from teaparty_site.operations.desk import Desk
+from teaparty_site.operations.inventory import Found, survey
+from teaparty_site.operations.providers import marking
+from teaparty_site.operations.providers.homes import Home, Homes
+
+_MECHANICS = re.compile(
+    r"((dis)?allowed)?tools|model|permissionmode|maxturns|skills|mcpservers|hooks|memory|paths"
+    r"|background|effort|isolation|color|context|agent|argumenthint|disablemodelinvocation"
+    r"|userinvocable|shell"
+)
+
+
+class Copy(NamedTuple):
+    path: str
+    target: str
+    action: str  # copy, done (by an earlier run) or kept
+    problem: str = ""
+    help: str = ""
+
+
+def migrate(desk: Desk, *, write: bool = False) -> list[Copy]:
+    homes = Homes(desk)
+    planned: dict[str, str] = {}  # so that a dry run foresees two files with one target
+    return [_copy(homes, found, planned, write) for found in survey(homes) if found.item.target]
+
+
+def _copy(homes: Homes, found: Found, planned: dict[str, str], write: bool) -> Copy:
+    path, target = found.item.path, found.item.target
+    if not homes.may("write", target):
+        problem = f"the seat {homes.seat} may not write {target}"
+        return Copy(path, target, "kept", problem, "migrate as one of its owners")
+    home = Home("", homes.root) if found.is_memory else found.home
+    inside = target.removeprefix(home.path(""))
+    text = _private(found, homes.seat) if found.is_memory else _neutral(found)
+
+    def only_if_new(before: str | None) -> str:
+        if before is not None:
+            raise TeaPartyError("it has just been created by someone else")
+        return text
+
+    try:
+        if (before := planned.get(target) or home.read(inside)) is not None:
+            if marking.fingerprint(found.text) in before or _same_body(before, text):
+                return Copy(path, target, "done")
+            problem = f"{target} exists, and says something else"
+            return Copy(path, target, "kept", problem, "merge the two by hand, or rename one")
+        if write:
+            edit_file(home.place / inside, only_if_new)
+    except (TeaPartyError, OSError) as error:
+        problem = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+        return Copy(path, target, "kept", f"{target}: {problem}", "mend that, and migrate again")
+    planned[target] = text
+    return Copy(path, target, "copy")
+
+
+def _same_body(one: str, other: str) -> bool:
+    return len({marking.fingerprint(marking.split(text)[1]) for text in (one, other)}) == 1
+
+
+def _origin(found: Found) -> str:
+    return marking.key_line("migrated", marking.fingerprint(found.text))
+
+
+def _neutral(found: Found) -> str:
+    keys, body = marking.split(found.text)
+    header = "".join(
+        _valid(key, lines)
+        for key, lines in keys.items()
+        if not _MECHANICS.fullmatch(re.sub("[-_]", "", key))
+    )
+    old, new = folder_of(found.item.path), folder_of(found.item.target)
+    body = marking.rebased(body, lambda link: posixpath.relpath(posixpath.join(old, link), new))
+    return marking.joined(header + _origin(found), body)
+
+
+def _valid(key: str, lines: str) -> str:
+    """Providers accept `description: Use when: …`, which is not YAML."""
+    try:
+        read_yaml(lines)
+    except YamlError:
+        if key == "description":
+            return marking.key_line(key, " ".join(lines.partition(":")[2].split()))
+    return lines
+
+
+def _private(found: Found, seat: str) -> str:
+    """Its own header is quoted and not obeyed: an agent may have written `publish: true`."""
+    keys, body = marking.split(found.text)
+    quoted = f"````text\n{''.join(keys.values())}````\n\n" if keys else ""
+    header = marking.key_line("title", stem_of(found.item.path)) + "visibility: private\n"
+    return marking.joined(header + marking.key_line("owner", seat) + _origin(found), quoted + body)

@@ -1,0 +1,124 @@
+"""Add our hooks and our server to settings that people also write, and keep all the rest."""
+
+import json
+import re
+from collections.abc import MutableMapping
+from typing import Any
+
+from teaparty_site.base.errors import TeaPartyError
+
+_EVENTS = {"SessionStart": "session_start", "Stop": "session_stop", "PostToolUse": "file_written"}
+_AS_GENERATED = re.compile(
+    r"""teaparty event \w+ --provider [\w-]+( -w ("\$\w+"/)?(\.\.[\w./-]*|'\.\.[^']*'))?"""
+)
+
+
+class UnreadableError(TeaPartyError):
+    def __init__(self, problem: str, line: int = 1) -> None:
+        super().__init__(problem)
+        self.line = line
+
+
+def with_hooks(text: str | None, provider: str, editing_tools: str, workspace: str) -> str:
+    """A hook that someone has adapted (`uv run teaparty event …`) counts as ours, and stays."""
+    settings = _read_json(text)
+    hooks = _table(settings, "hooks")
+    for hook, event in _EVENTS.items():
+        groups = hooks.setdefault(hook, [])
+        if not isinstance(groups, list) or not all(
+            isinstance(group, dict) and isinstance(group.get("hooks", []), list) for group in groups
+        ):
+            raise UnreadableError(f"`hooks.{hook}` is not a list of groups of hooks")
+        command = f"teaparty event {event} --provider {provider}"
+        command += f" -w {workspace}" if workspace else ""
+        ours = [
+            handler
+            for group in groups
+            for handler in group.get("hooks", [])
+            if isinstance(handler, dict)
+            and re.search(rf"teaparty\S*\W+(args\W+)?event\W+{event}\b", json.dumps(handler))
+        ]
+        for handler in ours:
+            if _AS_GENERATED.fullmatch(str(handler.get("command"))):
+                handler["command"] = command
+        if not ours:
+            matcher = {"matcher": editing_tools} if hook == "PostToolUse" else {}
+            handler = {"type": "command", "command": command, "timeout": 60}
+            groups.append({**matcher, "hooks": [handler]})
+    return _write_json(settings, text)
+
+
+def with_json_server(text: str | None, way: str) -> str:
+    settings = _read_json(text)
+    _add_server(_table(settings, "mcpServers"), way)
+    return _write_json(settings, text)
+
+
+def with_toml_server(text: str | None, way: str) -> str:
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+    from tomlkit.items import InlineTable
+
+    try:
+        settings = tomlkit.parse(text or "")
+        if "mcp_servers" not in settings:
+            settings["mcp_servers"] = tomlkit.table(is_super_table=True)
+        servers = _table(settings, "mcp_servers")
+        _add_server(servers, way, tomlkit.inline_table() if type(servers) is InlineTable else None)
+        merged = tomlkit.dumps(settings)
+        if tomlkit.parse(merged).unwrap() != settings.unwrap():
+            raise UnreadableError("`mcp_servers` is not written as `[mcp_servers.NAME]` tables")
+    except TOMLKitError as error:
+        raise UnreadableError(f"it is not valid TOML: {error}", getattr(error, "line", 1)) from None
+    return merged
+
+
+def _add_server(servers: MutableMapping[str, Any], way: str, blank: Any = None) -> None:
+    args = ["mcp", "-w", way] if way else ["mcp"]
+    if "teaparty" not in servers:
+        server = {} if blank is None else blank
+        server.update(command="teaparty", args=args)
+        servers["teaparty"] = server
+        return
+    server = _table(servers, "teaparty")
+    match server.get("command"), server.get("args"):
+        case "teaparty", ["mcp"] if way:
+            server["args"] = args
+        case "teaparty", ["mcp", "-w", str(old)] if old != way and old.startswith(".."):
+            server["args"] = args
+
+
+def _table(parent: MutableMapping[str, Any], key: str) -> MutableMapping[str, Any]:
+    if key not in parent:
+        parent[key] = {}
+    if not isinstance(table := parent[key], MutableMapping):
+        raise UnreadableError(f"`{key}` is not a table of keys and values")
+    return table
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise UnreadableError(f"the key {json.dumps(key)} is given twice")
+        table[key] = value
+    return table
+
+
+def _read_json(text: str | None) -> dict[str, Any]:
+    try:
+        settings = json.loads(text, object_pairs_hook=_once_each) if text and text.strip() else {}
+    except json.JSONDecodeError as error:
+        raise UnreadableError(f"it is not valid JSON: {error.msg}", error.lineno) from None
+    except (RecursionError, ValueError):
+        raise UnreadableError("it nests too deeply, or holds too long a number") from None
+    if not isinstance(settings, dict):
+        raise UnreadableError("it is not a JSON object")
+    return settings
+
+
+def _write_json(settings: dict[str, Any], before: str | None) -> str:
+    if before and settings == _read_json(before):
+        return before
+    indent = re.search(r'^([ \t]+)"', before or "", re.MULTILINE)
+    return json.dumps(settings, ensure_ascii=False, indent=indent[1] if indent else 2) + "\n"
