@@ -1,0 +1,84 @@
+"""`teaparty project`."""
+
+import click
+
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.cli.options import (
+    json_option,
+    print_json,
+    printable,
+    seat_option,
+    workspace_option,
+)
+
+
+@click.group()
+def project() -> None:
+    """Start a project, or refresh its map."""
+
+
+@project.command()
+@click.argument("name", metavar="ID")
+@click.option(
+    "--owner", "owners", multiple=True, metavar="SEAT", help="A further owner. May be repeated."
+)
+@click.option("--read", multiple=True, metavar="SEAT", help="A further reader. May be repeated.")
+@click.option("--idea", default="", metavar="NOTE", help="The idea that the project grew from.")
+@seat_option
+@workspace_option
+@json_option
+def new(
+    name: str,
+    owners: tuple[str, ...],
+    read: tuple[str, ...],
+    idea: str,
+    seat: str | None,
+    workspace: str | None,
+    as_json: bool,
+) -> None:
+    """Seed projects/ID with a protocol, memory, a map and adapters. The acting seat owns it."""
+    from teaparty_site.operations.desk import Desk
+    from teaparty_site.operations.projects import new_project
+    from teaparty_site.operations.sync import sync_project
+
+    desk = Desk(workspace, seat)
+    started = new_project(desk, name, owners, read, idea)
+    sync_project(desk, started.folder)
+    if as_json:
+        print_json(started._asdict())
+        return
+    lines = [
+        f"Started {started.folder}, for {', '.join(started.readers)}.",
+        *(f"Kept {path} as it was." for path in started.kept),
+        f"Next: fill in {started.folder}/.teaparty/protocol.md.",
+    ]
+    click.echo(printable("\n".join(lines)))
+
+
+@project.command("map")
+@click.argument("name", metavar="[ID]", required=False)
+@seat_option
+@workspace_option
+@json_option
+def refresh(name: str | None, seat: str | None, workspace: str | None, as_json: bool) -> None:
+    """Refresh the list of files in a project's map.md.
+
+    With no ID: the project that you are in, else every one whose map the seat may write.
+    """
+    from teaparty_site.operations.desk import Desk
+    from teaparty_site.operations.projects import folders_to_map, map_path, refresh_map
+
+    desk = Desk(workspace, seat)
+    changed, problems = {}, []
+    for folder in folders_to_map(desk, name):
+        try:
+            changed[map_path(desk, folder)] = refresh_map(desk, folder)
+        except TeaPartyError as error:
+            problems.append(str(error))
+    if as_json:
+        print_json([{"path": path, "changed": fresh} for path, fresh in changed.items()])
+    elif changed or not problems:
+        lines = [f"{path}: {'refreshed' if new else 'up to date'}" for path, new in changed.items()]
+        click.echo(printable("\n".join(lines) or f"The seat {desk.seat} has no map to refresh."))
+    if problems:
+        raise TeaPartyError(printable("\nerror: ".join(problems)))

@@ -1,0 +1,176 @@
+"""Start a project, and keep its map."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from teaparty_site.access.seats import seat_named
+from teaparty_site.base.decoding import decode
+from teaparty_site.base.editing import folder_locked
+from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.base.findings import quoted
+from teaparty_site.base.lookup import Lookup
+from teaparty_site.base.names import PUBLIC, NotePath, closest, fold, name_of, nfc, note_path
+from teaparty_site.operations.desk import Desk
+from teaparty_site.protocols.maps import file_list, has_list, with_list
+from teaparty_site.protocols.memory import Memory
+from teaparty_site.protocols.migration import MEMORY_FILES
+from teaparty_site.starter import scalar, template
+from teaparty_site.workspace.records import bare_name
+
+_ID = re.compile(r"[^\W_](?:[\w.-]{0,62}\w)?")
+
+
+class Started(NamedTuple):
+    id: str
+    folder: str
+    readers: list[str]
+    created: list[str]
+    kept: list[str]
+
+
+def new_project(
+    desk: Desk, name: str, owners: Sequence[str] = (), read: Sequence[str] = (), idea: str = ""
+) -> Started:
+    """Seed `projects/<name>/`. A folder that is there keeps every file that it has."""
+    name = nfc(name.strip())
+    if not _ID.fullmatch(name) or name == "node_modules":
+        raise UsageError(
+            f"{quoted(name)} cannot be a project's id\n"
+            "  help: use up to 64 letters, digits, `-` and `_`, starting with a letter or digit"
+        )
+    desk.require("write", "projects/")
+    language = desk.view().settings.language
+    owning = list(dict.fromkeys([desk.seat, *_seats(desk, owners)]))
+    protocol = template(
+        language,
+        "project/protocol.md",
+        name=name,
+        id=scalar(name),
+        owners=", ".join(map(scalar, owning)),
+        readers=", ".join(map(scalar, dict.fromkeys([*owning, *_seats(desk, read)]))),
+        idea=f"\n  source_idea: {scalar(_idea(desk, idea))}" if idea else "",
+    )
+    # The protocol goes first: it says who reads the rest.
+    seeds = {".teaparty/protocol.md": protocol}
+    for file in MEMORY_FILES:
+        seeds[f".teaparty/memory/{file}.md"] = template(language, f"project/{file}.md", name=name)
+    seeds["map.md"] = with_list(template(language, "project/map.md", name=name), "", "map.md")
+    with folder_locked(desk.root):
+        folder = _free_folder(desk, name)
+        present = {fold(path) for path in desk.decisions().workspace.files}
+        texts = {f"{folder}/{path}": text for path, text in seeds.items()}
+        kept = [path for path in texts if fold(path) in present or desk.place_of(path).exists()]
+        created = [path for path in texts if path not in kept]
+        for path in created:
+            desk.require("write", path)
+        for path in created:
+            desk.edit(path, partial(_unless_there, texts[path]))
+        if f"{folder}/map.md" in created:
+            refresh_map(desk, folder)
+    return Started(name, folder, sorted(desk.verdict(f"{folder}/").readers), created, kept)
+
+
+def folders_to_map(desk: Desk, name: str | None) -> list[str]:
+    """The named project; else the one we stand in; else all whose map the seat may write."""
+    projects = desk.view().projects
+    if name is not None:
+        typed = fold(note_path(name.strip()))
+        for project in projects:
+            if typed in (fold(project.id), fold(project.folder), fold(name_of(project.folder))):
+                return [project.folder]
+        near = closest(name, (project.id for project in projects))
+        remedy = f"did you mean `{near}`?" if near else "start it with `teaparty project new`"
+        raise TeaPartyError(f"no project is called {quoted(name)}\n  help: {remedy}")
+    here = Path.cwd().resolve()
+    if around := [p.folder for p in projects if here.is_relative_to(desk.place_of(p.folder))]:
+        return [max(around, key=len)]
+    writable = (p.folder for p in projects)
+    return [f for f in writable if desk.seat in desk.verdict(map_path(desk, f)).may("write")]
+
+
+def map_path(desk: Desk, folder: str) -> str:
+    note = Memory(desk.view()).note(f"{folder}/map.md")
+    return note.path if note else f"{folder}/map.md"
+
+
+def refresh_map(desk: Desk, folder: str) -> bool:
+    """True if the map changed."""
+    path = map_path(desk, folder)
+    fresh = template(desk.view().settings.language, "project/map.md", name=name_of(folder))
+    listed = _listed(desk, folder, path)
+    return desk.edit(path, lambda text: with_list(fresh if text is None else text, listed, path))
+
+
+def map_is_stale(desk: Desk, folder: str) -> bool:
+    """Whether the generated list is out of date. A missing or hand-written map has none."""
+    path = map_path(desk, folder)
+    if path not in desk.view().notes:
+        return False
+    text = decode(desk.place_of(path).read_bytes()).text
+    try:
+        return has_list(text) and with_list(text, _listed(desk, folder, path), path) != text
+    except TeaPartyError:
+        return True
+
+
+def _listed(desk: Desk, folder: str, path: str) -> str:
+    """Only what every reader of the map may read: a name is a leak too."""
+    readers, decisions, start = desk.verdict(path).readers, desk.decisions(), len(folder) + 1
+    notes, policy = decisions.notes, decisions.policy
+    files = [
+        file
+        for file in decisions.workspace.files
+        if file.startswith(f"{folder}/")
+        and readers <= (notes.get(NotePath(file)) or policy.of_path(file)).readers
+    ]
+    return file_list((f[start:] for f in files), {f[start:] for f in files if f in notes})
+
+
+def _free_folder(desk: Desk, name: str) -> str:
+    """The project's folder, spelt as it is on disk if it is there."""
+    workspace, folder = desk.decisions().workspace, f"projects/{name}"
+    inside = [path for path in workspace.files if fold(path).startswith(fold(folder) + "/")]
+    if inside:
+        folder = "/".join(inside[0].split("/")[:2])
+    protocol = f"{folder}/.teaparty/protocol.md"
+    desk.require("write", protocol)
+    taken = [p.declared for p in workspace.projects if fold(p.declared.folder) == fold(folder)]
+    if taken or any(fold(project.id) == fold(name) for project in desk.view().projects):
+        raise TeaPartyError(
+            f"there is a project called {quoted(name)} already\n  help: choose another id"
+        )
+    if any(map(workspace.config.excluded, ("projects/", f"{folder}/", protocol))):
+        raise TeaPartyError(
+            f"`exclude` in site.yml covers {folder}\n  help: choose another id, or change `exclude`"
+        )
+    if inside:  # the protocol gives these files new owners and readers
+        desk.require("share", f"{folder}/")
+    return folder
+
+
+def _seats(desk: Desk, typed: Sequence[str]) -> list[str]:
+    config = desk.decisions().workspace.config
+    names = (name for item in typed for name in item.split(",") if name.strip())
+    seats: list[str] = [seat_named(config, name) for name in names]
+    if PUBLIC in seats:
+        raise UsageError("`public` is no seat\n  help: publish a note with `visibility: public`")
+    return seats
+
+
+def _idea(desk: Desk, typed: str) -> str:
+    notes = desk.view().notes
+    aliases = {path: note.shown.aliases for path, note in notes.items()}
+    found = Lookup(notes, aliases).every(bare_name(typed.strip()))
+    if len(found) == 1:
+        return found[0]
+    problem = "several notes are" if found else "no note is"
+    raise TeaPartyError(
+        f"{problem} called {quoted(typed, 200)}\n  help: give the idea's path in the workspace"
+    )
+
+
+def _unless_there(seed: str, text: str | None) -> str:
+    return seed if text is None else text
