@@ -1,0 +1,138 @@
+"""The handshakes on entering and leaving a session."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from teaparty_site.asking.briefing import TITLE_JOINT, Briefing, briefing, choose_project
+from teaparty_site.base.editing import edit_file, folder_locked
+from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.operations import session_texts as texts
+from teaparty_site.operations.checkpoints import Checkpoints, seat_folder
+from teaparty_site.operations.desk import Desk
+from teaparty_site.protocols.memory import Entry, Memory
+
+Change = Callable[[str | None], str]
+
+
+class Written(NamedTuple):
+    kind: str  # "log", "focus" or "decisions"
+    path: str
+    readers: list[str]
+
+
+class Left(NamedTuple):
+    seat: str
+    project: str | None
+    written: list[Written]
+    notices: list[str]
+    reindexed: bool
+
+    def as_data(self) -> dict[str, object]:
+        return self._asdict() | {"written": [one._asdict() for one in self.written]}
+
+
+def enter(desk: Desk, project: str | None, here: Path | None = None) -> Briefing:
+    return briefing(desk.links(), project, _path_of(desk, here))
+
+
+def leave(desk: Desk, name: str | None, given: Entry, now: datetime) -> Left:
+    """Every right is checked, and every change tried, before a file is written."""
+    done, decided, ahead = (
+        [line for item in items if (line := texts.one_line(item))]
+        for items in (given.done, given.decided, given.next)
+    )
+    if not (done or decided or ahead):
+        raise UsageError("there is nothing to log\n  help: give --done, --decided or --next")
+    links, day, title = desk.links(), f"{now:%Y-%m-%d}", f"{now:%H:%M}"
+    memory, words = Memory(links.view), texts.WORDS[links.view.settings.language]
+    project = choose_project(links, memory, name, _path_of(desk, None))
+    if project:
+        unique = sum(one.id == project.project.id for one in links.view.projects) == 1
+        title += TITLE_JOINT + (project.project.id if unique else project.project.folder)
+    entry = Entry(texts.one_line(title), done, decided, ahead)
+    log = _spelt(desk, f"{seat_folder(desk.root, desk.seat)}/.teaparty/sessions/{day}.md")
+    desk.require("write", log)
+    changes: dict[str, tuple[str, Change]] = {
+        log: ("log", lambda text: texts.with_entry(log, text, entry, day, words))
+    }
+    notices = []
+    if project:
+        home = f"{project.project.folder}/.teaparty/memory"
+        progress, record = _spelt(desk, f"{home}/progress.md"), _spelt(desk, f"{home}/decisions.md")
+        if ahead:
+            changes[progress] = "focus", lambda t: texts.with_focus(progress, t, ahead, day, words)
+        if decided:
+            changes[record] = (
+                "decisions",
+                lambda text: texts.with_decisions(record, text, decided, day, desk.seat),
+            )
+        for path in (progress, record):
+            if path in changes and desk.seat not in desk.verdict(path).may("write"):
+                notices.append(
+                    f"The seat {desk.seat} may not write {path}: "
+                    f"only the log has the {changes.pop(path)[0]}."
+                )
+    elif memory.projects and (ahead or decided):
+        notices.append("No project was named or found, so only the log was written.")
+    written = [
+        Written(kind, path, sorted(desk.verdict(path).readers))
+        for path, (kind, _) in changes.items()
+    ]
+    checkpoints = Checkpoints(desk.root, desk.seat)
+    _write({desk.place_of(path): change for path, (_, change) in changes.items()})
+    reindexed = False
+    try:  # The entry is saved: a failure from here on must not invite a second one.
+        if desk.seat in desk.verdict(f"{checkpoints.path}/new.md").may("write"):
+            checkpoints.close(project.project.folder if project else None, set(memory.projects))
+        reindexed = _refresh_index(desk)
+    except (TeaPartyError, OSError) as error:
+        notices.append(f"warning: {error}")
+    return Left(desk.seat, project.project.id if project else None, written, notices, reindexed)
+
+
+def _write(changes: dict[Path, Change]) -> None:
+    with ExitStack() as locks:
+        for folder in sorted({place.parent for place in changes}):  # one order, so no deadlock
+            locks.enter_context(folder_locked(folder))
+        for place, change in changes.items():
+            _rehearse(place, change)
+        for place, change in changes.items():
+            edit_file(place, change)
+
+
+class _Rehearsed(Exception):
+    pass
+
+
+def _rehearse(place: Path, change: Change) -> None:
+    """Meet every refusal that `edit_file` would, and stop short of writing."""
+
+    def stop_short(text: str | None) -> str:
+        change(text)
+        raise _Rehearsed
+
+    with suppress(_Rehearsed):
+        edit_file(place, stop_short)
+
+
+def _refresh_index(desk: Desk) -> bool:
+    from teaparty_site.pipeline.indexes import index_of
+
+    if exists := index_of(desk.root, desk.seat).folder.is_dir():
+        desk.index()
+    return exists
+
+
+def _spelt(desk: Desk, path: str) -> str:
+    """In the letter case of the note that is there, if the seat reads one."""
+    note = Memory(desk.view()).note(path)
+    return note.path if note else path
+
+
+def _path_of(desk: Desk, here: Path | None) -> str | None:
+    with suppress(UsageError, FileNotFoundError):
+        return desk.path_of(here or Path.cwd())
+    return None

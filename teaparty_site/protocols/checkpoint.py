@@ -1,0 +1,44 @@
+"""A checkpoint: what a provider's session last said and wrote, kept as a private note."""
+
+import json
+import re
+from typing import NamedTuple
+
+from teaparty_site.base.names import folders_above
+
+FOLDER = ".teaparty/checkpoints"
+_BLOCK = re.compile(r"^```json\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+class Checkpoint(NamedTuple):
+    provider: str = ""
+    # "ending": `session end` has run, and the reply that reports it has yet to stop.
+    state: str = "open"  # or "ending", "ended"
+    started: str = ""  # in UTC, so that they sort
+    updated: str = ""
+    folder: str = ""
+    message: str = ""
+    files: tuple[str, ...] = ()  # the latest last
+
+    @property
+    def text(self) -> str:
+        # In code, and with no line break of its own, a message can link and hide nothing.
+        data = json.dumps(self._asdict(), ensure_ascii=False, indent=2)
+        return f"---\ntitle: Checkpoint\nvisibility: private\n---\n```json\n{data}\n```\n"
+
+    def projects(self, folders: set[str]) -> list[str]:
+        """Those of these project folders that it worked in, the likeliest first."""
+        places = (f"{self.folder}/.", *reversed(self.files))
+        held = (max(folders.intersection(folders_above(p)), key=len, default="") for p in places)
+        return list(dict.fromkeys(filter(None, held)))
+
+
+def read_checkpoint(text: str) -> Checkpoint | None:
+    try:
+        data = json.loads(found[1]) if (found := _BLOCK.search(text)) else None
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(data, dict) or not isinstance(files := data.get("files"), list):
+        return None
+    texts = {key: str(data.get(key, "")) for key in Checkpoint._fields if key != "files"}
+    return Checkpoint(**texts, files=tuple(map(str, files)))
