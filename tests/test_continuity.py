@@ -45,7 +45,7 @@ def test_leaving_is_read_back_and_the_old_focus_stays(town):
     assert "Old plan %% hush %%" in (w.root / PROGRESS).read_text()
     assert "UTC" in (w.root / DECISIONS).read_text()
     assert start(w, seat="work_k")["last_session"] is None
-    assert not [f for f in w.findings() if f.code != "copied-passage"]
+    assert not w.findings()
 
 
 def test_a_reader_writes_the_log_alone_and_a_stranger_finds_no_project(town):
