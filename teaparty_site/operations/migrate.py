@@ -50,7 +50,7 @@ def _copy(homes: Homes, found: Found, planned: dict[str, str], write: bool) -> C
 
     try:
         if (before := planned.get(target) or home.read(inside)) is not None:
-            if marking.fingerprint(found.text) in before or _same_body(before, text):
+            if marking.fingerprint(found.text) in before or marking.say_the_same(before, text):
                 return Copy(path, target, "done")
             problem = f"{target} exists, and says something else"
             return Copy(path, target, "kept", problem, "merge the two by hand, or rename one")
@@ -61,10 +61,6 @@ def _copy(homes: Homes, found: Found, planned: dict[str, str], write: bool) -> C
         return Copy(path, target, "kept", f"{target}: {problem}", "mend that, and migrate again")
     planned[target] = text
     return Copy(path, target, "copy")
-
-
-def _same_body(one: str, other: str) -> bool:
-    return len({marking.fingerprint(marking.split(text)[1]) for text in (one, other)}) == 1
 
 
 def _origin(found: Found) -> str:

@@ -151,7 +151,10 @@ class Adapters:
         raw = self._home.read(inside) or ""
         # A migrated text names the fingerprint of its original, which may then be replaced.
         if before and not (
-            self._force or marking.is_untouched(before) or marking.fingerprint(before) in raw
+            self._force
+            or marking.is_untouched(before)
+            or marking.fingerprint(before) in raw
+            or marking.say_the_same(before, raw)
         ):
             raise HandWrittenError(
                 "it was edited by hand"

@@ -3,7 +3,7 @@
 _WORDS = {
     "en": {
         "title": "## TeaParty",
-        "generated": "`teaparty protocol sync` generates this section. Write your own text outside it.",
+        "generated": "`teaparty protocol sync` generates this section. Add your text outside it.",
         "core": "Read `{}` first. It defines how we work.",
         "project": "Read `{}` for this project's purpose and rules.",
         "start": "If no briefing has appeared, run `{}`.",

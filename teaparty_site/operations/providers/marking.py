@@ -96,6 +96,12 @@ def is_untouched(text: str) -> bool:
     return stamp is not None and stamp[1] == fingerprint(ours)
 
 
+def say_the_same(one: str, other: str) -> bool:
+    """In description and body; the other keys are a provider's."""
+    parts = split(one), split(other)
+    return len({fingerprint(keys.get("description", "") + body) for keys, body in parts}) == 1
+
+
 def own_keys(text: str) -> str:
     """The header lines that belong to the provider: tools, model and the like."""
     return "".join(lines for key, lines in split(text)[0].items() if key not in _NEUTRAL_KEYS)
