@@ -18,6 +18,7 @@ def test_a_new_workspace_is_clean_and_builds_with_projects(tmp_path, language, s
     more = (["--read", "work_k"], ["--owner", "家里"]) if seats else ([], [])
     for name, options in zip(("amber", "night-market-2026", "灯谜"), ([], *more), strict=True):
         assert town.run("project", "new", name, *options, *owner).exit_code == 0
+        assert town.findings() == []
     assert town.run("protocol", "sync", *owner).exit_code == 0
     assert town.findings() == []
     assert "projects/amber/map.md" in town.site(made["owner"]).text

@@ -52,10 +52,12 @@ def test_a_folder_that_becomes_a_project_keeps_its_files(town):
     own = {MAP: "my map", f"{AMBER}/CLAUDE.md": "my rules"}
     made = town(own)
     assert "Folders with no protocol" in made.site("k").text
+    assert "Hand-written" in made.site("k").text
     assert as_k(made, "new", "amber").exit_code == 0
-    assert {path: (made.root / path).read_text() for path in own} == own
+    assert (made.root / MAP).read_text() == "my map"
+    assert (made.root / AMBER / "CLAUDE.md").read_text().startswith("my rules\n")
     text = made.site("k").text
-    assert "Hand-written" in text
+    assert "Hand-written" not in text
     assert "Folders with no protocol" not in text
 
 

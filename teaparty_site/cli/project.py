@@ -43,13 +43,17 @@ def new(
 
     desk = Desk(workspace, seat)
     started = new_project(desk, name, owners, read, idea)
-    sync_project(desk, started.folder)
+    adapters = sync_project(desk, started.folder)
+    problems = [f"{c.path}:{c.line}: {c.problem}\n  help: {c.help}" for c in adapters if c.problem]
+    for problem in problems:
+        click.echo(printable(f"warning: {problem}"), err=True)
     if as_json:
-        print_json(started._asdict())
+        print_json(started._asdict() | {"adapters": [c._asdict() for c in adapters]})
         return
     lines = [
         f"Started {started.folder}, for {', '.join(started.readers)}.",
         *(f"Kept {path} as it was." for path in started.kept),
+        *(f"Added TeaParty's part to {c.path}." for c in adapters if c.action == "update"),
         f"Next: fill in {started.folder}/.teaparty/protocol.md.",
     ]
     click.echo(printable("\n".join(lines)))

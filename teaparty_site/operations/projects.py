@@ -162,7 +162,7 @@ def _seats(desk: Desk, typed: Sequence[str]) -> list[str]:
 
 def _idea(desk: Desk, typed: str) -> str:
     notes = desk.view().notes
-    aliases = {path: note.shown.aliases for path, note in notes.items()}
+    aliases = {str(path): note.shown.aliases for path, note in notes.items()}
     found = Lookup(notes, aliases).every(bare_name(typed.strip()))
     if len(found) == 1:
         return found[0]

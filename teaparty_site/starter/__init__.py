@@ -1,4 +1,4 @@
-"""What a new workspace starts with: the neutral protocol package and templates, in each language."""
+"""What a new workspace starts with: the protocol package and the seeds, in each language."""
 
 import json
 import re
