@@ -37,7 +37,7 @@ _WIKILINK = re.compile(
 _TOP_ONLY = ("_worker.js", "_headers", "_routes.json", "robots.txt")
 
 
-class Options(Config):
+class Options(Config):  # type: ignore[no-untyped-call]
     workspace = option.Type(str)  # relative to mkdocs.yml
     seat = option.Type(str)
     path = option.Type(str, default="notes")

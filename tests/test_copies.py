@@ -94,3 +94,15 @@ def test_addresses_and_plugin_settings_are_no_passages(town):
     address = "https://example.org/" + "/".join(PLAN.split())
     for text in (address, f"```dataview\n{CHINESE}\n```"):
         assert not found(town, {"h.md": only("k", text), "p.md": public(text)})
+
+
+def test_what_continuity_writes_twice_is_no_finding(town):
+    words = " ".join(f"kettle{chr(97 + n)}" for n in range(26))
+    wide = "---\nvisibility: shared\n---\n" + words
+    log, memory = "seats/k/.teaparty/sessions/2026-05-18.md", "p/.teaparty/memory/decisions.md"
+    for files, count in (
+        ({log: words, memory: wide}, 0),
+        ({"seats/k/.teaparty/checkpoints/a.md": words, "b.md": wide}, 0),
+        ({log: words, "b.md": wide}, 1),
+    ):
+        assert len(town(files).findings("copied-passage")) == count

@@ -1,25 +1,34 @@
 """Passages of hidden text that also stand in something more widely read."""
 
+import re
 from collections.abc import Iterator
 
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import PUBLIC
 from teaparty_site.checks.places import places
 from teaparty_site.checks.survey import Survey
+from teaparty_site.protocols.checkpoint import FOLDER as CHECKPOINTS
 
 _SHORTEST = 36  # characters; no shorter text can hold a passage
+_LOG = re.compile(r"seats/[^/]+/\.teaparty/sessions/")
+_PROJECT_MEMORY = re.compile(r"/\.teaparty/memory/(?:progress|decisions)\.md$")
 _HELP = "remove or reword it, or put it in a `> [!private]` callout; if it is meant to be read, "
 _HELP += "keep it here alone and embed it there"
 
 
 def copy_findings(survey: Survey) -> Iterator[Finding]:
-    texts = [place for place in places(survey) if len(place.text) >= _SHORTEST]
+    # A checkpoint only repeats an agent's last reply, which may well quote a readable note.
+    texts = [
+        p for p in places(survey) if len(p.text) >= _SHORTEST and f"/{CHECKPOINTS}/" not in p.path
+    ]
     if len({place.readers for place in texts}) < 2:
         return
     from teaparty_site.checks.copied_runs import copied_runs  # imports numpy
 
     for run in copied_runs(texts):
         copy, source = run.copy, run.source
+        if _LOG.match(source.place.path) and _PROJECT_MEMORY.search(copy.place.path):
+            continue  # `session end` writes the same words to both, and says who will read them
         line = copy.place.line(survey, copy.newlines, copy.words)
         source_line = source.place.line(survey, source.newlines, source.words)
         kind = "fact" if source.place.record else source.place.kind

@@ -114,10 +114,10 @@ def _outside(root: Path, declared: tuple[tuple[str, int], ...]) -> dict[str, Pat
     """The projects that lie outside the workspace, found without listing any file."""
     if not declared:
         return {}
-    from teaparty_site.workspace.files import _outside_id
+    from teaparty_site.workspace.files import outside_id
 
     places = (root / Path(typed.replace("\\", "/")).expanduser() for typed, _ in declared)
-    return {f"projects/{_outside_id(folder)}": folder for folder in map(Path.resolve, places)}
+    return {f"projects/{outside_id(folder)}": folder for folder in map(Path.resolve, places)}
 
 
 def _written(given: object) -> Iterator[str]:

@@ -37,7 +37,7 @@ def list_files(root: Path, config: Config) -> tuple[Listing, dict[str, Path]]:
             remedy = "list only outside folders; those under `projects/` are found by themselves"
             form.wrong(line, f"the project {quoted(typed)} overlaps the workspace", remedy)
         else:
-            prefix = f"projects/{_outside_id(folder)}"
+            prefix = f"projects/{outside_id(folder)}"
             if any(fold(path).startswith(fold(prefix) + "/") for path in listing.files):
                 remedy = "give one of them another `project.id`"
                 form.wrong(line, f"two projects would appear as {quoted(prefix)}", remedy)
@@ -76,7 +76,7 @@ def read_file(place: str, most: int | None = None) -> bytes:
         os.close(handle)
 
 
-def _outside_id(folder: Path) -> str:
+def outside_id(folder: Path) -> str:
     home = folder / ".teaparty"
     path = NotePath(f"projects/{folder.name}/.teaparty/protocol.md")
     try:

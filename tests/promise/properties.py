@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -65,7 +66,8 @@ def site_of(view):
 
 def hits_of(town, seat, queries=QUERIES):
     index = index_of(town.root, seat)
-    return [index.search(query, 100) for query in queries]
+    # A readable note's own line numbers are outside the promise.
+    return [[replace(hit, line=0) for hit in index.search(query, 100)] for query in queries]
 
 
 def outputs_of(world, seat):
