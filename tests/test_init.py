@@ -42,7 +42,9 @@ def test_adopting_overwrites_nothing_and_widens_nothing(town):
     for path in own:
         assert (made.root / path).read_text() == "mine"
         assert made.readers(path) == {"k"}
-    assert (made.root / ".gitignore").read_bytes() == b"*.log\r\ntmp\r\nsite/\r\n"
+    assert (
+        made.root / ".gitignore"
+    ).read_bytes() == b"*.log\r\ntmp\r\nseats/*/.teaparty/checkpoints/\r\nsite/\r\n"
     before = files_in(made.root)
     assert "Nothing changed" in made.run("init").output
     assert files_in(made.root) == before

@@ -16,6 +16,7 @@ from teaparty_site.workspace.config import Config, read_config
 from teaparty_site.workspace.locate import config_file, load_config, seat_folders
 
 _PROTOCOL = ".teaparty/protocol"
+_IGNORED = "seats/*/.teaparty/checkpoints/\nsite/\n"  # checkpoints change after every reply
 _IGNORING_SITE = {"site", "site/", "/site", "/site/"}
 
 
@@ -167,7 +168,7 @@ def _ignore_sites(root: Path, done: SetUp) -> None:
         text = text or ""
         if not _IGNORING_SITE.isdisjoint(line.rstrip() for line in text.splitlines()):
             return text
-        return text + ("\n" if text and not text.endswith("\n") else "") + "site/\n"
+        return text + ("\n" if text and not text.endswith("\n") else "") + _IGNORED
 
     file = root / ".gitignore"
     if _files_in(root, "site") and not any(root.glob(f"site/*/{SITE_MARKER}")):
