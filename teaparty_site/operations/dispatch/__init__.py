@@ -1,0 +1,1 @@
+"""Request, approve, run, record and review a task for another provider."""
