@@ -1,5 +1,6 @@
 """The docs fail when they lie."""
 
+import json
 import re
 import runpy
 import shlex
@@ -16,6 +17,7 @@ from support import EXAMPLE, files_in, run
 from teaparty_site.base.findings import CODES
 from teaparty_site.checks.site_urls import dead_urls
 from teaparty_site.cli import COMMANDS
+from teaparty_site.protocols.dispatch.modes import MODES
 from teaparty_site.workspace.config import SEAT_SETTINGS, SETTINGS
 
 REPO = Path(__file__).parent.parent
@@ -29,6 +31,19 @@ def examples(page):
     blocks = re.findall(r"```console\n(.*?)```", page.read_text(), re.DOTALL)
     lines = "".join(blocks).replace("\\\n", " ").splitlines()
     return [shlex.split(line, comments=True)[2:] for line in lines if line.startswith("$ teaparty")]
+
+
+def only_stand_ins(folder, monkeypatch):
+    """A PATH with git and a `claude` that answers with a plan, and no way to a real provider."""
+    plan = "".join(f"## {section}\nNone.\n" for section in MODES["plan"].sections)
+    reply = json.dumps({"type": "result", "subtype": "success", "is_error": False, "result": plan})
+    folder.mkdir()
+    (folder / "git").symlink_to(shutil.which("git"))
+    (folder / "claude").write_text(
+        f"#!{sys.executable}\nimport sys\nsys.stdin.read()\nprint({reply!r})"
+    )
+    (folder / "claude").chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder))
 
 
 def test_the_docs_site_builds_strictly_with_every_reference_entry(tmp_path):
@@ -68,8 +83,12 @@ def test_the_readme_lists_every_page_of_the_manual():
 def test_the_manuals_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(EXAMPLE, tmp_path / "town", ignore=shutil.ignore_patterns("site"))
     monkeypatch.chdir(tmp_path / "town")
+    only_stand_ins(tmp_path / "bin", monkeypatch)
+    request = ""
     for arguments in examples(page):
-        result = run(*arguments)
+        result = run(*(argument.replace("$ID", request) for argument in arguments))
+        if arguments[:2] == ["dispatch", "new"]:
+            request = re.search(r"\d{8}-\d{6}-[\w-]+", result.stdout)[0]
         assert result.exit_code == 0, (arguments, result.output)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from teaparty_site.access.policy import Policy, Rule, Seats, Verdict
 from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import PUBLIC, NotePath, folder_of, note_path
+from teaparty_site.base.names import PUBLIC, NotePath, fold, folder_of, note_path
 from teaparty_site.markup.private import Passage
 from teaparty_site.workspace.load import Workspace
 from teaparty_site.workspace.notes import NoteFile
@@ -32,6 +32,8 @@ class Decisions:
         verdict = policy.of_folder(folder_of(note.path))
         if note.statement or note.problems or note.passages or verdict.in_doubt:
             verdict = self._with_header(note, verdict)
+        if note.shown.fields and fold(note.path).startswith(".teaparty/dispatch/"):
+            verdict = self._within_project(verdict, note.shown.field("project"))
         return policy.denied(verdict, note.path)
 
     def passage_readers(self, passage: Passage, verdict: Verdict) -> Seats:
@@ -58,6 +60,16 @@ class Decisions:
     def _lookup(self) -> Lookup:
         notes = self.workspace.notes
         return Lookup(notes, {path: note.shown.aliases for path, note in notes.items()})
+
+    def _within_project(self, verdict: Verdict, name: str) -> Verdict:
+        """A request or result is never read more widely than its project is now."""
+        named = (p.declared for p in self.workspace.projects if fold(p.declared.id) == fold(name))
+        allowed = [(p, self.policy.of_path(p.protocol).readers) for p in named]
+        lost = verdict.readers.difference(*(readers for _, readers in allowed))
+        if not (allowed and lost):
+            return verdict
+        rule = Rule("project", allowed[0][0].protocol, 1, "the ledger follows its project")
+        return replace(verdict, readers=verdict.readers - lost, because=(rule, *verdict.because))
 
     def _with_header(self, note: NoteFile, above: Verdict) -> Verdict:
         policy = self.policy

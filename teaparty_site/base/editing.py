@@ -25,7 +25,7 @@ def folder_locked(folder: Path) -> Iterator[None]:
     if key in _held:
         yield
         return
-    # Where it can be, the folder itself is the lock: all writers agree on it, and it leaves no file.
+    # On POSIX the folder itself is the lock: all writers agree on it, and it leaves no file.
     beside = Path(tempfile.gettempdir(), f"teaparty-{digest(key[1], 16)}.lock")
     with _flocked(folder) if os.name == "posix" else locked(beside, _PATIENCE):
         _held.add(key)

@@ -28,7 +28,10 @@ COMMANDS = {
     "mcp": ("mcp", "Serve one seat's memory to an agent, over MCP."),
     "access": ("access", "See who reads what and why, and change it."),
     "project": ("project", "Start a project, or refresh its map."),
-    "protocol": ("protocol", "Move a provider's set-up into the protocol, and keep adapters in step."),
+    "protocol": (
+        "protocol",
+        "Migrate a provider's set-up, and keep its adapter in step.",
+    ),
     "session": ("session", "Enter a session with a briefing, or leave one with a log."),
     "event": ("event", "Handle a provider's hook."),
     "dispatch": ("dispatch", "Hand a task to another provider, with approval and review."),

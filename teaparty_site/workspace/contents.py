@@ -1,4 +1,4 @@
-"""Which files a workspace has now, and a digest of each, found with as little reading as is safe."""
+"""Which files a workspace has now, and a digest of each, with as little reading as is safe."""
 
 import os
 from collections.abc import Mapping

@@ -19,3 +19,4 @@ deny:
   - {path: "**/health/**", seats: [home_shared]}
 exclude: [Templates/]
 strict_line_breaks: true
+protocol_pages: true
