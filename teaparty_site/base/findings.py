@@ -28,6 +28,7 @@ CODES: dict[str, Code] = {
     "unused-rule": Code("warn", "A `folders` or `deny` entry matches nothing."),
     "dangling-record": Code("warn", "An end of a link record names no note, fact or subject."),
     "duplicate-fact": Code("warn", "Two facts have the same id."),
+    "bad-table": Code("warn", "A table of lanes or of a team is malformed."),
     "dead-url": Code("error", "A built site points at a file or anchor that it lacks."),
     "site-leak": Code("error", "A built site holds something that its seat may not read."),
     "stale-file": Code("warn", "A built site differs from what the workspace gives now."),

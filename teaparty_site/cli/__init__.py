@@ -35,6 +35,9 @@ COMMANDS = {
     "session": ("session", "Enter a session with a briefing, or leave one with a log."),
     "event": ("event", "Handle a provider's hook."),
     "dispatch": ("dispatch", "Hand a task to another provider, with approval and review."),
+    "handoff": ("handoff", "Start an artifact, call an expert, or ask for a change."),
+    "lanes": ("lanes", "Keep a project's standing duties, and who holds each."),
+    "team": ("team", "Run a project team: its parts, steps and messages."),
 }
 
 
