@@ -11,6 +11,7 @@ from teaparty_site.checks.records import record_findings
 from teaparty_site.checks.rules import unused_rules
 from teaparty_site.checks.secrets import secret_findings
 from teaparty_site.checks.survey import Survey
+from teaparty_site.checks.team import team_findings
 
 _CHECKS = (
     link_findings,
@@ -19,6 +20,7 @@ _CHECKS = (
     copy_findings,
     secret_findings,
     record_findings,
+    team_findings,
 )
 
 

@@ -1,0 +1,1 @@
+"""Lay out a project team, and write to its files."""

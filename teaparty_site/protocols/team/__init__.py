@@ -1,0 +1,1 @@
+"""The project team protocol: a `team/` folder, its steps and its messages."""
