@@ -6,6 +6,8 @@ from dataclasses import replace
 from teaparty_site.base.findings import CODES, Finding
 from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
+from teaparty_site.checks.handoff import handoff_findings
+from teaparty_site.checks.lanes import lane_findings
 from teaparty_site.checks.links import link_findings
 from teaparty_site.checks.records import record_findings
 from teaparty_site.checks.rules import unused_rules
@@ -20,6 +22,8 @@ _CHECKS = (
     copy_findings,
     secret_findings,
     record_findings,
+    handoff_findings,
+    lane_findings,
     team_findings,
 )
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from teaparty_site.graph.links import Links
+from teaparty_site.graph.upstream import upstream_relations
 from teaparty_site.view import End, Relation
 
 
@@ -14,7 +15,7 @@ class Related(NamedTuple):
 
 def relations_of(links: Links) -> dict[End, list[Related]]:
     """Each once: outgoing before incoming, then by type."""
-    every = set(links.view.relations)
+    every = {*links.view.relations, *upstream_relations(links.view)}
     for note, index, target in links.between_notes():
         if kind := note.document.refs[index].relation:
             every.add(Relation(End("note", note.path), End("note", target), kind))

@@ -8,6 +8,7 @@ _REQUEST = (
     *("created_at", "approved_by", "approved_mode", "approved_at", "approved_shown"),
     *("started_by", "started_at"),
 )
+_ARTIFACT = ("stage", "author_agent", "version", "status", "upstream", "updated")
 _RESULT = (
     *("format", "request", "project", "provider", "mode", "status", "finished_at"),
     *("changed", "changed_unlisted", "out_of_scope", "review", "reviewed_by", "reviewed_at"),
@@ -20,4 +21,6 @@ def board_keys(path: str) -> tuple[str, ...]:
         return _REQUEST
     if folded.startswith(".teaparty/dispatch/results/"):
         return _RESULT
+    if folded.split("/")[-2:-1] == ["workspace"]:
+        return _ARTIFACT
     return ()

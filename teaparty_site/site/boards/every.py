@@ -1,10 +1,10 @@
 """Every board."""
 
-from teaparty_site.site.boards import dispatch, team
+from teaparty_site.site.boards import dispatch, handoff, lanes, team
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Pages
 
-BOARDS = (dispatch.BOARD, team.BOARD)
+BOARDS = (dispatch.BOARD, handoff.BOARD, lanes.BOARD, team.BOARD)
 
 
 def board_pages(site: Site) -> Pages:
