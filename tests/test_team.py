@@ -39,7 +39,12 @@ TEAM = {
 
 
 def ask(place, *args):
-    result = place.run("team", *args, "--json")
+    result = place.run(
+        "team",
+        *args,
+        "--json",
+        env={"TEAPARTY_SEAT": "k"} if (place.root / ".teaparty").exists() else {},
+    )
     assert result.exit_code == 0, result.output
     return json.loads(result.stdout)
 
@@ -92,7 +97,12 @@ def test_a_stale_write_is_refused_even_within_a_second(town):
     place = town(TEAM)
     stamp = ask(place, "set", "P1", "--state", "blocked")["updated"]
     ask(place, "set", "P1", "--state", "waiting", "--if-updated", stamp)
-    assert place.run("team", "set", "P1", "--state", "done", "--if-updated", stamp).exit_code == 1
+    assert (
+        place.run(
+            "team", "set", "P1", "--seat", "k", "--state", "done", "--if-updated", stamp
+        ).exit_code
+        == 1
+    )
     text = (place.root / "team/STATUS.md").read_text()
     assert "等待" in text and "| keep |" in text
 

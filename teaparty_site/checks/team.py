@@ -39,7 +39,8 @@ def _steps(team: Team) -> Iterator[Problem]:
             for item in t.listed(table.get(row, column)):
                 for name in t.ids_in(item) or [item]:
                     if name not in team.steps and name not in team.steps_of:
-                        message = f"{step or 'this row'} {column[0].lower()} {quoted(name)}, which is no step"
+                        lead = f"{step or 'this row'} {column[0].lower()}"
+                        message = f"{lead} {quoted(name)}, which is no step"
                         yield Problem(
                             row.line, "unknown-step", message, "correct it, or give it a row"
                         )
