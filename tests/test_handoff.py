@@ -74,7 +74,7 @@ def test_a_hidden_upstream_leaves_no_trace(town):
     site = made.site("k")
     assert ("workspace/final.md", "workspace/story-bank.md", "upstream") in site.edges
     assert "upstream" in site.page("workspace/story-bank.md")
-    for words in ("Smugglers", "1 &lt; 2 &amp; so on", "a sign", "s · v1 · draft"):
+    for words in ("Smugglers", "1 &lt; 2 &amp; so on", "a sign", "writer · v1", "s · draft"):
         assert words in site["-/handoff/index.html"].decode()
 
 

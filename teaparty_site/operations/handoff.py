@@ -111,7 +111,7 @@ class Bench:
             self._wrong("the request is empty", "say what should change")
         self._refuse_if_wrong()
         note, log = self.handoff.find(name_of(found[0])), self._target("review-log")
-        route = " → ".join(filter(None, (sender, note and author_of(note))))
+        route = " → ".join(filter(None, (sender, author_of(note) if note else "")))
         entry = f"{now:%Y-%m-%d %H:%M} · {route} · {name_of(found[0])}: {request}"
         # An open comment would hide every later request.
         entry = " ".join(entry.split()).replace("<", "&lt;").replace("%%", "%\\%")

@@ -70,7 +70,7 @@ def _box(site: Site, path: NotePath) -> Box:
         name=stem_of(path),
         lines=[
             " · ".join(filter(None, parts))
-            for parts in ((author_of(note),), (stage, version, status))
+            for parts in ((author_of(note), version), (stage, status))
         ],
     )
     return Box(path, Markup(html), _TONES.get(fold(status), ""))
