@@ -24,7 +24,8 @@ def handle(
     here = Path(os.path.realpath(_text(payload.get("cwd")) or "."))
     root = _root_above(here) if workspace is None else find_root(workspace)
     if name == "session_start":
-        return _briefing(root, seat, here)
+        titled = provider == "claude-code" and payload.get("source") not in ("clear", "compact")
+        return _briefing(root, seat, here, _text(payload.get("session_id")) if titled else "")
     _checkpoint(root, seat, here, provider, payload, stopped=name == "session_stop")
     return ""
 
@@ -39,14 +40,18 @@ def _root_above(here: Path) -> Path:
     )
 
 
-def _briefing(root: Path, seat: str | None, here: Path) -> str:
+def _briefing(root: Path, seat: str | None, here: Path, claude_session: str) -> str:
     from teaparty_site.operations.desk import Desk
+    from teaparty_site.operations.lanes.hosts import claude_title
     from teaparty_site.operations.sessions import enter
 
-    briefing, budget = enter(Desk(root, seat), None, here), MOST_OUTPUT
+    desk = Desk(root, seat)
+    briefing, budget = enter(desk, None, here), MOST_OUTPUT
+    title = claude_session and claude_title(desk, claude_session)
     while True:
         # Codex refuses any further key.
         output = {"hookEventName": "SessionStart", "additionalContext": briefing.text(budget)}
+        output |= {"sessionTitle": title} if title else {}
         answer = json.dumps({"hookSpecificOutput": output}, ensure_ascii=False)
         size = len(answer.encode("utf-16-le", "replace")) // 2  # as JavaScript counts
         if size < MOST_OUTPUT:

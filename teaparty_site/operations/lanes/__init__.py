@@ -1,0 +1,1 @@
+"""Keep a registry of lanes, and name the sessions that hold them."""

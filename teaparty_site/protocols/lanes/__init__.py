@@ -1,0 +1,1 @@
+"""Agent Lanes: standing duties, in the files that StarWork keeps."""
