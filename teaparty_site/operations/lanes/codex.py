@@ -9,8 +9,8 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
+from importlib.metadata import version
 
-from teaparty_site import __version__
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import quoted
 
@@ -20,7 +20,11 @@ def name_thread(thread: str, name: str, seconds: float) -> None:
         raise TeaPartyError("there is no `codex` command on PATH")
     server = _Server(program, seconds)
     try:
-        server.ask(1, "initialize", {"clientInfo": {"name": "teaparty", "version": __version__}})
+        server.ask(
+            1,
+            "initialize",
+            {"clientInfo": {"name": "teaparty", "version": version("teaparty-site")}},
+        )
         server.send({"method": "initialized"})
         server.ask(2, "thread/name/set", {"threadId": thread, "name": name})
     finally:
