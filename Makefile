@@ -1,10 +1,11 @@
 PYTHON ?= python3
+CONDA ?= micromamba
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 WEB := web/node_modules/.installed
 TOOLS := tests/tools/node_modules/.installed
 
-.PHONY: demo test lint bundle
+.PHONY: demo test lint bundle bench
 
 demo: bundle
 	$(BIN)/teaparty build -w examples/town
@@ -21,6 +22,17 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	cd web && npm run --silent lint
+
+# make bench VAULT=~/notes BENCH="--tenfold --cap 360"
+bench: bundle .tools/hugo .tools/zensical
+	$(BIN)/python benchmarks/speed.py $(if $(VAULT),"$(VAULT)") $(BENCH) \
+		--hugo "$(CURDIR)/.tools/hugo/bin/hugo" --zensical "$(CURDIR)/.tools/zensical/bin/zensical"
+
+.tools/hugo:
+	$(CONDA) create --yes --quiet --prefix "$(CURDIR)/$@" --override-channels -c conda-forge hugo
+
+.tools/zensical:
+	$(PYTHON) -m venv $@ && $@/bin/pip install --quiet --disable-pip-version-check zensical
 
 bundle: $(INSTALLED)
 	node web/build.mjs

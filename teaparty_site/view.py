@@ -6,7 +6,7 @@ Graph, recall and site are functions of a `View`. It has no way back to its work
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from teaparty_site.base.names import PUBLIC, NotePath, Seat, fold, stem_of
 from teaparty_site.markup.document import Dialect, Document, Source
@@ -59,6 +59,16 @@ class Note:
         for tag in (*self.shown.tags, *self.document.tags):
             first.setdefault(fold(tag), tag)
         return tuple(first.values())
+
+    @cached_property
+    def relations(self) -> tuple[tuple[int, str], ...]:
+        """The place and type of each ref that states a relation."""
+        return tuple((i, ref.relation) for i, ref in enumerate(self.document.refs) if ref.relation)
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """For what depends on this note alone, and so is the same for all who read it alike."""
+        return {}
 
     @property
     def date(self) -> str:

@@ -1,6 +1,7 @@
 """The policy applied to every note, passage and record of a workspace."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
@@ -9,7 +10,7 @@ from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import PUBLIC, NotePath, fold, folder_of, note_path
 from teaparty_site.markup.private import Passage
-from teaparty_site.workspace.load import Workspace
+from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.notes import NoteFile
 from teaparty_site.workspace.records import Record
 from teaparty_site.workspace.statement import Statement
@@ -26,6 +27,25 @@ class Decisions:
             path: self.of_note(note) for path, note in workspace.notes.items()
         }
         self.records = [(record, self.of_record(record)) for record in workspace.records]
+
+    def carried_to(self, workspace: Workspace) -> "tuple[Decisions, list[NotePath]] | None":
+        """These decisions for a later workspace, with its edited notes, if only prose changed."""
+        old = self.workspace
+        if (
+            workspace.config.digest != old.config.digest
+            or workspace.files != old.files
+            or (workspace.projects, workspace.records) != (old.projects, old.records)
+        ):
+            return None
+        edited = [path for path, note in workspace.notes.items() if note is not old.notes[path]]
+        for path in edited:
+            if self.notes[path].in_doubt or _bearing(old.notes[path]) != _bearing(
+                workspace.notes[path]
+            ):
+                return None
+        carried = copy(self)
+        carried.workspace = workspace
+        return carried, edited
 
     def of_note(self, note: NoteFile) -> Verdict:
         policy = self.policy
@@ -128,3 +148,16 @@ class Decisions:
         readers = frozenset.intersection(*(verdict.readers for verdict in verdicts)) - {PUBLIC}
         rule = Rule("source", record.file, record.line, f"it follows {sources[0][0]}")
         return Verdict(readers, verdicts[0].owners, (rule, *verdicts[0].because))
+
+
+def _bearing(note: NoteFile) -> object:
+    """All of a note that bears on who reads it, or on which records name it."""
+    seats = {passage.seats for passage in note.passages}
+    return (
+        note.statement,
+        note.problems,
+        note.readable,
+        note.shown.aliases,
+        note.shown.fields,
+        seats,
+    )

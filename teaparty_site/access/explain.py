@@ -9,7 +9,7 @@ from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import NotePath, closest, fold, folders_above, note_path
-from teaparty_site.workspace.load import Workspace
+from teaparty_site.workspace.model import Workspace
 
 
 class Explained(NamedTuple):

@@ -7,7 +7,7 @@ from teaparty_site.access.decisions import Decisions
 from teaparty_site.base.names import NotePath
 from teaparty_site.view import SampleVerdict
 from teaparty_site.workspace.config import read_config
-from teaparty_site.workspace.load import Workspace
+from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.notes import read_note
 from teaparty_site.workspace.projects import read_project
 

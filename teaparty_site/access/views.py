@@ -1,5 +1,7 @@
 """Narrow a workspace to one seat. Nothing has been resolved, counted or indexed before this."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from teaparty_site.access.decisions import Decisions
@@ -22,11 +24,7 @@ def view_for(decisions: Decisions, seat: Seat) -> View:
     for path, verdict in decisions.notes.items():
         if seat not in verdict.readers:
             continue
-        file = workspace.notes[path]
-        hidden = tuple(
-            p for p in file.passages if seat not in decisions.passage_readers(p, verdict)
-        )
-        notes[path] = file.without(hidden, config.dialect)
+        notes[path] = _note_for(decisions, path, seat)
         if (scope := _scope(verdict, config)) is not None:
             scopes[path] = scope
         if seat in verdict.owners:
@@ -44,6 +42,20 @@ def view_for(decisions: Decisions, seat: Seat) -> View:
         projects=tuple(p.declared for p in workspace.projects if p.declared.protocol in notes),
         readers=readers,
     )
+
+
+def view_after(view: View, decisions: Decisions, edited: Sequence[NotePath]) -> View:
+    """The view once these notes' prose has changed; see `Decisions.carried_to`."""
+    changed = {path: _note_for(decisions, path, view.seat) for path in edited if path in view.notes}
+    return replace(view, notes={**view.notes, **changed})
+
+
+def _note_for(decisions: Decisions, path: NotePath, seat: Seat) -> Note:
+    file, hidden = decisions.workspace.notes[path], []
+    for passage in file.passages:
+        if seat not in decisions.passage_readers(passage, decisions.notes[path]):
+            hidden.append(passage)
+    return file.without(tuple(hidden), decisions.workspace.config.dialect)
 
 
 def whole_view(decisions: Decisions) -> View:

@@ -48,6 +48,17 @@ class Lookup:
             return self._near(target, True, folder, usable)
         return None
 
+    def sole(self, typed: str) -> str | None:
+        """What a name means from every folder alike: a path, or "" for nothing. Else None."""
+        name = fold(typed.strip())
+        if "/" in name or "\\" in name:
+            return None
+        paths = [*self._by_name.get(name, ()), *self._by_name.get(f"{name}.md", ())]
+        paths = paths or self._by_alias.get(name, [])
+        if len(paths) > 1 or (paths and "/.teaparty/" in paths[0].lower()):
+            return None
+        return paths[0] if paths else ""
+
     def every(self, typed: str) -> Sequence[str]:
         """All that a name could mean where there is no note to be near to."""
         target = nfc(typed).replace("\\", "/").strip()

@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NewType
 
 Seat = NewType("Seat", str)  # as declared: "work_k"
@@ -16,11 +17,19 @@ def nfc(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
+@lru_cache(maxsize=1 << 15)
+def _folded(text: str) -> str:
+    return nfc(nfc(text).casefold())
+
+
 def fold(text: str) -> str:
     """The form in which names are compared: letter case and Unicode form are ignored."""
-    return text.lower() if text.isascii() else nfc(nfc(text).casefold())
+    if text.isascii():
+        return text.lower()
+    return _folded(text) if len(text) < 200 else _folded.__wrapped__(text)
 
 
+@lru_cache(maxsize=1024)
 def word(text: str) -> str:
     """Fold a key, value or seat name, forgiving stray spaces and full-width letters too."""
     if text.isascii():

@@ -6,8 +6,8 @@ from typing import Any
 
 from teaparty_site.base import limits
 from teaparty_site.base.data import Table, Value
+from teaparty_site.base.flat_yaml import NULLS, read_flat
 
-_NULLS = {"", "~", "null", "Null", "NULL"}
 _ODD_INDENT = re.compile("^[ \t\u00a0\u3000]*[\t\u00a0\u3000][ \t\u00a0\u3000]*", re.MULTILINE)
 _ODD_SPACE = re.compile("(?<=[:-])[\u00a0\u3000]")
 
@@ -21,6 +21,8 @@ class YamlError(Exception):
 def read_yaml(text: str, first_line: int = 1) -> Value:
     if len(text) > limits.YAML_BYTES:
         raise YamlError(first_line, f"it is longer than {limits.YAML_BYTES // 1024} KB", True)
+    if flat := read_flat(text, first_line):
+        return flat
     # Tabs and the spaces of a Chinese keyboard are plainly meant as indentation.
     text = _ODD_INDENT.sub(lambda found: re.sub("[\t\u3000]", "  ", found[0]).replace("\xa0", " "),
                            _ODD_SPACE.sub(" ", text))  # fmt: skip
@@ -70,7 +72,7 @@ class _Builder:
         self._deepest = 0
         self._count(event, 1 + len(getattr(event, "value", "")) // 100, depth)
         if kind == "ScalarEvent":
-            value = None if not event.style and event.value in _NULLS else event.value
+            value = None if not event.style and event.value in NULLS else event.value
         elif kind == "SequenceStartEvent":
             value = [self._value(item, depth + 1) for item in self._until("SequenceEndEvent")]
         else:

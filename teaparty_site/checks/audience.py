@@ -49,6 +49,8 @@ def _differences(survey: Survey, links: Links) -> Iterator[tuple[Note, Ref, str,
     for note in notes.values():
         refs = note.document.refs
         if everything[note.path] is note:
+            if links.resolver is whole.resolver and not any(ref.anchor for ref in refs):
+                continue
             meant = whole.targets(note)
         else:
             found = (whole.find(note.path, ref) for ref in refs)

@@ -1,6 +1,9 @@
 """The `teaparty` command. Each command's module is imported only when it is called."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -76,7 +79,11 @@ def teaparty() -> None:
 
 
 def main() -> None:
+    # A build makes millions of objects and hardly a cycle: collecting often would only cost time.
+    gc.set_threshold(500_000, 50, 100)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's import would start a pool
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    atexit.register(gc.freeze)  # the system frees memory faster than a last collection would
     teaparty(prog_name="teaparty")

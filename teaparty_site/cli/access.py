@@ -13,7 +13,7 @@ from teaparty_site.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from teaparty_site.workspace.load import Workspace
+    from teaparty_site.workspace.model import Workspace
 
 
 @click.group()

@@ -38,24 +38,23 @@ def check(
     """Find broken links and leaks. Exits 1 on any error."""
     from teaparty_site.access.seats import acting_seat
     from teaparty_site.checks.baseline import BASELINE, Baseline, fingerprint
-    from teaparty_site.checks.run import run_checks, with_levels
-    from teaparty_site.checks.survey import Survey
-    from teaparty_site.workspace.load import load_workspace
+    from teaparty_site.pipeline.job import Job
     from teaparty_site.workspace.locate import find_root
 
     if (seat and not site) or (site and write_baseline):
         raise UsageError("--seat goes with --site, and --write-baseline does not")
     root, old = find_root(workspace), 0
     with shown_progress() as progress:
-        progress.begin("Checking")
-        survey = Survey(load_workspace(root))
+        job = Job(root, progress)
         if site:
+            from teaparty_site.checks.run import with_levels
             from teaparty_site.checks.site_leaks import site_findings
 
+            survey = job.survey
             reader = acting_seat(root, survey.workspace.config, seat)
             findings = with_levels(survey, site_findings(survey, reader, Path(site)))
         else:
-            findings = run_checks(survey)
+            findings = job.findings()
             if write_baseline:
                 Baseline(map(fingerprint, findings)).write(root / BASELINE)
             if not no_baseline:

@@ -26,18 +26,25 @@ class _Bar(Progress):
         from rich import progress
         from rich.console import Console
 
+        # Refreshed by hand: a thread for it would keep the build from forking.
         columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
         self.bar = progress.Progress(
-            progress.SpinnerColumn(), *columns, console=Console(stderr=True), transient=True
+            progress.SpinnerColumn(),
+            *columns,
+            console=Console(stderr=True),
+            transient=True,
+            auto_refresh=False,
         )
         self._task = self.bar.add_task("")
 
     def begin(self, step: str, total: int | None = None) -> None:
         self.bar.remove_task(self._task)
         self._task = self.bar.add_task(step, total=total)
+        self.bar.refresh()
 
     def advance(self, done: int = 1) -> None:
         self.bar.advance(self._task, done)
+        self.bar.refresh()
 
 
 @contextmanager

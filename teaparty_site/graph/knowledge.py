@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from teaparty_site.base.names import fold, folder_of
@@ -57,8 +58,8 @@ class Knowledge:
 
     @cached_property
     def edges(self) -> list[Edge]:
-        """Each once, in order."""
-        return sorted({*self._from_notes(), *self._from_records()})
+        """Each once, in the view's order."""
+        return list(dict.fromkeys(chain(self._from_notes(), self._from_records())))
 
     @cached_property
     def network(self) -> "networkx.MultiDiGraph[str]":

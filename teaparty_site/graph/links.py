@@ -1,46 +1,26 @@
 """Resolve links inside one view. A hidden target and a missing one are the same thing here."""
 
-import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
-from teaparty_site.base.lookup import Found, Lookup, Usable
-from teaparty_site.base.names import NotePath, fold, folder_of, folders_above
+from teaparty_site.base.lookup import Found, Lookup
+from teaparty_site.base.names import NotePath
+from teaparty_site.graph.resolver import Backlink, Names, Resolver
 from teaparty_site.markup.document import REDACTED, SLOT, SLOT_OPEN, Document, Ref
 from teaparty_site.view import Note, View
 
 
-class Backlink(NamedTuple):
-    source: NotePath
-    ref: int  # its place among the source's refs
-
-
 class Links:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, resolvers: Iterable[Resolver] = ()) -> None:
+        """One of `resolvers` is used if it knows exactly this view's names, and no others."""
         self.view = view
-        self._found: dict[tuple[str, str, str | None], Found | None] = {}
-        self._usable: dict[str | None, Usable | None] = {}
-        self._targets: dict[NotePath, tuple[str | None, ...]] = {}
+        names = Names.of(view)
+        self.resolver = next((r for r in resolvers if r.names == names), None) or Resolver(names)
+        self.targets = self.resolver.targets
 
     def find(self, note: NotePath, ref: Ref) -> Found | None:
-        """The note, attachment or folder that `ref` means, as typed in `note`."""
-        if ref.kind == "tag":
-            return None
-        if not ref.target:
-            return Found(note)
-        key = folder_of(note), ref.target, self.view.scopes.get(note)
-        if key not in self._found:
-            self._found[key] = self._search(*key)
-        return self._found[key]
-
-    def targets(self, note: Note) -> tuple[str | None, ...]:
-        """The path that each of a note's refs leads to."""
-        if (known := self._targets.get(note.path)) is None:
-            found = (self.find(note.path, ref) for ref in note.document.refs)
-            known = self._targets[note.path] = tuple([f.path if f else None for f in found])
-        return known
+        return self.resolver.find(note, ref)
 
     def words(self, note: NotePath, ref: Ref) -> str:
         if self.view.settings.dialect.redact and not ref.label and ref.kind != "tag":
@@ -66,14 +46,21 @@ class Links:
                 if target and target in notes and target != note.path:
                     yield note, index, NotePath(target)
 
+    def typed(self) -> Iterator[tuple[NotePath, NotePath, str]]:
+        """Each relation that a note's text states: from, to, and its type."""
+        notes = self.view.notes
+        for path, note in notes.items():
+            for index, relation in note.relations:
+                if (target := self.targets(note)[index]) and target in notes and target != path:
+                    yield path, NotePath(target), relation
+
     @cached_property
     def backlinks(self) -> dict[NotePath, list[Backlink]]:
         """For each note, the first ref to it in each note that has one."""
         backlinks: dict[NotePath, list[Backlink]] = {}
-        for note, index, target in self.between_notes():
-            found = backlinks.setdefault(target, [])
-            if not found or found[-1].source != note.path:
-                found.append(Backlink(note.path, index))
+        for note in self.view.notes.values():
+            for target, backlink in self.resolver.leads(note).items():
+                backlinks.setdefault(target, []).append(backlink)
         return backlinks
 
     @cached_property
@@ -84,43 +71,6 @@ class Links:
         used = {path for note in self.view.notes.values() for path in self.targets(note)}
         return frozenset(path for path in attachments if path in used)
 
-    @cached_property
+    @property
     def lookup(self) -> Lookup:
-        notes = self.view.notes
-        aliases = {path: note.shown.aliases for path, note in notes.items() if note.shown.aliases}
-        return Lookup([*notes, *self.view.attachments], aliases)  # type: ignore[arg-type]
-
-    @cached_property
-    def _folders(self) -> dict[str, str]:
-        parents = sorted({folder_of(path) for path in self.view.notes}, reverse=True)
-        return {fold(above): above for f in parents for above in folders_above(f + "/")}
-
-    def _search(self, folder: str, target: str, scope: str | None) -> Found | None:
-        usable = self._usable_in(scope)
-        found = self.lookup.find(target, folder, usable)
-        if found is None and "?" in target:  # `photo.png?raw=true`
-            found = self.lookup.find(target.partition("?")[0], folder, usable)
-        if found is None and ("/" in target or target in (".", "..")):
-            for base in ("",) if target.startswith("/") else (folder, ""):
-                path = posixpath.normpath(posixpath.join(base, target.strip("/")))
-                if (named := self._folders.get(fold("" if path == "." else path))) is not None:
-                    return Found(named + "/")
-        return found
-
-    def _usable_in(self, scope: str | None) -> Usable | None:
-        if scope not in self._usable:
-            attachments = self.view.attachments
-            # A note's scope that ends in a slash also admits the files whose scope is "/".
-            admitted = {None, scope}
-            if scope and scope.endswith("/"):
-                admitted |= {scope[:-1], "/"}
-
-            def usable(path: str) -> bool:
-                return path not in attachments or attachments[path].scope in admitted
-
-            self._usable[scope] = usable if self._has_scoped_attachments else None
-        return self._usable[scope]
-
-    @cached_property
-    def _has_scoped_attachments(self) -> bool:
-        return any(file.scope is not None for file in self.view.attachments.values())
+        return self.resolver.lookup

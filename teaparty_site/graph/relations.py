@@ -16,9 +16,7 @@ class Related(NamedTuple):
 def relations_of(links: Links) -> dict[End, list[Related]]:
     """Each once: outgoing before incoming, then by type."""
     every = {*links.view.relations, *upstream_relations(links.view)}
-    for note, index, target in links.between_notes():
-        if kind := note.document.refs[index].relation:
-            every.add(Relation(End("note", note.path), End("note", target), kind))
+    every.update(Relation(End("note", a), End("note", b), kind) for a, b, kind in links.typed())
     related: dict[End, list[Related]] = {}
     for start, end, kind in sorted(every):
         related.setdefault(start, []).append(Related(False, kind, end))

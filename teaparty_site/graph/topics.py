@@ -1,6 +1,7 @@
 """The tags and subjects of a view, with what stands under each."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from teaparty_site.base.names import fold, folders_above
 from teaparty_site.view import Fact, Note, View
@@ -13,20 +14,20 @@ class Tag:
     facts: list[Fact] = field(default_factory=list)
 
 
+@lru_cache(maxsize=1 << 15)
+def _with_parents(names: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    return tuple({fold(n): n for name in names for n in folders_above(name + "/") if n}.items())
+
+
 def tags_of(view: View) -> dict[str, Tag]:
     """By folded name, in order. `a/b` implies `a`."""
     tags: dict[str, Tag] = {}
-
-    def implied(names: tuple[str, ...]) -> list[Tag]:
-        every = {fold(n): n for name in names for n in folders_above(name + "/") if n}
-        return [tags.get(key) or tags.setdefault(key, Tag(name)) for key, name in every.items()]
-
     for note in view.notes.values():
-        for tag in implied(note.tags) if note.tags else ():
-            tag.notes.append(note)
+        for key, name in _with_parents(note.tags):
+            (tags.get(key) or tags.setdefault(key, Tag(name))).notes.append(note)
     for fact in view.facts.values():
-        for tag in implied(fact.tags):
-            tag.facts.append(fact)
+        for key, name in _with_parents(fact.tags):
+            (tags.get(key) or tags.setdefault(key, Tag(name))).facts.append(fact)
     return dict(sorted(tags.items()))
 
 

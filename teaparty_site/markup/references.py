@@ -23,9 +23,11 @@ _HASHTAG = re.compile(
     rf"<a\b(?:[^<]++|<(?!/?a\b))*+</a>|<[^<>]*>|#(?<![^\s>，。；：、（]#)({_TAG_LETTER}+)"
 )
 _ANY_HASHTAG = re.compile(rf"#(?<![^\s>，。；：、（]#){_TAG_LETTER}")
-_RELATION = re.compile(
-    rf"<li>\s*(?:<p>)?([a-z][a-z0-9_-]*) +{SLOT_OPEN}([0-9]+){SLOT_CLOSE}(?=\s*<[/uo]| +[(（])"
-    rf"|(?<=[>\n])([^\W\d][\w-]{{0,40}}):: *((?:{SLOT_OPEN}[0-9]+{SLOT_CLOSE}[ ,，、]*)+)"
+_BULLETED = re.compile(
+    rf"<li>\s*(?:<p>)?([a-z][a-z0-9_-]*+) +{SLOT_OPEN}([0-9]+){SLOT_CLOSE}(?=\s*<[/uo]| +[(（])"
+)
+_FIELD = re.compile(
+    rf"[>\n]([^\W\d][\w-]{{0,40}}+):: *((?:{SLOT_OPEN}[0-9]+{SLOT_CLOSE}[ ,，、]*)+)"
 )
 
 
@@ -48,10 +50,11 @@ class References:
         return _HASHTAG.sub(self._tag, html) if _ANY_HASHTAG.search(html) else html
 
     def read_relations(self, html: str) -> None:
-        if "<li>" in html or "::" in html:
-            for bulleted, number, field, slots in _RELATION.findall(html):
-                for index in map(int, [number] if bulleted else SLOT.findall(slots)):
-                    self.refs[index] = self.refs[index]._replace(relation=bulleted or field)
+        stated = _BULLETED.findall(html)
+        for relation, slots in _FIELD.findall(html) if "::" in html else ():
+            stated += [(relation, number) for number in SLOT.findall(slots)]
+        for relation, number in stated:
+            self.refs[int(number)] = self.refs[int(number)]._replace(relation=relation)
 
     def _add(self, ref: Ref) -> str:
         self.refs.append(ref)

@@ -1,23 +1,21 @@
-"""Build sites: read, decide, check, narrow to each seat, render, publish, index."""
+"""Build sites: read, decide, narrow to each seat, parse, check and render, publish, index."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from teaparty_site.access.seats import seat_named
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import Finding
-from teaparty_site.base.names import Seat
+from teaparty_site.base.names import PUBLIC, Seat
+from teaparty_site.base.parallel import run_tasks
 from teaparty_site.checks.baseline import BASELINE, Baseline
-from teaparty_site.checks.run import run_checks
-from teaparty_site.checks.survey import Survey
 from teaparty_site.pipeline.indexes import update_indexes
+from teaparty_site.pipeline.job import Job
 from teaparty_site.pipeline.output import Output, open_output, refuse_foreign_files
 from teaparty_site.pipeline.progress import Progress
-from teaparty_site.site.context import Site
-from teaparty_site.site.emit import site_files
-from teaparty_site.view import View
-from teaparty_site.workspace.load import Reader
 
 OLD_SITE_STANDS = "the old site still stands, and may hold material that has since been revoked"
 
@@ -49,36 +47,57 @@ def build(
     index: bool = True,
     progress: Progress | None = None,
 ) -> Report:
-    progress = progress or Progress()
     refuse_foreign_files(folder)
-    progress.begin("Reading the workspace")
-    survey = Survey(Reader(root).load())
-    config = survey.workspace.config
-    chosen = list(dict.fromkeys(seat_named(config, name) for name in seats)) or survey.seats
-    progress.begin(f"Checking {len(survey.workspace.notes):,} notes")
-    report = Report(*Baseline.read(root / BASELINE).sift(run_checks(survey)))
-    if strict and any(finding.level == "error" for finding in report.findings):
-        report.refused = True
-        return report
-    views = [survey.seen_by(seat).view for seat in chosen]
+    job = Job(root, progress or Progress(), renders=True)
+    baseline = Baseline.read(root / BASELINE)
+    every = (*job.config.seats, PUBLIC)
+    chosen = list(dict.fromkeys(seat_named(job.config, name) for name in seats)) or every
+    if strict:
+        report = Report(*baseline.sift(job.findings()), refused=True)
+        if any(finding.level == "error" for finding in report.findings):
+            return report
+    with _writing(folder) as output:
+        counts = {seat: job.receipts.site(folder / seat) for seat in chosen}
+        written = _stage(job, output, [seat for seat in chosen if counts[seat] is None])
+        removed = output.keep_only(every)
+        for seat in written:
+            output.publish(seat)
+        for seat, paths in written.items():
+            view = job.survey.seen_by(seat).view
+            made = sum(path.endswith(".html") for path in paths), len(view.notes), len(view.facts)
+            job.receipts.keep_site(folder / seat, made, paths)
+            counts[seat] = made
+    sites = [Built(seat, *made, str(folder / seat)) for seat, made in counts.items() if made]
+    report = Report(*baseline.sift(job.findings()), sites, removed)
+    if index:
+        update_indexes(job, chosen)
+    return report
+
+
+def _stage(job: Job, output: Output, seats: Sequence[Seat]) -> dict[Seat, list[str]]:
+    """Render these sites, and run the checks beside them if they have not run."""
+    written: dict[Seat, list[str]] = {seat: [] for seat in seats}
+    if not seats:
+        return written
+    from teaparty_site.pipeline.rendering import Rendering
+
+    rendering = Rendering(output)
+    job.frame()
+    owned = [(seat, task) for seat in seats for task in rendering.tasks(job.survey.seen_by(seat))]
+    tasks: list[Callable[[], Any]] = [job.findings, *(task for _, task in owned)]
+    job.progress.begin(f"Writing the site of {', '.join(seats)}", len(tasks))
+    for (seat, _), paths in zip(owned, run_tasks(tasks, job.progress.advance)[1:], strict=True):
+        written[seat] += paths
+    return written
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[Output]:
     try:
         with open_output(folder) as output:
-            report.sites = [_stage(output, view, progress) for view in views]
-            report.removed = output.keep_only(survey.seats)
-            for seat in chosen:
-                output.publish(seat)
+            yield output
     except OSError as error:
         raise TeaPartyError(
             f"the build could not write {error.filename or folder}: {error.strerror}\n"
             "  help: free some space or mend the permissions, and build again"
         ) from error
-    if index:
-        update_indexes(root, views, survey.workspace.fingerprint, progress)
-    return report
-
-
-def _stage(output: Output, view: View, progress: Progress) -> Built:
-    files = site_files(Site(view))
-    output.stage(view.seat, progress.over(f"Writing the site of {view.seat}", files.items()))
-    pages = sum(path.endswith(".html") for path in files)
-    return Built(view.seat, pages, len(view.notes), len(view.facts), str(output.folder / view.seat))

@@ -1,20 +1,49 @@
-"""Where each seat's recall index lives, and keeping them up to date after a build."""
+"""Keep the seats' recall indexes up to date, once their sites are in place."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.names import Seat, digest
-from teaparty_site.pipeline.progress import Progress
 from teaparty_site.recall.index import Index
-from teaparty_site.view import View
+
+if TYPE_CHECKING:
+    from teaparty_site.pipeline.job import Job
+
+_WORTH_FORKING = 100  # notes
 
 
 def index_of(root: Path, seat: Seat) -> Index:
     return Index(cache_folder(root) / "recall" / digest(seat, 12))
 
 
-def update_indexes(root: Path, views: Sequence[View], state: str, progress: Progress) -> None:
-    for view in views:
-        progress.begin(f"Indexing for {view.seat}")
-        index_of(root, view.seat).update(view, state=state)
+def update_indexes(job: "Job", seats: Sequence[Seat]) -> None:
+    import tempfile
+
+    from teaparty_site.base.parallel import run_tasks
+    from teaparty_site.recall.sharing import common_work
+
+    indexes = {seat: index_of(job.root, seat) for seat in seats}
+    views = {
+        index: job.survey.seen_by(seat).view
+        for seat, index in indexes.items()
+        if not index.was_made_from(job.fingerprint)
+    }
+    if not views:
+        return
+    with tempfile.TemporaryDirectory(dir=job.cache) as scratch:
+        common = dict(common_work(views, Path(scratch)))
+        own = [
+            partial(i.update, view, state=job.fingerprint, like=[*common])
+            for i, view in views.items()
+        ]
+        job.progress.begin("The sites are ready. Indexing for recall", len(common) + len(own))
+        run_tasks([*common.values()], job.progress.advance)
+        # Forking costs more than a small workspace's indexes do.
+        if len(job.survey.workspace.notes) > _WORTH_FORKING:
+            run_tasks(own, job.progress.advance)
+        else:
+            for task in own:
+                task()

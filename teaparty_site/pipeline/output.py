@@ -9,6 +9,7 @@ from pathlib import Path
 
 from teaparty_site.base.disk import SITE_MARKER, locked
 from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.workspace.files import read_file
 
 _LOCK, _WORK = ".teaparty-lock", ".teaparty-work"
 _HARMLESS = {_LOCK, _WORK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitignore", ".gitkeep"}
@@ -43,18 +44,17 @@ class Output:
         self._new, self._old = folder / _WORK / "new", folder / _WORK / "old"
 
     def stage(self, seat: str, files: Iterable[tuple[str, Callable[[], bytes]]]) -> None:
-        top = str(self._new / seat)
-        made = {top}
+        """Write files of the new site. One that the live site has already is linked from there."""
+        top, live = str(self._new / seat), str(self.folder / seat)
+        replacing, made = os.path.isdir(live), {top}
         os.makedirs(top, exist_ok=True)
         for path, make in files:
-            place = f"{top}/{path}"
-            parent = place.rpartition("/")[0]
-            if parent not in made:
-                os.makedirs(parent, exist_ok=True)
+            place, data = f"{top}/{path}", make()
+            if (parent := place.rpartition("/")[0]) not in made:
+                _make_folder(parent)
                 made.add(parent)
-            data = make()
-            with open(place, "wb") as file:
-                file.write(data)
+            if not (replacing and _link_if_same(f"{live}/{path}", place, data)):
+                _write(place, data)
 
     def publish(self, seat: str) -> None:
         new, live = self._new / seat, self.folder / seat
@@ -96,6 +96,35 @@ def open_output(folder: Path) -> Iterator[Output]:
             yield output
         finally:
             output.clean_up()
+
+
+def _make_folder(place: str) -> None:
+    try:
+        os.mkdir(place)
+    except (FileExistsError, FileNotFoundError):
+        os.makedirs(place, exist_ok=True)
+
+
+def _write(place: str, data: bytes) -> None:
+    handle = os.open(
+        place, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o666
+    )
+    try:
+        written = os.write(handle, data)
+        while written < len(data):
+            written += os.write(handle, memoryview(data)[written:])
+    finally:
+        os.close(handle)
+
+
+def _link_if_same(old: str, new: str, data: bytes) -> bool:
+    try:
+        if read_file(old, len(data)) != data:
+            return False
+        os.link(old, new)
+    except (OSError, OverflowError):
+        return False
+    return True
 
 
 def _exchange(a: Path, b: Path) -> bool:

@@ -4,14 +4,18 @@ import os
 import threading
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
+from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import Seat
 from teaparty_site.checks.survey import Survey
+from teaparty_site.pipeline.documents import parse_notes
+from teaparty_site.pipeline.progress import Progress
 from teaparty_site.preview.routes import route
 from teaparty_site.site.context import Site
-from teaparty_site.site.emit import Outputs, site_files
-from teaparty_site.workspace.load import load_workspace
+from teaparty_site.site.emit import Outputs, asset, note_file, site_files
+from teaparty_site.workspace.load import Reader
 
 
 class Answer(NamedTuple):
@@ -25,16 +29,22 @@ class Sites:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.changed = threading.Condition()  # also guards everything below
-        self.survey: Survey | None = Survey(load_workspace(root))
+        self._reader = Reader(root)
+        self.survey: Survey | None = Survey(self._reader.load())
+        views = [self.survey.whole.view, *(self.survey.seen_by(s).view for s in self.survey.seats)]
+        parse_notes(
+            (n for view in views for n in view.notes.values()), cache_folder(root), Progress()
+        )
         self.version = os.urandom(6).hex()
+        self._sites: dict[Seat, Site] = {}  # each as it was last asked for
         self._files: dict[Seat, Outputs] = {}
 
     def reload(self) -> None:
         """Read the workspace again. If that fails, nothing is served until it is mended."""
         with self.changed:
-            self.survey, self._files = None, {}
+            earlier, self.survey, self._files = self.survey, None, {}
             try:
-                self.survey = Survey(load_workspace(self.root))
+                self.survey = Survey(self._reader.load(), earlier)
             finally:
                 self.version = os.urandom(6).hex()
                 self.changed.notify_all()
@@ -43,8 +53,15 @@ class Sites:
         with self.changed:
             if self.survey is None or seat not in self.survey.seats:
                 raise TeaPartyError("this site cannot be built just now; see the terminal")
+            links, site = self.survey.seen_by(seat), self._sites.get(seat)
+            if site is None or site.links is not links:
+                site = self._sites[seat] = Site(links.view, links, earlier=site)
+            # What a browser asks for on reloading a note is answered without listing the site.
+            url = unquote(request).removeprefix("/")
+            if seat not in self._files and (body := note_file(site, url) or asset(site, url)):
+                return Answer(200, url + "index.html" * url.endswith("/"), body, self.version)
             if seat not in self._files:
-                self._files[seat] = site_files(Site(self.survey.seen_by(seat).view))
+                self._files[seat] = site_files(site)
             status, target = route(request, self._files[seat])
             body = b"" if status == 308 else self._files[seat][target]()
             return Answer(status, target, body, self.version)

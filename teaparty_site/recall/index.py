@@ -76,7 +76,11 @@ class Index:
 
     def is_for(self, state: str) -> bool:
         """Whether the index is sound, and was last updated from this very state."""
-        return read_cache(self.folder / STATE) == self._seal(state) and self.is_ready()
+        return self.was_made_from(state) and self.is_ready()
+
+    def was_made_from(self, state: str) -> bool:
+        """The same, without opening it. A query finds, and mends, a damaged segment."""
+        return bool(read_cache(self.folder / STATE) == self._seal(state))
 
     def _seal(self, state: str) -> tuple[str, int]:
         return state, zlib.crc32(manifest.read_manifest(self.folder))

@@ -13,8 +13,9 @@ from teaparty_site.base.names import ending_of, folders_above
 from teaparty_site.checks.survey import Survey
 from teaparty_site.sharing import git
 from teaparty_site.workspace.files import read_file
-from teaparty_site.workspace.load import Workspace, load_workspace
+from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.locate import load_config, seat_folders
+from teaparty_site.workspace.model import Workspace
 
 _READ = ("md", "jsonl", "yml", "yaml", "txt")  # of any other file only the name decides access
 

@@ -19,7 +19,7 @@ from teaparty_site.checks.survey import Survey
 from teaparty_site.sharing.header_edit import Uneditable, widened
 from teaparty_site.sharing.holdings import Item, callouts, holdings, repeated_ids
 from teaparty_site.workspace.files import read_file
-from teaparty_site.workspace.load import Workspace
+from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.notes import NoteFile, is_protocol, read_note
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n)|[^\r\n]+")

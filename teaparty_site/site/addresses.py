@@ -4,7 +4,7 @@ Notes and folders follow their paths. All that we generate stands under `-/`, wh
 slug can be, so neither displaces the other.
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from teaparty_site.base.names import digest, ending_of, fold, name_of
 from teaparty_site.graph.knowledge import Knowledge
@@ -28,21 +28,31 @@ def numbered(url: str, page: int) -> str:
     return f"{url}-{page + 1}/" if page else url
 
 
+@lru_cache(maxsize=8)
+def _tag_urls(keys: tuple[str, ...]) -> dict[str, str]:
+    _, urls = tree_urls(f"{key}/" for key in keys)
+    return {key: TAGS + urls[key] for key in keys}
+
+
 class Addresses:
     """URLs are relative to the site's root, and need no escaping in HTML."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, same_notes: "Addresses | None" = None) -> None:
         self._knowledge, self._view = knowledge, knowledge.view
-        self.notes, folders = tree_urls(self._view.notes)
-        taken = {"", *self.notes.values()}
-        self.folders = {path: FOLDERS + u if u in taken else u for path, u in folders.items()}
+        self.notes: dict[str, str]
+        self.folders: dict[str, str]
+        if same_notes:
+            self.notes, self.folders = same_notes.notes, same_notes.folders
+        else:
+            self.notes, folders = tree_urls(self._view.notes)
+            taken = {"", *self.notes.values()}
+            self.folders = {path: FOLDERS + u if u in taken else u for path, u in folders.items()}
         self._files: dict[str, str | None] = {}
 
     @cached_property
     def tags(self) -> dict[str, str]:
         """By folded name."""
-        _, urls = tree_urls(f"{key}/" for key in self._knowledge.tags)
-        return {key: TAGS + urls[key] for key in self._knowledge.tags}
+        return _tag_urls(tuple(self._knowledge.tags))
 
     def tag(self, name: str) -> str:
         return self.tags[fold(name)]

@@ -3,6 +3,7 @@
 from functools import cache, cached_property, partial
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -18,7 +19,7 @@ from teaparty_site.site.addresses import ROOT, Addresses
 from teaparty_site.site.page import Crumb
 from teaparty_site.site.tree import Folder, folder_tree
 from teaparty_site.site.words import counted, words_in
-from teaparty_site.view import End, Fact, View
+from teaparty_site.view import End, Fact, Note, View
 
 
 @cache
@@ -37,11 +38,19 @@ def _templates(language: str) -> Environment:
 
 
 class Site:
-    def __init__(self, view: View) -> None:
+    def __init__(
+        self, view: View, links: Links | None = None, earlier: "Site | None" = None
+    ) -> None:
+        """`earlier` lends what follows from the notes' paths alone, if those are the same."""
         self.view = view
-        self.links = Links(view)
+        self.links = links or Links(view)
         self.knowledge = Knowledge(self.links)
-        self.addresses = Addresses(self.knowledge)
+        self.addresses: Addresses
+        if earlier and earlier.links.resolver.names.notes == self.links.resolver.names.notes:
+            self.addresses = Addresses(self.knowledge, earlier.addresses)
+            self.tree = earlier.tree
+        else:
+            self.addresses = Addresses(self.knowledge)
         self.parts = Parts()
         self.sentences = Sentences()
         self.memory = Memory(view)
@@ -65,6 +74,10 @@ class Site:
             if fact.source:
                 drawn.setdefault(fact.source, []).append(fact)
         return drawn
+
+    def memo(self, note: Note) -> dict[object, Any]:
+        """Where a note's words may be kept for other seats: nowhere, if links may be redacted."""
+        return {} if note.dialect.redact else note.memo
 
     def project_of(self, path: str) -> str | None:
         """The folder of the project that holds a note."""

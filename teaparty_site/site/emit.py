@@ -6,7 +6,7 @@ from functools import partial
 from html import escape
 
 from teaparty_site.base.disk import SITE_MARKER
-from teaparty_site.base.names import ending_of
+from teaparty_site.base.names import NotePath, ending_of
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.bundles import bundle_files
 from teaparty_site.site.context import Site
@@ -17,6 +17,7 @@ from teaparty_site.site.headers import FIND_HOME, headers_file
 from teaparty_site.site.navigation import Navigation, navigation_data
 from teaparty_site.site.page import Files, Page
 from teaparty_site.site.pages.every import PAGES
+from teaparty_site.site.pages.notes import note_page
 from teaparty_site.site.search import search_files
 from teaparty_site.site.svg import inert_svg
 from teaparty_site.view import Attachment
@@ -42,7 +43,30 @@ def site_files(site: Site) -> Outputs:
     return outputs
 
 
+def note_file(site: Site, url: str) -> bytes | None:
+    """The page at `url` if it is a note's, made without listing the rest of the site."""
+    path = next((path for path, found in site.addresses.notes.items() if found == url), None)
+    if path is None:
+        return None
+    return _framer(site)(url, partial(note_page, site, site.view.notes[NotePath(path)]))
+
+
+def asset(site: Site, url: str) -> bytes | None:
+    """One of the frame's or the bundles' files, likewise."""
+    if not url.startswith("-/assets/"):
+        return None
+    bundled = dict(bundle_files(site)).get(url)
+    return frame_for(site.view.settings).assets.get(url) or (bundled() if bundled else None)
+
+
 def _pages(site: Site) -> Files:
+    framed = _framer(site)
+    for pages in PAGES:
+        for url, make in pages(site):
+            yield f"{url}index.html", partial(framed, url, make)
+
+
+def _framer(site: Site) -> Callable[[str, Callable[[], Page]], bytes]:
     view = site.view
     frame, navigation = frame_for(view.settings), Navigation(site)
     seat = escape(
@@ -71,9 +95,7 @@ def _pages(site: Site) -> Files:
         )
         return html.replace(ROOT, "../" * url.count("/") or "./").encode()
 
-    for pages in PAGES:
-        for url, make in pages(site):
-            yield f"{url}index.html", partial(framed, url, make)
+    return framed
 
 
 def _attachments(site: Site) -> Files:
@@ -88,10 +110,17 @@ def _attachment(attachment: Attachment) -> bytes:
 
 
 def _graph(site: Site) -> bytes:
-    nodes = [
-        {"id": id, "kind": kind, "title": title, "url": site.addresses.node(kind, name)}
-        for id, kind, name, title in site.knowledge.nodes.values()
-    ]
-    edges = [{"source": a, "target": b, "kind": kind} for a, b, kind in site.knowledge.edges]
-    graph = {"directed": True, "multigraph": True, "nodes": nodes, "edges": edges}
-    return json.dumps(graph, ensure_ascii=False, separators=(",", ":")).encode()
+    """Written by hand, so that each id is encoded once and not once for every edge."""
+    nodes, text = site.knowledge.nodes, json.JSONEncoder(ensure_ascii=False).encode
+    ids = {name: text(name) for name in nodes}
+    kinds = {kind: text(kind) for kind in {edge.kind for edge in site.knowledge.edges}}
+    listed = ",".join(
+        f'{{"id":{ids[id]},"kind":"{kind}","title":{text(title)},'
+        f'"url":"{site.addresses.node(kind, name)}"}}'
+        for id, kind, name, title in nodes.values()
+    )
+    edges = ",".join(
+        f'{{"source":{ids[a]},"target":{ids[b]},"kind":{kinds[kind]}}}'
+        for a, b, kind in site.knowledge.edges
+    )
+    return f'{{"directed":true,"multigraph":true,"nodes":[{listed}],"edges":[{edges}]}}'.encode()

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
+from teaparty_site.base.cache import read_cache, write_cache
+from teaparty_site.base.names import digest
 from teaparty_site.view import Settings
 
 _SLOT = re.compile("\ufdd9([a-z]+)\ufdda")
@@ -26,12 +29,17 @@ class Frame(NamedTuple):
 _frames: dict[str, Frame] = {}
 
 
-def frame_for(settings: Settings) -> Frame:
+def frame_for(settings: Settings, cache: Path | None = None) -> Frame:
     """The frame knows the site's name, language and theme, and nothing of any seat or note."""
-    key = repr((settings.name, settings.language, settings.theme))
+    key = digest(repr((settings.name, settings.language, settings.theme)))
     if key not in _frames:
-        from teaparty_site.site.material import render_frame
+        kept = cache and read_cache(cache / "frame")
+        if not kept or kept[0] != key:
+            from teaparty_site.site.material import render_frame
 
-        html, assets = render_frame(settings)
+            kept = key, *render_frame(settings)
+            if cache:
+                write_cache(cache / "frame", kept)
+        _, html, assets = kept
         _frames[key] = Frame(_SLOT.split(html), assets)
     return _frames[key]

@@ -4,16 +4,16 @@ Stock MkDocs renders the theme again for every page, navigation and all. One run
 all pages of all seats.
 """
 
+import os
 import re
 import tempfile
+from collections.abc import Callable
 from html import escape
 from pathlib import Path
 
 from jinja2 import (
-    ChoiceLoader,
     Environment,
     FileSystemLoader,
-    PrefixLoader,
     TemplateError,
     TemplateSyntaxError,
 )
@@ -40,18 +40,31 @@ _UNUSED = re.compile(r"assets/javascripts/|.*\.map$")
 _SOURCE_MAP = re.compile(rb"\s*/\*# sourceMappingURL=[^*]*\*/")
 
 
+class _Templates(FileSystemLoader):
+    """Our `base.html` extends `material/base.html`, so a user's `main.html` can extend ours."""
+
+    def get_source(
+        self, environment: Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        if template.startswith("material/"):
+            theirs = FileSystemLoader(get_theme_dir("material"))
+            return theirs.get_source(environment, template.removeprefix("material/"))
+        return super().get_source(environment, template)
+
+    def list_templates(self) -> list[str]:
+        """Without Material's 14,000 icons, which MkDocs would sift only to copy none."""
+        names: set[str] = set()
+        for top in self.searchpath:
+            for folder, inner, files in os.walk(top):
+                inner[:] = [name for name in inner if not name.startswith(".")]
+                names.update(Path(folder, name).relative_to(top).as_posix() for name in files)
+        return sorted(names)
+
+
 class _FramePage(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         kept = [file for file in files if not _UNUSED.match(file.src_uri)]
         return Files([*kept, File.generated(config, _PAGE + "index.md", content="")])
-
-    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> Environment:
-        """Our `base.html` extends Material's, so a user's `main.html` can extend ours."""
-        theirs = FileSystemLoader(get_theme_dir("material"))
-        env.loader = ChoiceLoader(
-            [FileSystemLoader(config.theme.dirs), PrefixLoader({"material": theirs})]
-        )
-        return env
 
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
@@ -116,5 +129,8 @@ def _config(settings: Settings, docs: Path, out: Path) -> MkDocsConfig:
     if settings.theme.files:
         config.theme.dirs.insert(0, str(docs.parent / "custom"))
     config.theme.static_templates.clear()  # its sitemap is dated by the clock
+    environment = config.theme.get_env()
+    environment.loader = _Templates(config.theme.dirs)
+    config.theme.get_env = lambda: environment  # type: ignore[method-assign]
     config.plugins["frame"] = _FramePage()
     return config

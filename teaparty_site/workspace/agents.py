@@ -7,7 +7,7 @@ from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import closest, fold, folders_above
 from teaparty_site.workspace.header import split_header
-from teaparty_site.workspace.load import Workspace
+from teaparty_site.workspace.model import Workspace
 
 
 def agents_for(workspace: Workspace, folder: str) -> dict[str, str]:

@@ -71,8 +71,18 @@ class Contents:
         folders = zip(self._listed.listing.folders, self._listed.folders, strict=True)
         return [*folders, *((place, known[0]) for place, known in self._known.items())]
 
+    def sums(self) -> dict[str, str]:
+        return {place: known[1] for place, known in self._known.items()}
+
     def sum_of(self, place: str) -> str:
         return self._known[place][1]
+
+    def at_hand(self, place: str) -> bytes | None:
+        """The bytes, if they had to be read for their sum."""
+        return self._unread.get(place)
+
+    def drop_unread(self) -> None:
+        self._unread = {}
 
     def read(self, place: str, most: int | None) -> bytes:
         """The bytes, which `sum_of` and `fingerprint` then describe even if they just changed."""

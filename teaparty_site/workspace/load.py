@@ -1,8 +1,8 @@
-"""Read a whole workspace: everything, for every seat."""
+"""Read a workspace from disk."""
 
 import pickle
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,28 +11,17 @@ from teaparty_site.base.cache import Shelf
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.names import NotePath, digest
+from teaparty_site.base.parallel import in_chunks, run_tasks
 from teaparty_site.base.stamps import Stamps, settled_before, stamp_of
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.contents import Contents
 from teaparty_site.workspace.files import kind_of
 from teaparty_site.workspace.locate import config_file, load_config
+from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.notes import NoteFile, read_note
 from teaparty_site.workspace.projects import ProjectFile, read_project, unreadable_project
 from teaparty_site.workspace.records import Record, read_records
-
-
-@dataclass(frozen=True, eq=False)
-class Workspace:
-    root: Path
-    config: Config
-    files: Mapping[str, str]  # every workspace path -> where it is on disk
-    notes: Mapping[NotePath, NoteFile]
-    attachments: tuple[str, ...]
-    records: tuple[Record, ...]
-    projects: tuple[ProjectFile, ...]
-    outside: Mapping[str, Path]  # "projects/<id>" -> the folder that appears there
-    findings: tuple[Finding, ...]  # about files and rows; each note carries its own
-    fingerprint: str = ""
+from teaparty_site.workspace.scan import Listing
 
 
 def load_workspace(
@@ -62,6 +51,7 @@ class Reader:
         self._shelf = self.cache and Shelf(self.cache / "files")
         self._kept: dict[tuple[str, str, str], tuple[str, Any]] = {}  # with its key on the shelf
         self._last: Workspace | None = None
+        self._read_from: tuple[Listing, dict[str, str]] | None = None
 
     def look(self) -> str:
         """The workspace's fingerprint as of now, without parsing any note."""
@@ -83,14 +73,39 @@ class Reader:
     def load(self, just_looked: bool = False) -> Workspace:
         fingerprint = self._contents.fingerprint if just_looked else self.look()
         if self._last is None or self._last.fingerprint != fingerprint:
-            self._last = self._read()
+            self._last = self._with_edited_notes() or self._read()
+            self._read_from = self._listing, self._contents.sums()
         return self._last
+
+    def _with_edited_notes(self) -> Workspace | None:
+        """The last workspace with a few notes read again, if nothing else has changed."""
+        last, listing = self._last, self._listing
+        if not (last and self._read_from) or last.config.digest != self.config.digest:
+            return None
+        listed, sums = self._read_from
+        if (listed.files, listed.protocols, listed.findings) != (
+            listing.files,
+            listing.protocols,
+            listing.findings,
+        ):
+            return None
+        places = {place for place, now in self._contents.sums().items() if sums.get(place) != now}
+        edited = {NotePath(path): place for path, place in listing.files.items() if place in places}
+        if not edited.keys() <= last.notes.keys() or not places.isdisjoint(
+            listing.protocols.values()
+        ):
+            return None
+        self._before, self._shelf_opened = {}, False
+        notes = {**last.notes, **{path: self._note(path, place) for path, place in edited.items()}}
+        self._kept = {key: kept for key, kept in self._kept.items() if key[1] not in edited}
+        return replace(last, notes=notes, fingerprint=self._contents.fingerprint)
 
     def _read(self) -> Workspace:
         config, listing = self.config, self._listing
         if self._last and self._last.config.digest != config.digest:
             self._kept = {}
         self._before, self._kept, self._shelf_opened = self._kept, {}, not self._kept
+        self._ahead = self._read_ahead() if self._shelf and self._shelf_opened else {}
         notes: dict[NotePath, NoteFile] = {}
         attachments: list[str] = []
         records: list[Record] = []
@@ -108,7 +123,8 @@ class Reader:
         ]
         if self._shelf and self._shelf_opened:
             self._shelf.save({key for key, _ in self._kept.values()})
-        self._before = {}
+        self._before, self._ahead = {}, {}
+        self._contents.drop_unread()
         return Workspace(
             root=self.root,
             config=config,
@@ -122,6 +138,28 @@ class Reader:
             fingerprint=self._contents.fingerprint,
         )
 
+    def _read_ahead(self) -> dict[str, NoteFile]:
+        """Put new notes on the shelf, on all cores. Those read in this process are given too."""
+        shelf, contents, here = self._shelf, self._contents, {}
+        assert shelf
+        options = self.config.properties, self.config.dialect.redact
+        new = [
+            (key, NotePath(path), data)
+            for path, place in self._listing.files.items()
+            if kind_of(path, self.config) == "note" and (data := contents.at_hand(place))
+            if not shelf.get(key := digest(repr((("note", path, contents.sum_of(place)), options))))
+        ]
+
+        def read(entry: tuple[str, NotePath, bytes]) -> tuple[str, bytes]:
+            key, path, data = entry
+            here[key] = read_note(path, data, *options)
+            return key, pickle.dumps(here[key], pickle.HIGHEST_PROTOCOL)
+
+        for chunk in run_tasks(in_chunks(read, new, 200)):
+            for key, packed in chunk:
+                shelf.put(key, packed)
+        return here
+
     def _parsed(
         self, kind: str, path: str, place: str, parse: Callable[..., Any], *options: object
     ) -> Any:
@@ -132,7 +170,7 @@ class Reader:
             shelf = self._shelf if self._shelf_opened else None
             key = digest(repr((identity, options)))
             if stored := shelf and shelf.get(key):
-                kept = key, pickle.loads(stored)
+                kept = key, self._ahead.get(key) or pickle.loads(stored)
             else:
                 data = self._contents.read(place, None if kind == "records" else limits.NOTE_BYTES)
                 identity = kind, path, self._contents.sum_of(place)

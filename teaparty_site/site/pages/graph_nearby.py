@@ -1,6 +1,6 @@
 """A few of a note's neighbours, found without listing every edge of the view."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
@@ -19,7 +19,6 @@ class Neighbour(NamedTuple):
 class Nearby:
     def __init__(self, links: Links) -> None:
         self._links, self._notes = links, links.view.notes
-        self._outgoing: dict[str, dict[str, None]] = {}
         self._typed: dict[str, dict[tuple[str, str], Neighbour]] = {}
         self._facts: dict[str, list[str]] = {}
         for start, end, relation in self._relations():
@@ -63,18 +62,11 @@ class Nearby:
                 pairs.add((here, there) if here < there else (there, here))
         return sorted(pairs)
 
-    def _from(self, path: str) -> dict[str, None]:
-        if (known := self._outgoing.get(path)) is None:
-            targets = self._links.targets(self._notes[NotePath(path)])
-            known = {t: None for t in targets if t and t != path and t in self._notes}
-            self._outgoing[path] = known
-        return known
+    def _from(self, path: str) -> Mapping[NotePath, object]:
+        return self._links.resolver.leads(self._notes[NotePath(path)])
 
     def _relations(self) -> Iterator[tuple[tuple[str, str], tuple[str, str], str]]:
-        for note in self._notes.values():
-            for index, ref in enumerate(note.document.refs):
-                if ref.relation and (to := self._links.targets(note)[index]) and to in self._notes:
-                    yield ("note", note.path), ("note", to), ref.relation
+        yield from ((("note", a), ("note", b), kind) for a, b, kind in self._links.typed())
         yield from self._links.view.relations
 
 

@@ -43,12 +43,13 @@ def text_of(site: Site, note: Note) -> Text:
 
 def note_page(site: Site, note: Note) -> Page:
     text = text_of(site, note)
+    memo = site.memo(note)
     below = connections(site, End("note", note.path))
     return Page(
         title=note.title,
         html=f"{text.heading}\n{_header(site, note)}{text.body}\n{below}",
         kind="note",
-        description=summary(site, note),
+        description=memo.get("summary") or memo.setdefault("summary", summary(site, note)),
         crumbs=site.crumbs(note.path),
         contents=[Section(h.level, site.links.plain(note, h.text), h.id) for h in text.headings],
         path=note.path,

@@ -9,8 +9,8 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from teaparty_site.graph.links import Backlink
 from teaparty_site.graph.relations import Related
+from teaparty_site.graph.resolver import Backlink
 from teaparty_site.graph.sentences import shortened
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.context import Site
@@ -31,7 +31,8 @@ def note_rows(site: Site, notes: Iterable[Note]) -> Markup:
     for note in notes:
         if (row := site.note_rows.get(note.path)) is None:
             date = f"<time>{escape(note.date)}</time>" if note.date else ""
-            words = f"<p>{text}</p>" if (text := opening(site, note)) else ""
+            if (words := (memo := site.memo(note)).get("opening")) is None:
+                words = memo["opening"] = f"<p>{text}</p>" if (text := opening(site, note)) else ""
             row = site.note_rows[note.path] = f"<li>{site.link(note.path)}{date}{words}</li>"
         rows.append(row)
     return Markup(f'<ul class="tp-rows">{"".join(rows)}</ul>')
@@ -40,11 +41,14 @@ def note_rows(site: Site, notes: Iterable[Note]) -> Markup:
 def backlink_rows(site: Site, backlinks: Sequence[Backlink]) -> Markup:
     rows = []
     for source, ref in backlinks:
-        note, sentence = site.view.notes[source], ""
-        before, after = site.sentences.around(note, ref)
-        if before or after:
-            before, after = unlinked(site, note, before), unlinked(site, note, after)
-            sentence = f"<p>{before}<mark>{label(site, note, ref)}</mark>{after}</p>"
+        note = site.view.notes[source]
+        memo = site.memo(note)
+        if (sentence := memo.get(ref)) is None:
+            before, after = (
+                unlinked(site, note, side) for side in site.sentences.around(note, ref)
+            )
+            mark = f"<mark>{label(site, note, ref)}</mark>"
+            sentence = memo[ref] = f"<p>{before}{mark}{after}</p>" if before or after else ""
         rows.append(f"<li>{site.link(source)}{sentence}</li>")
     return Markup(f'<ul class="tp-mentions">{"".join(rows)}</ul>')
 

@@ -1,0 +1,66 @@
+"""What the last build into a folder made, so that a build with nothing to do does nothing."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from teaparty_site.base.cache import read_cache, write_cache
+from teaparty_site.base.findings import Finding
+from teaparty_site.base.names import digest
+
+
+class Receipts:
+    """Each holds for one fingerprint of the workspace, which covers the policy, and our code."""
+
+    def __init__(self, cache: Path, fingerprint: str) -> None:
+        self._folder, self._fingerprint = cache / "receipts", fingerprint
+
+    def findings(self) -> list[Finding] | None:
+        rows = self._read("findings")
+        return None if rows is None else [Finding(*row) for row in rows]
+
+    def keep_findings(self, findings: list[Finding]) -> None:
+        # `about` can be a secret; the cache is private, and holds the note that it stands in.
+        self._write("findings", [tuple(vars(finding).values()) for finding in findings])
+
+    def site(self, folder: Path) -> tuple[int, int, int] | None:
+        """The site's counts, if it is what this workspace gives and nobody has touched it."""
+        if (kept := self._read(_name(folder))) is None:
+            return None
+        counts, paths, state = kept
+        return tuple(counts) if _state(folder, paths) == state else None
+
+    def keep_site(self, folder: Path, counts: tuple[int, int, int], files: list[str]) -> None:
+        # A folder's own times change when anything is added to it.
+        paths = {*files, "."}
+        for path in files:
+            while (path := path.rpartition("/")[0]) and path not in paths:
+                paths.add(path)
+        self._write(_name(folder), (counts, listed := list(paths), _state(folder, listed)))
+
+    def _read(self, name: str) -> Any:
+        kept = read_cache(self._folder / name)
+        return kept[1] if kept and kept[0] == self._fingerprint else None
+
+    def _write(self, name: str, value: object) -> None:
+        write_cache(self._folder / name, (self._fingerprint, value))
+
+
+def _name(folder: Path) -> str:
+    return digest(os.fsencode(folder.absolute()))
+
+
+def _state(folder: Path, paths: list[str]) -> int | None:
+    if os.name != "posix":  # without a true ctime, nothing proves a file untouched
+        return int.from_bytes(os.urandom(8))
+    try:
+        top = os.open(folder, os.O_RDONLY)
+    except OSError:
+        return None
+    try:
+        states = (os.lstat(path, dir_fd=top) for path in paths)
+        return hash(tuple([hash((s.st_ino, s.st_size, s.st_ctime_ns)) for s in states]))
+    except OSError:
+        return None
+    finally:
+        os.close(top)
