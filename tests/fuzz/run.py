@@ -1,7 +1,7 @@
 """Fuzz a reader, by hand: `pip install atheris`, then `python tests/fuzz/run.py markup 40`.
 
 The readers are markup, header and records; the number is seconds. Each kind of failure is printed
-once, shrunk. Keep it in tests/test_fuzz_finds.py.
+once, shrunk. Keep it in tests/reading/test_fuzz_finds.py.
 """
 
 import random

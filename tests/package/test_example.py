@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-TOWN = Path(__file__).resolve().parent.parent / "examples" / "town"
+TOWN = Path(__file__).resolve().parents[2] / "examples" / "town"
 EVERYONE = {"k", "work_k", "home_shared", "public"}
 SEATS = EVERYONE - {"public"}
 

@@ -376,7 +376,7 @@ def test_a_section_counts_only_with_something_in_it(report, missing):
 
 
 def test_a_ledger_stored_in_format_1_is_still_read_and_run(office):
-    stored = Path(__file__).parent / "fixtures" / "dispatch"
+    stored = Path(__file__).parents[1] / "fixtures" / "dispatch"
     for file in stored.glob("*/*.md"):
         office.town.write({f".teaparty/dispatch/{file.relative_to(stored)}": file.read_bytes()})
     waiting, done = office.ledger("work_k").requests

@@ -20,7 +20,7 @@ from teaparty_site.cli import COMMANDS
 from teaparty_site.protocols.dispatch.modes import MODES
 from teaparty_site.workspace.config import SEAT_SETTINGS, SETTINGS
 
-REPO = Path(__file__).parent.parent
+REPO = Path(__file__).parents[2]
 PAGES = sorted((REPO / "docs_src" / "Manual").glob("*.md"))
 MANUAL = "\n".join(page.read_text() for page in PAGES)
 EVERY_COMMAND = dict(runpy.run_path(str(REPO / "hooks" / "reference.py"))["commands"]())
