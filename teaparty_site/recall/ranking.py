@@ -1,15 +1,20 @@
 """BM25F over live postings and exact lengths: how entries fall into segments changes no score."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from math import log
+from typing import TYPE_CHECKING
 
 from teaparty_site.recall.entries import FIELDS, Entry
-from teaparty_site.recall.segments import Segment
 from teaparty_site.recall.spelling import Vocabulary
 from teaparty_site.recall.tokens import query_tokens
 from teaparty_site.view import End
+
+if TYPE_CHECKING:
+    from teaparty_site.recall.segments import Segment
 
 SATURATION = 1.0  # BM25's k1
 WEIGHTS = {"names": 4.0, "text": 1.0}

@@ -14,8 +14,9 @@ scores a whole entry, and names the first of that entry's passages to hold the t
 """
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -139,13 +140,12 @@ def _worth(field: str, lengths: list[int]) -> NDArray[np.float64]:
 
 def _occurrences(texts: list[str], vocabulary: _Vocabulary) -> Numbers:
     """Each token of each text, as its term's number and its text's place."""
-    texts = list(map(_normalised, texts))
     places = np.arange(len(texts))
-    words = list(map(_WORD.findall, texts))
+    wide, words = zip(*map(_split, texts), strict=True)
     numbers = np.fromiter(map(vocabulary.__getitem__, chain.from_iterable(words)), np.int64)
 
-    points = np.frombuffer("\n".join([*texts, ""]).encode("utf-32-le"), "<u4").astype(np.int64)
-    place = np.repeat(places, [len(text) + 1 for text in texts])
+    points = np.frombuffer("".join(wide).encode("utf-32-le"), "<u4").astype(np.int64)
+    place = np.repeat(places, list(map(len, wide)))
     is_cjk = _cjk_table()[points]
     singles = np.flatnonzero(is_cjk)
     pairs = singles[is_cjk[singles + 1]]
@@ -157,6 +157,13 @@ def _occurrences(texts: list[str], vocabulary: _Vocabulary) -> Numbers:
             vocabulary.of_codes(codes) << _TERM_SHIFT | place[pairs],
         )
     )
+
+
+@lru_cache(maxsize=1 << 16)
+def _split(text: str) -> tuple[str, tuple[str, ...]]:
+    """A text's CJK characters in their places, and its words. Seats that read it share this."""
+    text = text.lower() if text.isascii() else _normalised(text)
+    return "" if text.isascii() else f"{text}\n", tuple(map(sys.intern, _WORD.findall(text)))
 
 
 def _normalised(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from teaparty_site.base.names import NotePath, folders_above, name_of
+from teaparty_site.base.names import NotePath, folder_of, folders_above, name_of
 from teaparty_site.graph.embeds import Parts
 from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.links import Links
@@ -57,6 +57,7 @@ class Site:
         self.note_rows: dict[str, str] = {}  # a note stands in many lists and is drawn once
         self.words = words_in(view.settings.language)
         self._links: dict[str, Markup] = {}
+        self._crumbs: dict[str, list[Crumb]] = {}
 
     @cached_property
     def tree(self) -> dict[str, Folder]:
@@ -97,5 +98,7 @@ class Site:
 
     def crumbs(self, path: str) -> list[Crumb]:
         """The folders above a note or folder, from the top."""
-        folders = reversed([folder for folder in folders_above(path) if folder])
-        return [Crumb(name_of(folder), self.addresses.folders[folder]) for folder in folders]
+        if (parent := folder_of(path)) not in self._crumbs:
+            folders = reversed([folder for folder in folders_above(path) if folder])
+            self._crumbs[parent] = [Crumb(name_of(f), self.addresses.folders[f]) for f in folders]
+        return self._crumbs[parent]

@@ -7,7 +7,6 @@ from html import escape
 
 from teaparty_site.base.disk import SITE_MARKER
 from teaparty_site.base.names import NotePath, ending_of
-from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.bundles import bundle_files
 from teaparty_site.site.context import Site
 from teaparty_site.site.discovery import discovery_files, head_tags
@@ -77,7 +76,7 @@ def _framer(site: Site) -> Callable[[str, Callable[[], Page]], bytes]:
 
     def framed(url: str, make: Callable[[], Page]) -> bytes:
         page = make()
-        html = frame.fill(
+        return frame.fill(
             {
                 "title": escape(page.title),
                 "description": escape(page.description),
@@ -91,9 +90,9 @@ def _framer(site: Site) -> Callable[[str, Callable[[], Page]], bytes]:
                 "sidebar": navigation.sidebar(page),
                 "crumbs": navigation.breadcrumbs(page),
                 "contents": navigation.contents(page),
-            }
+            },
+            root="../" * url.count("/") or "./",
         )
-        return html.replace(ROOT, "../" * url.count("/") or "./").encode()
 
     return framed
 

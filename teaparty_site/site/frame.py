@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.names import digest
+from teaparty_site.site.addresses import ROOT
 from teaparty_site.view import Settings
 
 _SLOT = re.compile("\ufdd9([a-z]+)\ufdda")
@@ -16,14 +16,19 @@ def frame_slot(name: str) -> str:
     return f"\ufdd9{name}\ufdda"
 
 
-class Frame(NamedTuple):
-    pieces: list[str]  # HTML, with a slot's name at each odd place
-    assets: Mapping[str, bytes]
+class Frame:
+    def __init__(self, html: str, assets: Mapping[str, bytes]) -> None:
+        self.assets = assets
+        self._pieces = _SLOT.split(html)  # HTML, with a slot's name at each odd place
+        self._encoded: dict[str, list[bytes]] = {}
 
-    def fill(self, values: Mapping[str, str]) -> str:
-        pieces = self.pieces.copy()
-        pieces[1::2] = [values[name] for name in pieces[1::2]]
-        return "".join(pieces)
+    def fill(self, values: Mapping[str, str], root: str) -> bytes:
+        """A page, from which `root` is the way up to the site's root."""
+        if root not in self._encoded:
+            self._encoded[root] = [piece.replace(ROOT, root).encode() for piece in self._pieces]
+        pieces = self._encoded[root].copy()
+        pieces[1::2] = [values[name].replace(ROOT, root).encode() for name in self._pieces[1::2]]
+        return b"".join(pieces)
 
 
 _frames: dict[str, Frame] = {}
@@ -41,5 +46,5 @@ def frame_for(settings: Settings, cache: Path | None = None) -> Frame:
             if cache:
                 write_cache(cache / "frame", kept)
         _, html, assets = kept
-        _frames[key] = Frame(_SLOT.split(html), assets)
+        _frames[key] = Frame(html, assets)
     return _frames[key]

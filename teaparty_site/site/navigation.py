@@ -1,6 +1,7 @@
 """Moving about: one data file for the whole tree, and a short list in each page."""
 
 import json
+from functools import lru_cache
 from html import escape
 
 from teaparty_site.base.names import NotePath, folder_of
@@ -8,7 +9,7 @@ from teaparty_site.site.addresses import FACTS, FOLDERS, GRAPH, PROJECTS, ROOT, 
 from teaparty_site.site.boards.every import BOARDS
 from teaparty_site.site.context import Site
 from teaparty_site.site.guide.pages import GUIDE
-from teaparty_site.site.page import Page
+from teaparty_site.site.page import Crumb, Page
 from teaparty_site.site.tree import Folder
 
 _NEIGHBOURS = 2  # on each side; a page's frame must not grow with its folder
@@ -24,6 +25,12 @@ def navigation_data(site: Site) -> bytes:
         ]
 
     return json.dumps(children(site.tree[""]), ensure_ascii=False, separators=(",", ":")).encode()
+
+
+@lru_cache(maxsize=64)
+def _breadcrumbs(crumbs: tuple[Crumb, ...], label: str) -> str:
+    items = "".join(f'<li><a href="{ROOT}{url}">{escape(title)}</a></li>' for title, url in crumbs)
+    return f'<nav class="tp-crumbs" aria-label="{label}"><ol>{items}</ol></nav>'
 
 
 class Navigation:
@@ -56,10 +63,8 @@ class Navigation:
             self._places[folder.path] = {path: place for place, path in enumerate(folder.notes)}
         place = self._places[folder.path][NotePath(page.path)]
         near = folder.notes[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1]
-        items = "".join(
-            f"<li{' aria-current=page' * (path == page.path)}>{self._site.link(path)}</li>"
-            for path in near
-        )
+        link, here = self._site.link, page.path
+        items = "".join([f"<li{' aria-current=page' * (p == here)}>{link(p)!s}</li>" for p in near])
         name = escape(folder.name or self._site.words["folders"])
         title = f'<a href="{ROOT}{self._site.addresses.folders[folder.path]}">{name}</a>'
         return f'{html}<div class="tp-nearby">{title}<ul>{items}</ul></div>'
@@ -67,9 +72,7 @@ class Navigation:
     def breadcrumbs(self, page: Page) -> str:
         if not page.crumbs:
             return ""
-        items = "".join(f'<li><a href="{ROOT}{u}">{escape(t)}</a></li>' for t, u in page.crumbs)
-        label = self._site.words["breadcrumbs"]
-        return f'<nav class="tp-crumbs" aria-label="{label}"><ol>{items}</ol></nav>'
+        return _breadcrumbs(tuple(page.crumbs), self._site.words["breadcrumbs"])
 
     def contents(self, page: Page) -> str:
         if len(page.contents) < 2:

@@ -65,9 +65,14 @@ def local_graph(site: Site, note: Note) -> str:
         f'<div><svg width="80" height="{count * _ROW}" aria-hidden="true">'
         f'<path d="{across}"/><path d="{plain}"/><path d="{named}"/>'
         f'<circle cx="{_CENTRE}" cy="{count * _ROW // 2}" r="6"/></svg><ul>{"".join(rows)}</ul>'
-        f'</div><p><a href="{ROOT}{GRAPH}#node={quote(note.path)}">{words["graph_open"]}</a>'
+        f'</div><p><a href="{ROOT}{GRAPH}#node={_address_of(note)}">{words["graph_open"]}</a>'
         f"{more}</p></nav>"
     )
+
+
+def _address_of(note: Note) -> str:
+    address: str = note.memo.get("quoted") or note.memo.setdefault("quoted", quote(note.path))
+    return address
 
 
 def _anchor(site: Site, kind: str, name: str) -> str:
