@@ -7,7 +7,8 @@ from teaparty_site.asking.read import tidy_lines
 from teaparty_site.base.names import fold, folders_above, word
 from teaparty_site.graph.links import Links
 from teaparty_site.protocols.checkpoint import FOLDER, Checkpoint, read_checkpoint
-from teaparty_site.protocols.memory import Entry, Memory, ProjectMemory, Session
+from teaparty_site.protocols.labelled import Entry
+from teaparty_site.protocols.memory import Memory, ProjectMemory, Session
 from teaparty_site.view import Note
 
 TITLE_JOINT = " · "  # an entry's title is its time, this, and its project

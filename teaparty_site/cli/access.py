@@ -4,13 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from teaparty_site.cli.options import (
-    json_option,
-    print_json,
-    printable,
-    seat_option,
-    workspace_option,
-)
+from teaparty_site.cli.options import json_option, print_json, say, seat_option, workspace_option
 
 if TYPE_CHECKING:
     from teaparty_site.workspace.model import Workspace
@@ -34,7 +28,7 @@ def show(path: str, workspace: str | None, as_json: bool) -> None:
     if as_json:
         print_json(data)
     else:
-        click.echo(printable(_described(data)))
+        say(_described(data))
 
 
 @access.command("list")

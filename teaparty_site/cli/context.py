@@ -4,6 +4,7 @@ import click
 
 from teaparty_site.cli.options import (
     json_option,
+    open_desk,
     print_json,
     printable,
     seat_option,
@@ -34,9 +35,8 @@ def context(
     PROJECT is an id, a folder or a title, in any letter case.
     """
     from teaparty_site.asking.context import context as context_of
-    from teaparty_site.operations.desk import Desk
 
-    found = context_of(Desk(workspace, seat).view(), " ".join(project), budget)
+    found = context_of(open_desk(workspace, seat).view(), " ".join(project), budget)
     if as_json:
         print_json(found.as_data())
     else:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from teaparty_site.cli.findings import finding_data, plural, print_grouped
-from teaparty_site.cli.options import json_option, print_json, printable, workspace_option
+from teaparty_site.cli.options import json_option, print_json, say, workspace_option
 from teaparty_site.cli.progress import shown_progress
 
 if TYPE_CHECKING:
@@ -54,11 +54,11 @@ def deploy(
         if report.findings:
             print_grouped(report.findings, report.in_baseline)
         for site in report.sites:
-            click.echo(printable("\n  ".join(_lines(site))))
+            say("\n  ".join(_lines(site)))
         if dry_run and not report.problems:
             click.echo("A dry run: Cloudflare was asked nothing, so its projects are unchecked.")
     for problem in report.problems:
-        click.echo(printable(f"error: {problem}"), err=True)
+        say(f"error: {problem}", err=True)
     if report.problems:
         click.get_current_context().exit(1)
 

@@ -8,8 +8,10 @@ import click
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.cli.options import (
     json_option,
+    open_desk,
     print_json,
     printable,
+    say,
     seat_option,
     workspace_option,
 )
@@ -59,12 +61,11 @@ def new(
     as_json: bool,
 ) -> None:
     """Write a request for work in PROJECT."""
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.dispatch.requesting import new_request
     from teaparty_site.protocols.dispatch.terms import Terms
 
     terms = Terms(provider, goal, mode, scope, forbidden, tools, commands, env, timeout)
-    ticket = new_request(Desk(workspace, seat), project, terms)
+    ticket = new_request(open_desk(workspace, seat), project, terms)
     if as_json:
         print_json({"id": ticket.id, "path": ticket.path, "mode": mode, "state": "requested"})
     else:
@@ -80,7 +81,6 @@ def new(
 @workspace_option
 def approve(name: str, mode: str, yes: bool, seat: str | None, workspace: str | None) -> None:
     """Approve the request ID, as it now reads, for one mode."""
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.dispatch import requesting
 
     def confirm(summary: str) -> bool:
@@ -89,10 +89,10 @@ def approve(name: str, mode: str, yes: bool, seat: str | None, workspace: str | 
                 "approval needs the user's confirmation, and there is no terminal to ask at\n"
                 "  help: the user runs this in a terminal, or adds --yes"
             )
-        click.echo(printable(summary))
+        say(summary)
         return yes or click.confirm(f"Approve it for {mode}?")
 
-    ticket = requesting.approve(Desk(workspace, seat), name, mode, confirm)
+    ticket = requesting.approve(open_desk(workspace, seat), name, mode, confirm)
     click.echo(f"Approved {ticket.id} for {mode}.")
 
 
@@ -107,10 +107,9 @@ def run(
     name: str, mode: str, dry_run: bool, seat: str | None, workspace: str | None, as_json: bool
 ) -> None:
     """Run the approved request ID, once, and record its result."""
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.dispatch import running
 
-    desk = Desk(workspace, seat)
+    desk = open_desk(workspace, seat)
     if not dry_run:
         done = running.run(desk, name, mode)
         _recorded(done, as_json)
@@ -126,7 +125,7 @@ def run(
     else:
         lines = [shlex.join(call.command), f"in: {call.cwd}", f"timeout: {call.timeout:g} s"]
         lines += [f"environment: {', '.join(call.env)}", "standard input:", "", call.prompt]
-        click.echo(printable("\n".join(lines)))
+        say("\n".join(lines))
 
 
 @dispatch.command()
@@ -156,14 +155,13 @@ def record(
 ) -> None:
     """Record the result of the approved request ID, when it was run by hand."""
     from teaparty_site.base.decoding import decode
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.dispatch import running
 
     report = ""
     if output:
         with click.open_file(output, "rb") as file:
             report = decode(file.read()).text
-    _recorded(running.record(Desk(workspace, seat), name, status, report), as_json)
+    _recorded(running.record(open_desk(workspace, seat), name, status, report), as_json)
 
 
 @dispatch.command()
@@ -184,13 +182,12 @@ def review(
     as_json: bool,
 ) -> None:
     """Check a result's sections and edits, and show its diff. ID is its own or its request's."""
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.dispatch import reviewing
 
     if accept and reject:
         raise UsageError("a result cannot be both accepted and rejected\n  help: choose one")
     decision = "accepted" if accept else "rejected" if reject else ""
-    found = reviewing.review(Desk(workspace, seat), name, decision, anyway)
+    found = reviewing.review(open_desk(workspace, seat), name, decision, anyway)
     if as_json:
         print_json(found._asdict())
     else:
@@ -199,7 +196,7 @@ def review(
         lines += [f"note: {notice}" for notice in found.notices]
         lines += [f"problem: {problem}" for problem in found.problems]
         lines.append(f"Review: {found.review or 'not decided; add --accept or --reject'}")
-        click.echo(printable("\n".join(filter(None, lines))))
+        say("\n".join(filter(None, lines)))
     if found.problems and accept and not anyway:
         raise TeaPartyError("the result has problems\n  help: use --reject, or add --anyway")
     if found.problems and not decision:
@@ -212,16 +209,15 @@ def review(
 @json_option
 def list_requests(seat: str | None, workspace: str | None, as_json: bool) -> None:
     """Show where each request stands, newest first."""
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.dispatch.tickets import listing
 
-    rows = listing(Desk(workspace, seat))
+    rows = listing(open_desk(workspace, seat))
     if as_json:
         print_json(rows)
         return
     for row in rows:
         mode, goal = row["approved_mode"] or row["mode"], " ".join(row["goal"].split())[:60]
-        click.echo(printable(f"{row['id']}  {row['state']:10} {mode:9} {row['status']:7} {goal}"))
+        say(f"{row['id']}  {row['state']:10} {mode:9} {row['status']:7} {goal}")
     if not rows:
         click.echo("No requests.")
 

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.cli.options import printable, seat_option, workspace_option
+from teaparty_site.cli.options import say, seat_option, workspace_option
 
 _PATIENCE = 2  # seconds to wait for standard input
 
@@ -29,7 +29,7 @@ class _NeverBlocking(click.Command):
         try:
             return super().invoke(ctx)
         except TeaPartyError as error:
-            click.echo(printable(f"error: {error}"), err=True)
+            say(f"error: {error}", err=True)
             ctx.exit(1)
 
 

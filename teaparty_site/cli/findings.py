@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from teaparty_site.base.findings import Finding
-from teaparty_site.cli.options import printable
+from teaparty_site.cli.options import printable, say
 
 _FIRST_FEW = 5
 
@@ -50,7 +50,7 @@ def print_grouped(findings: Sequence[Finding], in_baseline: int) -> None:
         colour = "red" if group[0].level == "error" else "yellow"
         click.secho(f"\n{code} ({len(group):,})", fg=colour, bold=True)
         for finding in group[:_FIRST_FEW]:
-            click.echo(printable(str(finding)))
+            say(str(finding))
         if len(group) > _FIRST_FEW:
             click.echo(f"… and {len(group) - _FIRST_FEW:,} more; `teaparty check` lists them all")
     click.echo(f"\n{tally(findings, in_baseline)}")

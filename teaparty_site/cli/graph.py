@@ -8,8 +8,9 @@ import click
 
 from teaparty_site.cli.options import (
     json_option,
+    open_desk,
     print_json,
-    printable,
+    say,
     seat_option,
     workspace_option,
 )
@@ -146,13 +147,12 @@ def export(
     from teaparty_site.asking.graph_export import FORMATS
     from teaparty_site.base.disk import write_atomically
     from teaparty_site.graph.knowledge import Knowledge
-    from teaparty_site.operations.desk import Desk
 
     if as_json and form not in (None, "json"):
         raise click.UsageError(f"--json and --format {form} disagree; give one of them")
     file = Path(output).expanduser()
     form = "json" if as_json else form or _ENDINGS.get(file.suffix.lower(), "json")
-    desk = Desk(workspace, seat)
+    desk = open_desk(workspace, seat)
     data = FORMATS[form](Knowledge(desk.links())).encode(errors="replace")
     if output == "-":
         click.echo(data, nl=False)
@@ -174,13 +174,12 @@ def _answer(
     **bounds: Any,
 ) -> bool:
     from teaparty_site.asking.graph import ask
-    from teaparty_site.operations.desk import Desk
 
-    rows = ask(Desk(workspace, seat).links(), question, *nodes, **bounds)
+    rows = ask(open_desk(workspace, seat).links(), question, *nodes, **bounds)
     if as_json:
         print_json(rows)
     elif rows:
-        click.echo(printable("\n".join(map(line, rows)).rstrip("\n")))
+        say("\n".join(map(line, rows)).rstrip("\n"))
     else:
         click.echo(nothing, err=True)
     return bool(rows)

@@ -10,6 +10,7 @@ import click
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.cli.options import (
     json_option,
+    open_desk,
     print_json,
     printable,
     seat_option,
@@ -73,7 +74,6 @@ def grep(
     """
     from teaparty_site.asking import grep as asking
     from teaparty_site.asking.grep_texts import texts
-    from teaparty_site.operations.desk import Desk
 
     if not regexp and not words:
         raise click.UsageError("give a pattern (-w is the workspace; for words, use --word-regexp)")
@@ -81,7 +81,7 @@ def grep(
     before, after = (0 if mode else context if n is None else n for n in (before, after))
     options |= {"ignore_case": case == "ignore", "smart_case": case == "smart"}
     try:
-        desk = Desk(workspace, seat)
+        desk = open_desk(workspace, seat)
         view, paths = desk.view(), [_in_workspace(desk, path) for path in typed]
         lines = list(
             asking.grep(view, patterns, paths=paths, before=before, after=after, **options)

@@ -5,13 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from teaparty_site.cli.options import (
-    json_option,
-    print_json,
-    printable,
-    seat_option,
-    workspace_option,
-)
+from teaparty_site.cli.options import json_option, print_json, say, seat_option, workspace_option
 
 if TYPE_CHECKING:
     from teaparty_site.operations.handoff import Bench
@@ -38,7 +32,7 @@ def _report(verb: str, path: str, as_json: bool) -> None:
     if as_json:
         print_json({"path": path})
     else:
-        click.echo(printable(f"{verb} {path}"))
+        say(f"{verb} {path}")
 
 
 @click.group()
@@ -99,7 +93,7 @@ def prompt(
     if as_json:
         print_json(call._asdict() | {"prompt": text})
     else:
-        click.echo(printable(text))
+        say(text)
 
 
 @handoff.command()

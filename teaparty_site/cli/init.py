@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from teaparty_site.base.errors import UsageError
-from teaparty_site.cli.options import json_option, print_json, printable
+from teaparty_site.cli.options import json_option, print_json, say
 from teaparty_site.starter import LANGUAGES
 
 
@@ -56,4 +56,4 @@ def init(
         ]
     else:
         lines = [f"{root} is a workspace already. Nothing changed."]
-    click.echo(printable("\n".join([*lines, *(f"note: {notice}" for notice in done.notices)])))
+    say("\n".join([*lines, *(f"note: {notice}" for notice in done.notices)]))

@@ -13,6 +13,7 @@ from teaparty_site.cli.options import (
     json_option,
     print_json,
     printable,
+    say,
     seat_option,
     workspace_option,
 )
@@ -196,6 +197,6 @@ def _report(editor: Editor, as_json: bool, remark: str = "", **more: object) -> 
 
 
 def _print(lines: list[str], warnings: list[str]) -> None:
-    click.echo(printable("\n".join(lines)))
+    say("\n".join(lines))
     for warning in warnings:
-        click.echo(printable(f"warning: {warning}"), err=True)
+        say(f"warning: {warning}", err=True)

@@ -4,7 +4,7 @@ import click
 
 from teaparty_site import __version__
 from teaparty_site.base.errors import UsageError
-from teaparty_site.cli.options import seat_option, workspace_option
+from teaparty_site.cli.options import open_desk, seat_option, workspace_option
 
 
 @click.command()
@@ -15,9 +15,8 @@ from teaparty_site.cli.options import seat_option, workspace_option
 )
 def mcp(workspace: str | None, seat: str | None, allow_write: bool) -> None:
     """Serve one seat's memory to an agent, over MCP on standard input and output."""
-    from teaparty_site.operations.desk import Desk
 
-    desk = Desk(workspace, seat)
+    desk = open_desk(workspace, seat)
     try:
         from teaparty_site.mcp_server import server_for
     except ImportError as error:

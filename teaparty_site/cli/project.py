@@ -5,8 +5,10 @@ import click
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.cli.options import (
     json_option,
+    open_desk,
     print_json,
     printable,
+    say,
     seat_option,
     workspace_option,
 )
@@ -37,16 +39,15 @@ def new(
     as_json: bool,
 ) -> None:
     """Seed projects/ID with a protocol, memory, a map and adapters. The acting seat owns it."""
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.projects import new_project
     from teaparty_site.operations.sync import sync_project
 
-    desk = Desk(workspace, seat)
+    desk = open_desk(workspace, seat)
     started = new_project(desk, name, owners, read, idea)
     adapters = sync_project(desk, started.folder)
     problems = [f"{c.path}:{c.line}: {c.problem}\n  help: {c.help}" for c in adapters if c.problem]
     for problem in problems:
-        click.echo(printable(f"warning: {problem}"), err=True)
+        say(f"warning: {problem}", err=True)
     if as_json:
         print_json(started._asdict() | {"adapters": [c._asdict() for c in adapters]})
         return
@@ -56,7 +57,7 @@ def new(
         *(f"Added TeaParty's part to {c.path}." for c in adapters if c.action == "update"),
         f"Next: fill in {started.folder}/.teaparty/protocol.md.",
     ]
-    click.echo(printable("\n".join(lines)))
+    say("\n".join(lines))
 
 
 @project.command("map")
@@ -69,10 +70,9 @@ def refresh(name: str | None, seat: str | None, workspace: str | None, as_json: 
 
     With no ID: the project that you are in, else every one whose map the seat may write.
     """
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.projects import folders_to_map, map_path, refresh_map
 
-    desk = Desk(workspace, seat)
+    desk = open_desk(workspace, seat)
     changed, problems = {}, []
     for folder in folders_to_map(desk, name):
         try:
@@ -83,6 +83,6 @@ def refresh(name: str | None, seat: str | None, workspace: str | None, as_json: 
         print_json([{"path": path, "changed": fresh} for path, fresh in changed.items()])
     elif changed or not problems:
         lines = [f"{path}: {'refreshed' if new else 'up to date'}" for path, new in changed.items()]
-        click.echo(printable("\n".join(lines) or f"The seat {desk.seat} has no map to refresh."))
+        say("\n".join(lines) or f"The seat {desk.seat} has no map to refresh.")
     if problems:
         raise TeaPartyError(printable("\nerror: ".join(problems)))

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import click
 
 from teaparty_site.cli.options import (
     json_option,
+    open_desk,
     print_json,
-    printable,
+    say,
     seat_option,
     workspace_option,
 )
-
-if TYPE_CHECKING:
-    from teaparty_site.operations.desk import Desk
 
 
 @click.group()
@@ -32,15 +29,15 @@ def inventory(workspace: str | None, seat: str | None, as_json: bool) -> None:
     """Classify each Claude Code and Codex file, and say what becomes of it."""
     from teaparty_site.operations.inventory import inventory
 
-    items = inventory(_desk(workspace, seat))
+    items = inventory(open_desk(workspace, seat))
     if as_json:
         print_json({"files": [item._asdict() for item in items]})
         return
     for item in items:
         fate = f" -> {item.target}" if item.target else f"  ({item.reason})"
-        _say(f"{item.action:<10}{item.kind:<18}{item.path}{fate}")
+        say(f"{item.action:<10}{item.kind:<18}{item.path}{fate}")
     if not items:
-        _say("No provider's files found. `teaparty protocol sync` generates them.")
+        say("No provider's files found. `teaparty protocol sync` generates them.")
 
 
 @protocol.command()
@@ -52,19 +49,19 @@ def migrate(yes: bool, workspace: str | None, seat: str | None, as_json: bool) -
     """Copy rules, skills, roles and agent memory into place. Nothing is deleted."""
     from teaparty_site.operations.migrate import migrate
 
-    copies = migrate(_desk(workspace, seat), write=yes)
+    copies = migrate(open_desk(workspace, seat), write=yes)
     if as_json:
         print_json({"dry_run": not yes, "files": [copy._asdict() for copy in copies]})
     else:
         for copy in copies:
             if copy.problem:
-                _say(f"{copy.path}: not copied: {copy.problem}\n  help: {copy.help}")
+                say(f"{copy.path}: not copied: {copy.problem}\n  help: {copy.help}")
             elif copy.action == "copy":
-                _say(f"{'copied' if yes else 'would copy'} {copy.path} -> {copy.target}")
+                say(f"{'copied' if yes else 'would copy'} {copy.path} -> {copy.target}")
         if not any(copy.action == "copy" for copy in copies):
-            _say("Nothing to copy.")
+            say("Nothing to copy.")
         else:
-            _say("Next: `teaparty protocol sync`." if yes else "A dry run: add --yes to copy.")
+            say("Next: `teaparty protocol sync`." if yes else "A dry run: add --yes to copy.")
     _exit(yes and any(copy.problem for copy in copies))
 
 
@@ -80,18 +77,18 @@ def sync(
     """Generate each provider's entry file, rules, skills, agents, hooks and MCP entry."""
     from teaparty_site.operations.sync import sync
 
-    changes = sync(_desk(workspace, seat), dry_run=dry_run, force=force)
+    changes = sync(open_desk(workspace, seat), dry_run=dry_run, force=force)
     if as_json:
         print_json({"dry_run": dry_run, "files": [change._asdict() for change in changes]})
     else:
         for change in changes:
             if change.problem:
-                _say(f"{change.path}:{change.line}: kept: {change.problem}\n  help: {change.help}")
+                say(f"{change.path}:{change.line}: kept: {change.problem}\n  help: {change.help}")
             elif change.action != "unchanged":
-                _say(f"{change.action:<8}{change.path}")
+                say(f"{change.action:<8}{change.path}")
         counts = Counter(change.action for change in changes)
         summary = ", ".join(f"{action}: {count}" for action, count in sorted(counts.items()))
-        _say(summary + (" (a dry run: nothing was written)" if dry_run else ""))
+        say(summary + (" (a dry run: nothing was written)" if dry_run else ""))
     _exit(any(change.problem for change in changes))
 
 
@@ -103,25 +100,15 @@ def audit(workspace: str | None, seat: str | None, as_json: bool) -> None:
     """Report drift, missing protocols and context, stale maps and stray memory; exit 1 if any."""
     from teaparty_site.operations.audit import audit
 
-    lapses = audit(_desk(workspace, seat))
+    lapses = audit(open_desk(workspace, seat))
     if as_json:
         print_json({"ok": not lapses, "findings": [lapse._asdict() for lapse in lapses]})
     else:
         for lapse in lapses:
-            _say(f"{lapse.path}:{lapse.line}: error[{lapse.code}]: {lapse.problem}")
-            _say(f"  help: {lapse.help}")
-        _say(f"{len(lapses)} to mend." if lapses else "Everything is in step.")
+            say(f"{lapse.path}:{lapse.line}: error[{lapse.code}]: {lapse.problem}")
+            say(f"  help: {lapse.help}")
+        say(f"{len(lapses)} to mend." if lapses else "Everything is in step.")
     _exit(bool(lapses))
-
-
-def _desk(workspace: str | None, seat: str | None) -> Desk:
-    from teaparty_site.operations.desk import Desk
-
-    return Desk(workspace, seat)
-
-
-def _say(text: str) -> None:
-    click.echo(printable(text))
 
 
 def _exit(failed: bool) -> None:

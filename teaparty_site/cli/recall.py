@@ -8,8 +8,10 @@ import click
 
 from teaparty_site.cli.options import (
     json_option,
+    open_desk,
     print_json,
     printable,
+    say,
     seat_option,
     workspace_option,
 )
@@ -80,11 +82,10 @@ def recall(
     QUERY is a question or keywords. It may hold "a phrase", -word, and filters such as tag:tea.
     """
     from teaparty_site.operations import recall as operation
-    from teaparty_site.operations.desk import Desk
 
     if not query and not any(filters.values()):
         raise click.UsageError("Give a QUERY or a filter.")
-    desk = Desk(workspace, seat)
+    desk = open_desk(workspace, seat)
     results = operation.recall(desk, " ".join(query), limit, related=related, **filters)
     if as_json:
         print_json([asdict(hit) for hit in results.hits])
@@ -94,7 +95,7 @@ def recall(
         if not results.hits:
             click.echo("Nothing matches.", err=True)
     if results.suggestion:
-        click.echo(printable(f"Did you mean: {results.suggestion}"), err=True)
+        say(f"Did you mean: {results.suggestion}", err=True)
 
 
 def _show(hit: "Hit") -> None:
@@ -121,11 +122,10 @@ def reindex(workspace: str | None, seats: tuple[str, ...]) -> None:
     """Rebuild the recall indexes from nothing. A query keeps its own up to date."""
     from teaparty_site.base.names import PUBLIC
     from teaparty_site.operations import recall as operation
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.workspace.locate import find_root, load_config
 
     names = seats or (*load_config(find_root(workspace)).seats, PUBLIC)
-    for desk in [Desk(workspace, name) for name in dict.fromkeys(names)]:
+    for desk in [open_desk(workspace, name) for name in dict.fromkeys(names)]:
         notes, facts = operation.reindex(desk)
         click.echo(
             f"{desk.seat}: {notes} note{'s' * (notes != 1)}, {facts} fact{'s' * (facts != 1)}"

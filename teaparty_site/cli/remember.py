@@ -3,7 +3,13 @@
 import click
 
 from teaparty_site.base.errors import UsageError
-from teaparty_site.cli.options import json_option, print_json, seat_option, workspace_option
+from teaparty_site.cli.options import (
+    json_option,
+    open_desk,
+    print_json,
+    seat_option,
+    workspace_option,
+)
 
 
 @click.command()
@@ -44,11 +50,10 @@ def remember(
 ) -> None:
     """Add the fact TEXT, or a link. By default only the writing seat may read it."""
     from teaparty_site.operations import remember as operation
-    from teaparty_site.operations.desk import Desk
 
     if text is not None and not (start or end or kind):
         added = operation.remember(
-            Desk(workspace, seat),
+            open_desk(workspace, seat),
             text,
             subject=subject,
             source=source,
@@ -60,7 +65,7 @@ def remember(
         )
     elif start and end and not (text or subject or tags or supersedes):
         added = operation.remember_link(
-            Desk(workspace, seat),
+            open_desk(workspace, seat),
             start,
             end,
             kind or "related",

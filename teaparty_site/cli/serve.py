@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import click
 
-from teaparty_site.cli.options import printable, workspace_option
+from teaparty_site.cli.options import say, workspace_option
 
 
 @click.command()
@@ -23,7 +23,7 @@ def serve(workspace: str | None, seats: tuple[str, ...], port: int) -> None:
     from teaparty_site.preview.session import Preview
     from teaparty_site.workspace.locate import find_root
 
-    preview = Preview(find_root(workspace), seats, port, lambda text: click.echo(printable(text)))
+    preview = Preview(find_root(workspace), seats, port, say)
     click.echo("Serving on this machine only. Press Ctrl+C to stop.", err=True)
     with suppress(KeyboardInterrupt):
         preview.run()

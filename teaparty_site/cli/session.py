@@ -5,8 +5,10 @@ import click
 from teaparty_site.base.errors import UsageError
 from teaparty_site.cli.options import (
     json_option,
+    open_desk,
     print_json,
     printable,
+    say,
     seat_option,
     workspace_option,
 )
@@ -34,10 +36,9 @@ def start(
     project: str | None, named: str | None, workspace: str | None, seat: str | None, as_json: bool
 ) -> None:
     """Print the briefing: where work stopped, the project, and what awaits review."""
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.sessions import enter
 
-    briefing = enter(Desk(workspace, seat), _one_of(project, named))
+    briefing = enter(open_desk(workspace, seat), _one_of(project, named))
     if as_json:
         print_json(briefing.as_data())
     else:
@@ -66,20 +67,21 @@ def end(
     """Append to today's log, move the project's focus, and record its decisions."""
     from datetime import datetime
 
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.sessions import leave
-    from teaparty_site.protocols.memory import Entry
+    from teaparty_site.protocols.labelled import Entry
 
     entry = Entry("", list(done), list(decided), list(ahead))
-    left = leave(Desk(workspace, seat), _one_of(project, named), entry, datetime.now().astimezone())
+    left = leave(
+        open_desk(workspace, seat), _one_of(project, named), entry, datetime.now().astimezone()
+    )
     if as_json:
         print_json(left.as_data())
         return
     for written in left.written:
         readers = ", ".join(written.readers)
-        click.echo(printable(f"Wrote the {written.kind} to {written.path} (read by {readers})"))
+        say(f"Wrote the {written.kind} to {written.path} (read by {readers})")
     for notice in left.notices:
-        click.echo(printable(notice))
+        say(notice)
 
 
 def _one_of(argument: str | None, option: str | None) -> str | None:

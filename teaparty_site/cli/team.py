@@ -11,15 +11,15 @@ import click
 
 from teaparty_site.cli.options import (
     json_option,
+    open_desk,
     print_json,
-    printable,
+    say,
     seat_option,
     workspace_option,
 )
 
 if TYPE_CHECKING:
     from teaparty_site.markup.tables import Names
-    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.team.writing import Writer
 
 _project_option = click.option(
@@ -33,24 +33,20 @@ def _common(command: Callable[..., None]) -> Callable[..., None]:
     return _project_option(workspace_option(seat_option(json_option(command))))
 
 
-def _desk(options: dict[str, Any]) -> Desk:
-    from teaparty_site.operations.desk import Desk
-
-    return Desk(options["workspace"], options["seat"])
-
-
 def _writer(options: dict[str, Any]) -> Writer:
     from teaparty_site.operations.team.writing import Writer
 
-    return Writer(_desk(options), options["project"], datetime.now())
+    return Writer(
+        open_desk(options["workspace"], options["seat"]), options["project"], datetime.now()
+    )
 
 
-def _say(options: dict[str, Any], data: object, lines: Iterable[str]) -> None:
+def _report(options: dict[str, Any], data: object, lines: Iterable[str]) -> None:
     if options["as_json"]:
         print_json(data)
     else:
         for line in lines:
-            click.echo(printable(line.rstrip()))
+            say(line.rstrip())
 
 
 @click.group()
@@ -68,11 +64,11 @@ def init(language: str | None, parts: tuple[str, ...], **options: Any) -> None:
     """Lay out team/, the pointer in CLAUDE.md and the git-ignore entry."""
     from teaparty_site.operations.team.layout import init_team
 
-    desk = _desk(options)
+    desk = open_desk(options["workspace"], options["seat"])
     chinese = (language or desk.view().settings.language).startswith("zh")
     files = init_team(desk, options["project"], chinese, parts)
     data = {"written": [p for p in files if files[p]], "kept": [p for p in files if not files[p]]}
-    _say(options, data, (f"{'wrote' if new else 'kept '} {path}" for path, new in files.items()))
+    _report(options, data, (f"{'wrote' if new else 'kept '} {path}" for path, new in files.items()))
 
 
 @team.command()
@@ -82,7 +78,7 @@ def status(**options: Any) -> None:
     from teaparty_site.operations.team.layout import find_team
     from teaparty_site.protocols.team.order import critical_path
 
-    found = find_team(_desk(options), options["project"])
+    found = find_team(open_desk(options["workspace"], options["seat"]), options["project"])
     data = {
         "team": found.folder,
         "run": found.run,
@@ -105,7 +101,7 @@ def status(**options: Any) -> None:
     lines.append(f"May start now: {', '.join(found.ready) or 'nothing'}")
     lines += (f"Needs the user: {question}" for question in found.need_user)
     lines += (f"Open request {r.id}: {r.words}" for r in found.open_requests)
-    _say(options, data, lines)
+    _report(options, data, lines)
 
 
 @team.command("set")
@@ -127,7 +123,7 @@ def set_(part: str, if_updated: str | None, **options: Any) -> None:
         column: options[key] or "-" for key, column in columns.items() if options[key] is not None
     }
     row = _writer(options).set(part, values, if_updated)
-    _say(options, row, [f"{row['part']} updated {row['updated']}"])
+    _report(options, row, [f"{row['part']} updated {row['updated']}"])
 
 
 @team.command()
@@ -140,7 +136,7 @@ def done(step: str, sha: str, **options: Any) -> None:
     lines = [f"{result['done']} {'is done' if result['recorded'] else 'was recorded already'}"]
     lines.append(f"Unblocks: {', '.join(result['unblocks']) or 'nothing'}")
     lines += (f"warning: it needs {need}, which is not done" for need in result["still_needs"])
-    _say(options, result, lines)
+    _report(options, result, lines)
 
 
 @team.command()
@@ -150,7 +146,7 @@ def done(step: str, sha: str, **options: Any) -> None:
 def request(words: str, owner: str | None, **options: Any) -> None:
     """Add a request, in the user's own words."""
     name = _writer(options).request(words, owner)
-    _say(options, {"id": name}, [name])
+    _report(options, {"id": name}, [name])
 
 
 @team.command()
@@ -162,7 +158,7 @@ def request(words: str, owner: str | None, **options: Any) -> None:
 def issue(problem: str, to: str, at: str, by: str, **options: Any) -> None:
     """Tell a part of a problem in its files."""
     line = _writer(options).issue(problem, to, at, by)
-    _say(options, {"line": line}, [line])
+    _report(options, {"line": line}, [line])
 
 
 @team.command()
@@ -172,7 +168,7 @@ def issue(problem: str, to: str, at: str, by: str, **options: Any) -> None:
 def decision(words: str, by: str | None, **options: Any) -> None:
     """Add a numbered decision."""
     name = _writer(options).decision(words, by)
-    _say(options, {"id": name}, [name])
+    _report(options, {"id": name}, [name])
 
 
 @team.command()
@@ -183,14 +179,14 @@ def patrol(everything: bool, **options: Any) -> None:
     from teaparty_site.operations.team.layout import find_team
     from teaparty_site.operations.team.patrol import new_alerts
 
-    desk, now = _desk(options), datetime.now()
+    desk, now = open_desk(options["workspace"], options["seat"]), datetime.now()
     found = find_team(desk, options["project"])
     alerts = list(found.alerts(now)) if everything else new_alerts(desk, found, now)
     lines = [
         f"Needs the user: {a.text}" if a.kind == "need_user" else f"{a.part} is {a.kind}: {a.text}"
         for a in alerts
     ]
-    _say(options, {"alerts": [a._asdict() for a in alerts]}, lines or ["Nothing new."])
+    _report(options, {"alerts": [a._asdict() for a in alerts]}, lines or ["Nothing new."])
 
 
 @team.command()
@@ -202,6 +198,6 @@ def lint(message: str, **options: Any) -> None:
     from teaparty_site.protocols.team.messages import message_problems
 
     problems = message_problems(decode(sys.stdin.buffer.read()).text if message == "-" else message)
-    _say(options, {"ok": not problems, "problems": problems}, problems or ["ok"])
+    _report(options, {"ok": not problems, "problems": problems}, problems or ["ok"])
     if problems:
         sys.exit(1)

@@ -13,6 +13,7 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import PUBLIC, NotePath, closest, fold, name_of, nfc, note_path
+from teaparty_site.operations.changes import unless_there
 from teaparty_site.operations.desk import Desk
 from teaparty_site.protocols.maps import file_list, has_list, with_list
 from teaparty_site.protocols.memory import Memory
@@ -67,7 +68,7 @@ def new_project(
         for path in created:
             desk.require("write", path)
         for path in created:
-            desk.edit(path, partial(_unless_there, texts[path]))
+            desk.edit(path, partial(unless_there, texts[path]))
         if f"{folder}/map.md" in created:
             refresh_map(desk, folder)
     return Started(name, folder, sorted(desk.verdict(f"{folder}/").readers), created, kept)
@@ -170,7 +171,3 @@ def _idea(desk: Desk, typed: str) -> str:
     raise TeaPartyError(
         f"{problem} called {quoted(typed, 200)}\n  help: give the idea's path in the workspace"
     )
-
-
-def _unless_there(seed: str, text: str | None) -> str:
-    return seed if text is None else text

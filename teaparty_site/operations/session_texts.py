@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import NotePath
-from teaparty_site.base.secrets import scrub
 from teaparty_site.markup.document import Dialect
-from teaparty_site.protocols.memory import Entry
+from teaparty_site.operations.escaping import HIDING, as_text
+from teaparty_site.protocols.labelled import FOCUS_WORDS, Entry
 from teaparty_site.view import Note
 from teaparty_site.workspace.header import split_header
 from teaparty_site.workspace.notes import read_note
@@ -25,35 +25,8 @@ WORDS = {
     "en": Words("Done", "Decided", "Next", "Current focus", "Earlier, until {}"),
     "zh": Words("完成", "决定", "下一步", "当前重点", "此前（至 {}）"),
 }
-_INVISIBLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufdd0-\ufdef\ufeff]+")
-_KEPT = re.compile(r"(`[^`]+`(?!`)|(?<!!)\[\[[^\[\]`<\\]+\]\]|https?://[\w./?=&#%~+:@-]*[\w/])")
-_HIDING = re.compile(r"%%|<!--|-->|[\[［【] ?[!！]|!!!|\?\?\?")
-# Entities where a backslash would not do: comments and markers are found before Markdown is read.
-_AS_ENTITY = re.compile(
-    r"%(?=%)|(?<=%)%|<|(?<=--)>|(?:(?<=[\[［【])|(?<=[\[［【] ))[!！]|(?<=!)!|(?<=\?)\?"
-    r"|!(?=\[)|&(?=#?\w+;)|[`$^]|=(?==)"
-)
-_AS_ESCAPE = re.compile(r"[\\*~]|(?<![^\W_])_|_(?![^\W_])|#$")
-_OPENS_A_BLOCK = re.compile(r"^(?:[#>+|-]|\[(?!\[))|^([0-9]+)([.)])(?= |$)")
-_FOCUS_HEADING = re.compile(
-    r"(#{1,6}) +\W{0,4}(?:(?:current )?focus|now|(?:当前|目前|本周)的?(?:焦点|重点)|焦点)[:：]? *",
-    re.I,
-)
+_FOCUS_HEADING = re.compile(rf"(#{{1,6}}) +\W{{0,4}}(?:{FOCUS_WORDS})[:：]? *", re.I)
 _UPDATED = re.compile(r"^(updated: *[\"']?)[0-9]{4}-[0-9]{2}-[0-9]{2}(?=[\"']? *$)", re.MULTILINE)
-
-
-def one_line(text: str) -> str:
-    return _INVISIBLE.sub(" ", scrub(text.encode(errors="replace").decode())).strip()
-
-
-def as_text(line: str) -> str:
-    """Markdown that reads as `line`. Links and code work; nothing opens a block or hides one."""
-    pieces = _KEPT.split(line)
-    for place, piece in enumerate(pieces):
-        if not place % 2 or _HIDING.search(piece):
-            escaped = _AS_ESCAPE.sub(r"\\\g<0>", piece)
-            pieces[place] = _AS_ENTITY.sub(lambda found: f"&#{ord(found[0])};", escaped)
-    return _OPENS_A_BLOCK.sub(lambda m: f"{m[1] or ''}\\{m[2] or m[0]}", "".join(pieces))
 
 
 def with_entry(path: str, text: str | None, entry: Entry, day: str, words: Words) -> str:
@@ -87,7 +60,7 @@ def with_focus(path: str, text: str | None, ahead: list[str], day: str, words: W
             lines[place] = f"{'#' * max(len(label[1]), 2)} {earlier}"
             break
     first = next((i for i in range(top, len(lines)) if lines[i].strip()), None)
-    if first is not None and lines[first].startswith("# ") and not _HIDING.search(lines[first]):
+    if first is not None and lines[first].startswith("# ") and not HIDING.search(lines[first]):
         lines[first] += "\n"
         top = first + 1
     rest = "\n".join(lines[top:]).lstrip("\n")

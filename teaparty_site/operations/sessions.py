@@ -12,7 +12,9 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.operations import session_texts as texts
 from teaparty_site.operations.checkpoints import Checkpoints, seat_folder
 from teaparty_site.operations.desk import Desk
-from teaparty_site.protocols.memory import Entry, Memory
+from teaparty_site.operations.escaping import one_line
+from teaparty_site.protocols.labelled import Entry
+from teaparty_site.protocols.memory import Memory
 
 Change = Callable[[str | None], str]
 
@@ -41,7 +43,7 @@ def enter(desk: Desk, project: str | None, here: Path | None = None) -> Briefing
 def leave(desk: Desk, name: str | None, given: Entry, now: datetime) -> Left:
     """Every right is checked, and every change tried, before a file is written."""
     done, decided, ahead = (
-        [line for item in items if (line := texts.one_line(item))]
+        [line for item in items if (line := one_line(item))]
         for items in (given.done, given.decided, given.next)
     )
     if not (done or decided or ahead):
@@ -52,7 +54,7 @@ def leave(desk: Desk, name: str | None, given: Entry, now: datetime) -> Left:
     if project:
         unique = sum(one.id == project.project.id for one in links.view.projects) == 1
         title += TITLE_JOINT + (project.project.id if unique else project.project.folder)
-    entry = Entry(texts.one_line(title), done, decided, ahead)
+    entry = Entry(one_line(title), done, decided, ahead)
     log = _spelt(desk, f"{seat_folder(desk.root, desk.seat)}/.teaparty/sessions/{day}.md")
     desk.require("write", log)
     changes: dict[str, tuple[str, Change]] = {

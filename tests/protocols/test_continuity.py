@@ -92,7 +92,7 @@ def test_twenty_at_once_lose_nothing(town):
 
     from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.sessions import leave
-    from teaparty_site.protocols.memory import Entry
+    from teaparty_site.protocols.labelled import Entry
 
     w, names = town(FILES), [f"item{n:02}" for n in range(20)]
 

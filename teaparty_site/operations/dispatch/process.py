@@ -3,13 +3,14 @@
 import os
 import signal
 import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
+
+from teaparty_site.operations.process_group import end_group
 
 _GRACE = 2  # seconds between asking a worker to stop and ending it
 _KEPT_BYTES = 16 * 1024 * 1024  # from the end of each stream
@@ -52,20 +53,8 @@ def run_worker(
         except KeyboardInterrupt:
             reason = "the run was interrupted"
         finally:
-            _end_group(worker)
+            end_group(worker, _GRACE)
         return Ended(_tail(output), _tail(errors), reason, timed_out)
-
-
-def _end_group(worker: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(worker.pid)], capture_output=True)
-    else:
-        with suppress(OSError, subprocess.TimeoutExpired, KeyboardInterrupt):
-            os.killpg(worker.pid, signal.SIGTERM)
-            worker.wait(_GRACE)
-        with suppress(OSError):
-            os.killpg(worker.pid, signal.SIGKILL)
-    worker.wait()
 
 
 @contextmanager

@@ -1,10 +1,8 @@
 """Name a Codex thread through `codex app-server`. Codex's own files are never touched."""
 
 import json
-import os
 import queue
 import shutil
-import signal
 import subprocess
 import threading
 import time
@@ -13,6 +11,7 @@ from importlib.metadata import version
 
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import quoted
+from teaparty_site.operations.process_group import end_group
 
 
 def name_thread(thread: str, name: str, seconds: float) -> None:
@@ -91,10 +90,4 @@ class _Server:
                 self._process.wait(1)
         finally:
             # The whole group: npm's `codex` is a launcher, and the server is its child.
-            with suppress(OSError):
-                if os.name == "posix":
-                    os.killpg(self._process.pid, signal.SIGKILL)
-                elif self._process.poll() is None:
-                    tree = ["taskkill", "/T", "/F", "/PID", str(self._process.pid)]
-                    subprocess.run(tree, capture_output=True, check=False)
-            self._process.wait()
+            end_group(self._process)

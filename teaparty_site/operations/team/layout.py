@@ -7,6 +7,7 @@ from pathlib import Path
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import fold, folder_of, folders_above, name_of, note_path
+from teaparty_site.operations.changes import ended, unless_there
 from teaparty_site.operations.desk import Desk
 from teaparty_site.operations.team.texts import POINTER, starter
 from teaparty_site.protocols.team.model import Team, teams_in
@@ -54,7 +55,7 @@ def init_team(
     if project is None:
         projects = {known.folder for known in desk.view().projects}
         top = next((f for f in (top, *folders_above(top)) if f in projects), top)
-    changes = {path: partial(_unless_there, text) for path, text in starter(chinese, parts).items()}
+    changes = {path: partial(unless_there, text) for path, text in starter(chinese, parts).items()}
     changes["CLAUDE.md"] = partial(_pointing, POINTER[chinese])
     changes[".gitignore"] = partial(_ignoring, "/team/\n")
     changes = {note_path(f"{top}/{path}"): change for path, change in changes.items()}
@@ -62,14 +63,6 @@ def init_team(
         desk.require("write", path)
         desk.place_of(path)
     return {path: desk.edit(path, change) for path, change in changes.items()}
-
-
-def ended(text: str) -> str:
-    return text if not text or text.endswith("\n") else text + "\n"
-
-
-def _unless_there(seed: str, text: str | None) -> str:
-    return seed if text is None else text
 
 
 def _pointing(pointer: str, text: str | None) -> str:

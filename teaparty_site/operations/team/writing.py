@@ -17,8 +17,9 @@ from teaparty_site.markup.tables import (
     read_tables,
     set_cells,
 )
+from teaparty_site.operations.changes import ended
 from teaparty_site.operations.desk import Desk
-from teaparty_site.operations.team.layout import ended, find_team
+from teaparty_site.operations.team.layout import find_team
 from teaparty_site.operations.team.texts import starter
 from teaparty_site.protocols.team import terms as t
 from teaparty_site.protocols.team.model import Team

@@ -12,7 +12,6 @@ FORMAT = "1"
 FOLDER = ".teaparty/dispatch"
 REQUESTS, RESULTS = f"{FOLDER}/requests", f"{FOLDER}/results"
 STATES = ("requested", "approved", "running", "unreviewed", "accepted", "rejected")
-STATUSES = ("success", "failure", "timeout")
 REVIEWS = ("accepted", "rejected")
 # The keys that are written after a request is digested.
 STAMPS = ("approved_at", "approved_digest", "approved_shown", "started_by", "started_at")
@@ -24,9 +23,8 @@ class Result(NamedTuple):
     request: str  # its id
     project: str
     mode: str
-    status: str  # one of STATUSES, unless written by hand
+    status: str  # success, failure or timeout, unless written by hand
     review: str  # one of REVIEWS, or empty
-    reviewed_by: str
 
 
 class Request(NamedTuple):
@@ -110,5 +108,4 @@ def _result(note: Note) -> Result:
         mode=word(field("mode")),
         status=word(field("status")),
         review=review if review in REVIEWS else "",
-        reviewed_by=field("reviewed_by"),
     )
