@@ -163,7 +163,7 @@ def app_server():
 
 
 def test_the_real_app_server_takes_the_name(place, tmp_path, monkeypatch):
-    tools, home = Path(__file__).parent / "tools/node_modules/.bin", tmp_path / "home"
+    tools, home = Path(__file__).parents[1] / "tools/node_modules/.bin", tmp_path / "home"
     assert NODE and (tools / "codex").exists(), "`make test` installs the tools"
     (home / "codex").mkdir(parents=True)
     monkeypatch.chdir(home)
