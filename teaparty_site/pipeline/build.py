@@ -48,10 +48,11 @@ def build(
     progress: Progress | None = None,
 ) -> Report:
     refuse_foreign_files(folder)
-    job = Job(root, progress or Progress(), renders=True)
+    job = Job(root, progress or Progress())
     baseline = Baseline.read(root / BASELINE)
     every = (*job.config.seats, PUBLIC)
     chosen = list(dict.fromkeys(seat_named(job.config, name) for name in seats)) or every
+    job.seats = chosen
     if strict:
         report = Report(*baseline.sift(job.findings()), refused=True)
         if any(finding.level == "error" for finding in report.findings):

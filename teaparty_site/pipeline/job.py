@@ -1,11 +1,13 @@
 """One run over a workspace. Each step is taken only when something needs its result."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.findings import Finding
+from teaparty_site.base.names import Seat
 from teaparty_site.pipeline.progress import Progress
 from teaparty_site.pipeline.receipts import Receipts
 from teaparty_site.workspace.load import Reader
@@ -15,8 +17,9 @@ if TYPE_CHECKING:
 
 
 class Job:
-    def __init__(self, root: Path, progress: Progress, renders: bool = False) -> None:
-        self.root, self.progress, self._renders = root, progress, renders
+    def __init__(self, root: Path, progress: Progress) -> None:
+        self.root, self.progress = root, progress
+        self.seats: Sequence[Seat] = ()  # whose sites are wanted
         self.cache = cache_folder(root)
         progress.begin("Reading the workspace")
         self._reader = Reader(root)
@@ -30,15 +33,17 @@ class Job:
 
     @cached_property
     def survey(self) -> "Survey":
-        """With every seat's view made, and every text parsed."""
+        """With every note parsed, whole and as each of `seats` reads it."""
         from teaparty_site.checks.survey import Survey
         from teaparty_site.pipeline.documents import parse_notes
 
         survey = self._survey = Survey(self._reader.load(just_looked=True))
         self.fingerprint = survey.workspace.fingerprint
-        views = [survey.whole.view, *(survey.seen_by(seat).view for seat in survey.seats)]
-        notes = dict.fromkeys(note for view in views for note in view.notes.values())
-        parse_notes(notes, self.cache, self.progress, [self._frame] if self._renders else [])
+        dialect = self.config.dialect
+        notes = [file.without((), dialect) for file in survey.workspace.notes.values()]
+        notes += (note for seat in self.seats for note in survey.seen_by(seat).view.notes.values())
+        beside = [self._frame] if self.seats else []
+        parse_notes(dict.fromkeys(notes), self.cache, self.progress, beside)
         return survey
 
     def findings(self) -> list[Finding]:
@@ -57,4 +62,4 @@ class Job:
     def _frame(self) -> None:
         from teaparty_site.site.frame import frame_for
 
-        frame_for(self._survey.seen_by(self.config.owner).view.settings, self.cache)
+        frame_for(self._survey.seen_by(self.seats[0]).view.settings, self.cache)
