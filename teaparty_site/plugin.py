@@ -16,7 +16,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from teaparty_site.access.seats import seat_named
-from teaparty_site.base.disk import SITE_MARKER
+from teaparty_site.base.disk import SITE_MARKER, typed_path
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import NotePath, note_path
 from teaparty_site.checks.baseline import BASELINE, Baseline
@@ -75,9 +75,7 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         server.watch(str(self._root(config)))
 
     def _root(self, config: MkDocsConfig) -> Path:
-        return find_root(
-            Path(config.config_file_path).parent / Path(self.config.workspace).expanduser()
-        )
+        return find_root(Path(config.config_file_path).parent / typed_path(self.config.workspace))
 
     def _with_site(self, files: Files, config: MkDocsConfig) -> Files:
         root, docs = self._root(config), Path(config.docs_dir).resolve()

@@ -1,10 +1,10 @@
 """The verdict on one path, as the build decides it."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 from teaparty_site.access.decisions import Decisions
 from teaparty_site.access.policy import Verdict
+from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
@@ -42,7 +42,7 @@ def explain(decisions: Decisions, typed: str) -> Explained:
 
 
 def spellings(workspace: Workspace, typed: str) -> list[str]:
-    on_disk = Path(typed).expanduser().resolve()
+    on_disk = typed_path(typed).resolve()
     tops = {"": workspace.root, **workspace.outside}
     from_here = [
         note_path(f"{prefix}/{on_disk.relative_to(top).as_posix()}")

@@ -13,10 +13,15 @@ from teaparty_site.base.names import digest
 SITE_MARKER = ".teaparty-site"
 
 
+def typed_path(typed: str | os.PathLike[str]) -> Path:
+    """With `~` expanded. `Path.expanduser` would raise on a name such as `~draft.md`."""
+    return Path(os.path.expanduser(typed))
+
+
 def cache_folder(workspace: Path) -> Path:
     """This workspace's private cache folder, made if need be."""
     if chosen := os.environ.get("TEAPARTY_CACHE"):
-        top = Path(chosen).expanduser().absolute()
+        top = typed_path(chosen).absolute()
     else:
         from platformdirs import user_cache_path
 

@@ -1,11 +1,10 @@
 """`teaparty build`."""
 
 from dataclasses import asdict
-from pathlib import Path
 
 import click
 
-from teaparty_site.base.disk import SITE_MARKER
+from teaparty_site.base.disk import SITE_MARKER, typed_path
 from teaparty_site.cli.findings import finding_data, plural, print_grouped
 from teaparty_site.cli.options import json_option, print_json, workspace_option
 from teaparty_site.cli.progress import shown_progress
@@ -35,7 +34,7 @@ def build(
     from teaparty_site.workspace.locate import find_root
 
     root = find_root(workspace)
-    folder = Path(output).expanduser() if output else root / "site"
+    folder = typed_path(output) if output else root / "site"
     standing = any(folder.glob(f"*/{SITE_MARKER}"))
     context = click.get_current_context()
     report = None

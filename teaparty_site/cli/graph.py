@@ -1,11 +1,11 @@
 """`teaparty graph`."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
+from teaparty_site.base.disk import typed_path
 from teaparty_site.cli.options import (
     json_option,
     open_desk,
@@ -150,7 +150,7 @@ def export(
 
     if as_json and form not in (None, "json"):
         raise click.UsageError(f"--json and --format {form} disagree; give one of them")
-    file = Path(output).expanduser()
+    file = typed_path(output)
     form = "json" if as_json else form or _ENDINGS.get(file.suffix.lower(), "json")
     desk = open_desk(workspace, seat)
     data = FORMATS[form](Knowledge(desk.links())).encode(errors="replace")

@@ -1,10 +1,10 @@
 """`teaparty init`."""
 
 from dataclasses import asdict
-from pathlib import Path
 
 import click
 
+from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import UsageError
 from teaparty_site.cli.options import json_option, print_json, say
 from teaparty_site.starter import LANGUAGES
@@ -39,7 +39,7 @@ def init(
     from teaparty_site.operations.init import init as set_up
     from teaparty_site.workspace.locate import find_root
 
-    given = {Path(typed).expanduser().resolve() for typed in (folder, workspace) if typed}
+    given = {typed_path(typed).resolve() for typed in (folder, workspace) if typed}
     if len(given) > 1:
         raise UsageError("DIR and -w name different folders\n  help: give one of them")
     root = given.pop() if given else find_root(None)

@@ -191,6 +191,7 @@ def patrol(everything: bool, **options: Any) -> None:
 
 @team.command()
 @click.argument("message")
+@workspace_option
 @json_option
 def lint(message: str, **options: Any) -> None:
     """Check a message's tag, form and length. `-` reads it from standard input."""

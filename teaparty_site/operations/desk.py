@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from teaparty_site.base.disk import typed_path
 from teaparty_site.base.editing import edit_file
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
@@ -90,7 +91,7 @@ class Desk:
 
     def path_of(self, typed: str | os.PathLike[str]) -> str:
         """The workspace path of a place on disk, given in full or from the current folder."""
-        place = Path(typed).expanduser().resolve()
+        place = typed_path(typed).resolve()
         for prefix, top in {"": self.root, **self.decisions().workspace.outside}.items():
             if place.is_relative_to(top):
                 return note_path(f"{prefix}/{place.relative_to(top).as_posix()}")

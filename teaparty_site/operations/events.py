@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import SITE_YML, nfc
 from teaparty_site.protocols.checkpoint import Checkpoint
@@ -121,7 +122,7 @@ def _outside(root: Path, declared: tuple[tuple[str, int], ...]) -> dict[str, Pat
         return {}
     from teaparty_site.workspace.files import outside_id
 
-    places = (root / Path(typed.replace("\\", "/")).expanduser() for typed, _ in declared)
+    places = (root / typed_path(typed.replace("\\", "/")) for typed, _ in declared)
     return {f"projects/{outside_id(folder)}": folder for folder in map(Path.resolve, places)}
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from teaparty_site.base.disk import cache_folder
+from teaparty_site.base.disk import cache_folder, typed_path
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import ending_of, folders_above
@@ -85,7 +85,7 @@ class _Layout:
         return target
 
     def project(self, root: Path, typed: str) -> None:
-        path = Path(typed.replace("\\", "/")).expanduser()
+        path = typed_path(typed.replace("\\", "/"))
         real = (root / path).resolve()
         place = (self.mirror(root) / path).resolve()
         if not place.is_relative_to(self._base):

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from teaparty_site.base import limits
+from teaparty_site.base.disk import typed_path
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.media import MEDIA
 from teaparty_site.base.names import SITE_YML, NotePath, ending_of, fold
@@ -30,7 +31,7 @@ def list_files(root: Path, config: Config) -> tuple[Listing, dict[str, Path]]:
     outside: dict[str, Path] = {}
     form = Form(SITE_YML)
     for typed, line in config.projects:
-        folder = (root / Path(typed.replace("\\", "/")).expanduser()).resolve()
+        folder = (root / typed_path(typed.replace("\\", "/"))).resolve()
         if not folder.is_dir():
             form.wrong(line, f"the project {quoted(typed)} is no folder", "mend or remove its path")
         elif folder.is_relative_to(root) or root.is_relative_to(folder):

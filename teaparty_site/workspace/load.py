@@ -8,7 +8,7 @@ from typing import Any
 
 from teaparty_site.base import limits
 from teaparty_site.base.cache import Shelf
-from teaparty_site.base.disk import cache_folder
+from teaparty_site.base.disk import cache_folder, typed_path
 from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.names import NotePath, digest
 from teaparty_site.base.parallel import in_chunks, run_tasks
@@ -59,7 +59,7 @@ class Reader:
         self.config = self._fixed_config or load_config(self.root)
         policy = [
             config_file(self.root),
-            *(self.root / Path(p).expanduser() for p, _ in self.config.projects),
+            *(self.root / typed_path(p.replace("\\", "/")) for p, _ in self.config.projects),
         ]
         self._policy = [(str(place), stamp_of(str(place), settled)) for place in policy if place]
         self._listing, self._outside = self._contents.look(self.config)

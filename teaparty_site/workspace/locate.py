@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.names import SITE_YML
 
@@ -19,7 +20,7 @@ def find_root(given: str | os.PathLike[str] | None) -> Path:
     if given is None:
         here = Path.cwd()
         return next((folder for folder in (here, *here.parents) if _configs(folder)), here)
-    root = Path(given).expanduser()
+    root = typed_path(given)
     if not root.is_dir():
         problem = "is a file" if root.exists() else "does not exist"
         raise UsageError(
