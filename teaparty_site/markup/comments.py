@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from teaparty_site.base.findings import Problem
 from teaparty_site.markup.bounds import count_marks
@@ -10,6 +11,9 @@ from teaparty_site.markup.ranges import Code, Range
 
 _OPENER = re.compile(rb"%%|(?<!\\)<!--")
 _MISLEADING = re.compile(rb"`|~~~")
+_QUOTED = re.compile(rb"[ \t]*>")
+_PRIVATE = re.compile(rb"\[![ \t]*private", re.IGNORECASE)
+_GOES_ON = re.compile(rb"[ \t]*(?:\S|\n[ \t]*>)")
 _PARSE_BUDGET = 40_000_000  # bytes that one note may have parsed again
 _LEAST_CHARGE = 20_000
 _MARK_CHARGE = 20
@@ -32,6 +36,8 @@ def cut_comments(source: Source) -> tuple[Source, list[Problem]]:
             cuts[-1] = (start, len(data))
             line = source.line_in_file(data.count(b"\n", 0, start) + 1)
             problems.append(_unclosed(line) if unclosed else _too_many(line))
+        if halved := next((cut for cut in cuts if _halves_private_callout(data, *cut)), None):
+            problems.append(_halving(source.line_in_file(data.count(b"\n", 0, halved[0]) + 1)))
         source = _without(source, data, cuts)
     return source, problems
 
@@ -53,6 +59,13 @@ def _find(data: bytes) -> tuple[list[Range], bool]:
         if _MISLEADING.search(data, opener.start(), position):
             break
     return cuts, False
+
+
+def _halves_private_callout(data: bytes, start: int, end: int) -> bool:
+    """Whether a comment takes a callout's marker, and would leave the rest of it in the open."""
+    lines = data[start:end].split(b"\n")[1:]
+    last_quotation = takewhile(_QUOTED.match, reversed(lines))
+    return any(map(_PRIVATE.search, last_quotation)) and bool(_GOES_ON.match(data, end))
 
 
 def _without(source: Source, data: bytes, cuts: Sequence[Range]) -> Source:
@@ -89,6 +102,15 @@ def _unclosed(line: int) -> Problem:
         "unclosed-comment",
         "this comment never closes, so the rest of the note is hidden",
         "close it with `%%` or `-->`, or put the opener in backticks if it is meant as text",
+    )
+
+
+def _halving(line: int) -> Problem:
+    return Problem(
+        line,
+        "unclear-access",
+        "this comment ends inside a private callout, and hides its marker",
+        "close it before the callout, or put the opener in backticks if it is meant as text",
     )
 
 

@@ -12,11 +12,13 @@ _LINK = re.compile(
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufdd0-\ufdef]")
 
 
+def uncommented(text: str) -> str:
+    return _COMMENT.sub("", text) if "%%" in text or "<!--" in text else text
+
+
 def plain_words(text: str, redact: bool = False) -> str:
     """`text` without comments, and with each link as its words alone."""
-    text = _UNWRITABLE.sub("", text)
-    if "%%" in text or "<!--" in text:
-        text = _COMMENT.sub("", text)
+    text = uncommented(_UNWRITABLE.sub("", text))
 
     def words(found: re.Match[str]) -> str:
         if found[4] is not None:

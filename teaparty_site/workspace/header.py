@@ -9,7 +9,9 @@ from teaparty_site.base.yaml import YamlError, read_yaml
 from teaparty_site.markup.document import Source
 from teaparty_site.workspace.statement import access_line, doubt
 
-_OPENING = re.compile(r"[\s\u200b\ufeff]*+(-{3,}|\+\+\+|—-?)[ \t\u00a0\u3000]*(?:ya?ml)?\n")
+_OPENING = re.compile(
+    r"[\s\u200b\ufeff]*+(-{3,}|\+\+\+|—-?)[ \t\u00a0\u3000]*(?:ya?ml|(?<=- )#.*)?\n"
+)
 _CLOSING = re.compile(r"^(?: {0,1}-{3,}|\.\.\.|\+\+\+|—-?)[ \t\u00a0\u3000]*$\n?", re.MULTILINE)
 _KEY_LINES = re.compile(r"(?:[^\s:#>*][^:\n]{0,60}:(?: .*)?(?:\n|\Z)(?:[ \t-].*\n)*)+")
 _BARE_STATEMENT = re.compile(

@@ -12,7 +12,7 @@ from teaparty_site.base.names import NotePath, fold, nfc
 from teaparty_site.markup.bounds import excess
 from teaparty_site.markup.comments import cut_comments
 from teaparty_site.markup.document import Dialect, Source
-from teaparty_site.markup.inline import plain_words
+from teaparty_site.markup.inline import plain_words, uncommented
 from teaparty_site.markup.private import Passage, cut_passages, find_passages
 from teaparty_site.view import Note, Shown
 from teaparty_site.workspace.board_keys import board_keys
@@ -82,7 +82,15 @@ def read_note(path: NotePath, data: bytes, properties: tuple[str, ...], redact: 
     )
 
 
+def _without_comments(value: Value) -> Value:
+    """Before a list is split, since a comment may hold commas and spaces, and so span items."""
+    if not isinstance(value, list):
+        return uncommented(as_text(value))
+    return [*uncommented("\0".join(map(as_text, value))).split("\0")]
+
+
 def read_tags(value: Value) -> tuple[str, ...]:
+    value = _without_comments(value)
     items = value if isinstance(value, list) else [value]
     names = [name for item in items for name in as_list(item)]
     if not isinstance(value, list) and len(names) == 1:
@@ -109,7 +117,7 @@ def _shown(
     path: str, header: Table, properties: tuple[str, ...], redact: bool, problems: list[Problem]
 ) -> Shown:
     dated = _DATED_NAME.search(path)
-    aliases = as_list(header.get("aliases", "alias"))
+    aliases = as_list(_without_comments(header.get("aliases", "alias")))
     return Shown(
         title=" ".join(plain_words(header.text("title"), redact).split()),
         aliases=tuple(filter(None, (nfc(plain_words(alias, redact)) for alias in aliases))),
