@@ -13,7 +13,7 @@ class Standstill:
     """Which seat a call acted as, and the workspace's fingerprint, while no file is touched."""
 
     def __init__(self, root: Path, asked: str | None) -> None:
-        asked = os.environ.get("TEAPARTY_SEAT") if asked is None else asked
+        asked = (os.environ.get("TEAPARTY_SEAT", "").strip() or None) if asked is None else asked
         # A binding also depends on the device, so a seat that comes from one is not kept.
         self._names_seat = bool(asked) or (asked is None and "TEAPARTY_PRINCIPAL" not in os.environ)
         self._file = cache_folder(root) / "standstill" / digest(repr(asked), 12)

@@ -45,6 +45,7 @@ class Preview:
         self._stop.set()
 
     def _watch(self, folders: list[Path]) -> None:
+        begun = False
         for changes in watch(
             *folders,
             watch_filter=self._matters,
@@ -55,8 +56,10 @@ class Preview:
             stop_event=self._stop,
             ignore_permission_denied=True,
         ):
-            if changes:
+            # No event tells of what was saved between the last reading and the watch's start.
+            if changes or not (begun or self.sites.is_current()):
                 self._reload({path for _, path in changes})
+            begun = True
             self._open_ports()
             if self._folders != folders:
                 return

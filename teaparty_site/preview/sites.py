@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -38,6 +39,11 @@ class Sites:
         self.version = os.urandom(6).hex()
         self._sites: dict[Seat, Site] = {}  # each as it was last asked for
         self._files: dict[Seat, Outputs] = {}
+
+    def is_current(self) -> bool:
+        with self.changed, suppress(TeaPartyError, OSError):
+            return bool(self.survey and self.survey.workspace is self._reader.load())
+        return False
 
     def reload(self) -> None:
         """Read the workspace again. If that fails, nothing is served until it is mended."""
