@@ -98,3 +98,11 @@ def test_a_note_made_private_while_the_preview_starts_is_not_served(town):
     finally:
         preview.stop()
         thread.join()
+
+
+def test_a_link_that_leads_to_itself_is_refused_in_words(town, monkeypatch):
+    workspace = town({})
+    (workspace.root / "loop").symlink_to("loop")
+    monkeypatch.chdir(workspace.root)
+    for call in (["access", "show"], ["lanes", "status", "--seat", "k", "--project"]):
+        assert workspace.run(*call, "loop").output.startswith("error:")

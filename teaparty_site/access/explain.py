@@ -1,5 +1,7 @@
 """The verdict on one path, as the build decides it."""
 
+import os
+from pathlib import Path
 from typing import NamedTuple
 
 from teaparty_site.access.decisions import Decisions
@@ -42,7 +44,7 @@ def explain(decisions: Decisions, typed: str) -> Explained:
 
 
 def spellings(workspace: Workspace, typed: str) -> list[str]:
-    on_disk = typed_path(typed).resolve()
+    on_disk = Path(os.path.realpath(typed_path(typed)))  # `resolve` raises on a loop
     tops = {"": workspace.root, **workspace.outside}
     from_here = [
         note_path(f"{prefix}/{on_disk.relative_to(top).as_posix()}")

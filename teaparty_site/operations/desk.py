@@ -91,7 +91,7 @@ class Desk:
 
     def path_of(self, typed: str | os.PathLike[str]) -> str:
         """The workspace path of a place on disk, given in full or from the current folder."""
-        place = typed_path(typed).resolve()
+        place = Path(os.path.realpath(typed_path(typed)))  # `resolve` raises on a loop
         for prefix, top in {"": self.root, **self.decisions().workspace.outside}.items():
             if place.is_relative_to(top):
                 return note_path(f"{prefix}/{place.relative_to(top).as_posix()}")
