@@ -19,6 +19,7 @@ from teaparty_site.base.data import Table
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.pipeline import output
 from teaparty_site.pipeline.build import build
+from teaparty_site.pipeline.indexes import index_of
 from teaparty_site.preview.sites import Sites
 
 SEATS = ("home", "public")
@@ -219,3 +220,13 @@ def test_indexes_that_share_their_work_score_as_ones_made_alone(town, tmp_path, 
         seat: open_recall(workspace.root, seat).search("milk tea 7", 300) for seat in together
     }
     assert [len(hits) for hits in together.values()] == [300, 150]
+
+
+def test_the_index_of_a_seat_that_is_gone_goes_too(town):
+    workspace = town({"a.md": shared("tea")})
+    workspace.run("build")
+    assert index_of(workspace.root, "home").is_ready()
+    workspace.write({SITE_YML: "owner: k\nseats: [k]"})
+    workspace.run("build")
+    assert not index_of(workspace.root, "home").folder.exists()
+    assert index_of(workspace.root, "k").is_ready()

@@ -104,14 +104,13 @@ class _Answers:
     def communities(self) -> Iterator[Row]:
         import networkx
 
-        ids = sorted(id for id, others in self._between.items() if others)
-        if not ids:
+        pairs = {(a, b) for a, b in self.knowledge.network.edges() if a != b}
+        if not (ids := sorted({id for pair in pairs for id in pair})):
             return
         # Numbers, since Louvain walks sets, and a set of strings has another order in each process.
         number = {id: place for place, id in enumerate(ids)}
-        graph: networkx.Graph[int] = networkx.Graph()
-        graph.add_nodes_from(range(len(ids)))
-        graph.add_edges_from((number[a], number[b]) for a in ids for b in self._between[a])
+        graph: networkx.Graph[int] = networkx.empty_graph(len(ids))
+        graph.add_edges_from(sorted((number[a], number[b]) for a, b in pairs))
         groups = networkx.community.louvain_communities(graph, seed=0)
         for group in sorted(groups, key=lambda group: (-len(group), min(group))):
             ranked = sorted((-len(group.intersection(graph[n])), n) for n in group)

@@ -1,5 +1,6 @@
 """Spread work over the cores. Workers are forks, so they inherit their input and copy none."""
 
+import gc
 import mmap
 import os
 import pickle
@@ -44,6 +45,7 @@ def run_tasks(
     board = _Board(len(tasks), count)
     children: dict[int, IO[bytes]] = {}
     results: dict[int, T] = {}
+    gc.freeze()  # or a collection would write to, and so copy, every page that the forks share
     try:
         for worker in range(1, count):
             answers: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115
@@ -66,6 +68,7 @@ def run_tasks(
             os.waitpid(child, 0)
             answers.close()
         board.close()
+        gc.unfreeze()
     return [results[index] for index in range(len(tasks))]
 
 

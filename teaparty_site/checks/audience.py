@@ -9,6 +9,8 @@ from teaparty_site.graph.links import Links
 from teaparty_site.markup.document import Ref
 from teaparty_site.view import Note
 
+_LARGE = 5_000  # notes, past which keeping every seat's links costs more than finding them again
+
 
 def audience_findings(survey: Survey) -> Iterator[Finding]:
     # note, line, what was typed, where it leads in the whole, and where for these seats
@@ -19,6 +21,8 @@ def audience_findings(survey: Survey) -> Iterator[Finding]:
             key = note.path, note.source.line_in_file(ref.line), ref.target, meant, reached
             if seat not in seats.setdefault(key, []):
                 seats[key].append(seat)
+        if links.resolver is not survey.whole.resolver and len(links.view.notes) > _LARGE:
+            links.resolver.forget()
     for (path, line, typed, meant, reached), who in seats.items():
         names = ", ".join(who)
         if reached:

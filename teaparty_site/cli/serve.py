@@ -1,5 +1,6 @@
 """`teaparty serve`."""
 
+import gc
 from contextlib import suppress
 
 import click
@@ -24,6 +25,7 @@ def serve(workspace: str | None, seats: tuple[str, ...], port: int) -> None:
     from teaparty_site.workspace.locate import find_root
 
     preview = Preview(find_root(workspace), seats, port, say)
+    gc.freeze()  # the workspace stays in memory, and no collection need look through it again
     click.echo("Serving on this machine only. Press Ctrl+C to stop.", err=True)
     with suppress(KeyboardInterrupt):
         preview.run()

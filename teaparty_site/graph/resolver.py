@@ -49,6 +49,12 @@ class Resolver:
     def lookup(self) -> Lookup:
         return Lookup([*self.names.notes, *self.names.attachments], self.names.aliases)
 
+    def forget(self) -> None:
+        """Give back the memory of all that was worked out. It can be worked out again."""
+        vars(self).pop("lookup", None)
+        for known in (self._anywhere, self._found, self._targets, self._leads):
+            known.clear()
+
     def find(self, note: NotePath, ref: Ref) -> Found | None:
         """The note, attachment or folder that `ref` means, as typed in `note`."""
         target = ref.target

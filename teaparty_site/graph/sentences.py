@@ -5,6 +5,7 @@ import re
 from teaparty_site.markup.document import SECTION_MARK, SLOT, SLOT_CLOSE, SLOT_OPEN
 from teaparty_site.view import Note
 
+_FEW = 12  # refs, which are found again sooner than they are worth keeping
 _REACH = 110  # characters on each side
 _STOP = r"\n|[。！？][”’」』）]?|[.!?][\"”’)]? (?![a-z])"
 _FIRST_STOP = re.compile(_STOP)
@@ -19,7 +20,7 @@ def shortened(text: str, most: int) -> str:
 
 
 class Sentences:
-    """Each note is scanned once, however many links it has."""
+    """A note with many links is scanned only once."""
 
     def __init__(self) -> None:
         self._spans: dict[Note, dict[str, tuple[int, int]]] = {}
@@ -28,7 +29,9 @@ class Sentences:
         """The text before and after one of a note's refs, with slots for its other refs."""
         text = note.document.text
         if (spans := self._spans.get(note)) is None:
-            spans = self._spans[note] = {found[1]: found.span() for found in SLOT.finditer(text)}
+            spans = {found[1]: found.span() for found in SLOT.finditer(text)}
+            if len(spans) > _FEW:
+                self._spans[note] = spans
         if (span := spans.get(str(ref))) is None:  # it stands in another link's label
             return "", ""
         start, end = span

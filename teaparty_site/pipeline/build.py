@@ -9,6 +9,7 @@ from typing import Any
 from teaparty_site.access.seats import seat_named
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import Finding
+from teaparty_site.base.memory import release
 from teaparty_site.base.names import PUBLIC, Seat
 from teaparty_site.base.parallel import run_tasks
 from teaparty_site.checks.baseline import BASELINE, Baseline
@@ -84,6 +85,7 @@ def _stage(job: Job, output: Output, seats: Sequence[Seat]) -> dict[Seat, list[s
 
     rendering = Rendering(output)
     job.frame()
+    release(collect=False)
     owned = [(seat, task) for seat in seats for task in rendering.tasks(job.survey.seen_by(seat))]
     tasks: list[Callable[[], Any]] = [job.findings, *(task for _, task in owned)]
     job.progress.begin(f"Writing the site of {', '.join(seats)}", len(tasks))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from teaparty_site.base.disk import cache_folder
-from teaparty_site.base.names import Seat, digest
+from teaparty_site.base.names import PUBLIC, Seat, digest
 from teaparty_site.recall.index import Index
 
 if TYPE_CHECKING:
@@ -20,11 +20,15 @@ def index_of(root: Path, seat: Seat) -> Index:
 
 
 def update_indexes(job: "Job", seats: Sequence[Seat]) -> None:
+    import shutil
     import tempfile
 
     from teaparty_site.base.parallel import run_tasks
     from teaparty_site.recall.sharing import common_work
 
+    current = {index_of(job.root, seat).folder for seat in (*job.config.seats, PUBLIC)}
+    for gone in set(job.cache.glob("recall/*")) - current:
+        shutil.rmtree(gone, ignore_errors=True)
     indexes = {seat: index_of(job.root, seat) for seat in seats}
     views = {
         index: job.survey.seen_by(seat).view

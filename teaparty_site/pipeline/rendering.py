@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from teaparty_site.base.memory import release
 from teaparty_site.graph.links import Links
 from teaparty_site.pipeline.output import Output
 from teaparty_site.site.context import Site
@@ -27,10 +28,14 @@ class Rendering:
 
     def _write(self, links: Links, part: int | None, parts: int) -> list[str]:
         if self._current is None or self._current[0] is not links:
-            self._current = None
+            if self._current:
+                self._current[0].resolver.forget()
+                self._current = None
+                release()  # a site refers to itself, so only a collection frees it
             files = site_files(Site(links.view, links)).items()
             search = [file for file in files if file[0].startswith(FOLDER)]
             self._current = links, search, [f for f in files if not f[0].startswith(FOLDER)]
+            del files
         _, search, rest = self._current
         # The search files all come from one table, so they are one task.
         chosen = (
@@ -39,4 +44,8 @@ class Rendering:
             else rest[len(rest) * part // parts : len(rest) * (part + 1) // parts]
         )
         self._output.stage(links.view.seat, chosen)
-        return [path for path, _ in chosen]
+        paths = [path for path, _ in chosen]
+        if part is None:
+            search.clear()  # and with it that table
+            release(collect=False)
+        return paths

@@ -14,9 +14,8 @@ scores a whole entry, and names the first of that entry's passages to hold the t
 """
 
 import re
-import sys
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -29,7 +28,7 @@ from teaparty_site.recall.tokens import CJK, normalised, term_of
 Numbers = NDArray[np.int64]
 
 LEVELS = 16  # of a term's saturated frequency
-BATCH = 200_000  # characters tokenised at once, which bounds the working memory
+BATCH = 100_000  # characters tokenised at once, which bounds the working memory
 
 # A posting is one integer, so that a plain sort orders them: term, passage, level.
 _CODE_BITS, _PASSAGE_BITS, _LEVEL_BITS = 18, 22, 4
@@ -74,7 +73,13 @@ class Shards:
             worth = np.column_stack((text[batch], names[batch]))
             batches.append(self._postings_of(entries[batch], worth, first))
             first += sum(len(entry.passages) for entry in entries[batch])
-        self._postings = np.concatenate(batches)
+        # Moved a batch at a time: concatenating would hold every posting twice.
+        end = sum(map(len, batches))
+        self._postings = np.empty(end, np.int64)
+        while batches:
+            last = batches.pop()
+            self._postings[end - len(last) : end] = last
+            end -= len(last)
         self._postings.sort()
 
     def _postings_of(
@@ -159,11 +164,10 @@ def _occurrences(texts: list[str], vocabulary: _Vocabulary) -> Numbers:
     )
 
 
-@lru_cache(maxsize=1 << 16)
-def _split(text: str) -> tuple[str, tuple[str, ...]]:
-    """A text's CJK characters in their places, and its words. Seats that read it share this."""
+def _split(text: str) -> tuple[str, list[str]]:
+    """A text's CJK characters in their places, and its words."""
     text = text.lower() if text.isascii() else _normalised(text)
-    return "" if text.isascii() else f"{text}\n", tuple(map(sys.intern, _WORD.findall(text)))
+    return "" if text.isascii() else f"{text}\n", _WORD.findall(text)
 
 
 def _normalised(text: str) -> str:

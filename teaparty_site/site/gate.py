@@ -23,16 +23,16 @@ def gate_files(view: View, files: _Files) -> _Files:
     if view.is_public:
         return {}
     return {
-        "_worker.js": partial(_worker, view.settings.gate, files),
+        "_worker.js": partial(_worker, view.settings.gate, list(files), files["404.html"]),
         "_routes.json": lambda: _ROUTES,
     }
 
 
-def _worker(gate: Gate | None, files: _Files) -> bytes:
+def _worker(gate: Gate | None, files: list[str], not_found: Callable[[], bytes]) -> bytes:
     settings = {
         "gate": gate._asdict() if gate else None,
         "headers": site_headers(public=False),
-        "notFound": files["404.html"]().decode(),
+        "notFound": not_found().decode(),
         "files": sorted(_listed(path) for path in files if path not in _NEVER_SERVED),
     }
     text = json.dumps(settings, ensure_ascii=False, separators=(",", ":"))

@@ -14,6 +14,7 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(r"^(?: {0,1}-{3,}|\.\.\.|\+\+\+|—-?)[ \t\u00a0\u3000]*$\n?", re.MULTILINE)
 _KEY_LINES = re.compile(r"(?:[^\s:#>*][^:\n]{0,60}:(?: .*)?(?:\n|\Z)(?:[ \t-].*\n)*)+")
+_WIDE_COLON = re.compile(r"(?im)^[ \t\u3000]+(?:visibility|access|private|publish|draft) *：")
 _BARE_STATEMENT = re.compile(
     r"\s*+(?:visibility *[:：] *(?:private|restricted|shared)|private *[:：] *(?:true|yes)) *$",
     re.IGNORECASE | re.MULTILINE,
@@ -40,6 +41,9 @@ def split_header(text: str) -> Split:
         header = read_yaml(block, line)
         if header is not None and not isinstance(header, Table):
             raise YamlError(line, "it is not a list of `key: value` lines")
+        # Indented, such a line is valid YAML: it runs on from the value above.
+        if "：" in block and (wide := _WIDE_COLON.search(block)):
+            raise YamlError(line + block.count("\n", 0, wide.start()), "a colon is full-width")
     except YamlError as error:
         return Split(Table(), body, [_broken(block, line, error)])
     return Split(header or Table(), body, [])

@@ -50,6 +50,7 @@ class Reader:
         self._contents = Contents(root, self.cache and self.cache / "sums", added or {})
         self._shelf = self.cache and Shelf(self.cache / "files")
         self._kept: dict[tuple[str, str, str], tuple[str, Any]] = {}  # with its key on the shelf
+        self._before: dict[tuple[str, str, str], tuple[str, Any]] = {}  # during a reading
         self._last: Workspace | None = None
         self._read_from: tuple[Listing, dict[str, str]] | None = None
 

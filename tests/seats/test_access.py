@@ -57,6 +57,7 @@ DOUBTFUL = [
     note("visibility: privte"),
     note("visibility：private"),
     note("title: x\nvisibility：private"),
+    note("title: x\n  visibility：private"),
     note("visibility:private"),
     note("visibility:"),
     note("visiblity: private"),

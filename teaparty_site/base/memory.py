@@ -1,0 +1,14 @@
+"""Give memory back to the system."""
+
+import gc
+import sys
+
+
+def release(collect: bool = True) -> None:
+    """Collect cycles, and have glibc return the free pages that it would keep to itself."""
+    if collect:
+        gc.collect()
+    if sys.platform == "linux":
+        import ctypes
+
+        getattr(ctypes.CDLL(None), "malloc_trim", lambda pad: 0)(0)
