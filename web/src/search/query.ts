@@ -36,7 +36,9 @@ export function written(field: Field, value: string): string {
 }
 
 export function without(field: Field, typed: string): string {
-  return typed.replace(FILTER, (all, name) => (name.toLowerCase() === field ? "" : all)).trimStart();
+  return typed
+    .replace(FILTER, (all, name) => (name.toLowerCase() === field ? "" : all))
+    .trimStart();
 }
 
 /** Whether an entry passes every filter. A tag or folder takes in those nested under it. */
