@@ -51,7 +51,7 @@ def ask(workspace, *args, seat="k"):
         (["kettle", "--related"], {"a.md", "c.md"}),
         (["--wine"], {AMBER}),
     ],
-    ids=ascii,
+    ids=lambda given: ascii(sorted(given) if isinstance(given, set) else given),
 )
 def test_syntax_narrows_and_all_else_is_words(town, args, expected):
     assert {hit["path"] for hit in ask(town(FILES), *args)[0]} == expected
