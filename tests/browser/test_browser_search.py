@@ -77,10 +77,10 @@ def test_nothing_is_fetched_before_search_is_opened(page, host, site):
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(host(site), wait_until="networkidle")
-    assert not [url for url in asked if "/-/search/" in url or "/dialog-" in url]
+    assert not [url for url in asked if "/-/search/" in url or "/answers-" in url]
     page.locator("[data-tp-search]:visible").first.click()
     assert titles(page, "boat") == ["Ferry"]
-    assert [url for url in asked if "/dialog-" in url]
+    assert [url for url in asked if "/answers-" in url]
     page.keyboard.press("Escape")
     expect(page.locator("[data-tp-search]:visible").first).to_be_focused()
 
@@ -124,6 +124,21 @@ def test_the_keyboard_reaches_every_result(search):
     search.keyboard.press("ArrowUp")
     search.keyboard.press("Enter")
     search.wait_for_url("**/many/13/")
+
+
+def test_keys_pressed_before_anything_has_loaded_act_in_their_order(page, host, site):
+    held = []
+    page.route("**/answers-*", lambda route: held.append(route))
+    page.goto(host(site))
+    page.keyboard.type("/ferry")
+    for key in ["ArrowDown", "Enter", *["Backspace"] * 5, *"lantern", *["ArrowDown"] * 8]:
+        page.keyboard.press(key)
+    for key in ("ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".tp-search")).to_have_attribute("data-state", "busy")
+    page.unroute_all()  # lets the held request go on
+    page.wait_for_url("**/many/07/")
+    assert held
 
 
 def test_an_input_method_keeps_its_keys_and_its_pinyin_is_not_searched(search):

@@ -3,14 +3,33 @@ import { element, say, siteUrl } from "../site";
 import { excerpt, marked } from "./excerpt";
 import { completions, parse, written } from "./query";
 import { type Hit, rank } from "./rank";
-import type { Store } from "./store";
+import { Stale, Store } from "./store";
 
 export interface Answer {
   summary: string;
   rows: (() => Promise<HTMLElement>)[];
 }
 
-export async function answer(store: Store, typed: string): Promise<Answer> {
+let opened: Promise<Store> | undefined;
+
+/** Hands the answer to `show`; once more, from the new index, if the site was rebuilt meanwhile. */
+export async function respond(
+  typed: string,
+  show: (found: Answer) => Promise<void>,
+  again = true,
+): Promise<void> {
+  if (!typed.trim()) return show({ summary: "", rows: [] });
+  try {
+    opened ??= Store.open();
+    await show(await answer(await opened, typed));
+  } catch (error) {
+    opened = undefined;
+    if (!(error instanceof Stale && again)) throw error;
+    await respond(typed, show, false);
+  }
+}
+
+async function answer(store: Store, typed: string): Promise<Answer> {
   const query = parse(typed);
   if (query.open && query.open.field !== "kind") {
     const { field, value, start } = query.open;

@@ -1,23 +1,23 @@
-/** The search dialog's behaviour. */
+/** The search dialog's behaviour. The ranking code and the index load only once it is open. */
 import { say } from "../site";
-import { answer } from "./answers";
+import type { Answer } from "./answers";
 import { close, dialog, fields, input, kinds, list, scroller, status } from "./layout";
 import { parse, without, written } from "./query";
-import { Stale, Store } from "./store";
 
 const PAUSE = 120; // milliseconds: a word typed in one go downloads one set of excerpts
 
-let store: Promise<Store> | undefined;
-let turn = 0;
+let turn = 0; // searches begun; only the last is shown
+let edits = 0; // times that the reader changed the query
 let timer: number | undefined;
 let composing = false;
 let settled = Promise.resolve();
+let pressed = Promise.resolve();
 
-export function openSearch(typed: string): void {
+export function openSearch(): void {
   if (!dialog.isConnected) wire();
   if (!dialog.open) dialog.showModal();
-  if (typed || !input.value) ask(typed);
-  else input.select();
+  if (!input.value) update();
+  input.select();
   input.focus();
 }
 
@@ -40,47 +40,52 @@ function update(): void {
   settled = search(typed, () => mine === turn);
 }
 
-async function search(typed: string, wanted: () => boolean, again = true): Promise<void> {
-  let summary = "";
+async function search(typed: string, wanted: () => boolean): Promise<void> {
+  const show = async ({ rows, summary }: Answer) => {
+    if (wanted()) await list.show(rows, wanted);
+    if (!wanted()) return;
+    status.textContent = summary;
+    dialog.dataset.state = "ready";
+  };
   try {
-    const found = typed.trim() ? await answer(await opened(), typed) : { summary, rows: [] };
-    if (wanted()) await list.show(found.rows, wanted);
-    summary = found.summary;
-  } catch (error) {
-    store = undefined;
-    if (error instanceof Stale && again) return search(typed, wanted, false);
-    await list.show([], wanted);
-    summary = say("Search could not load. Type to try again.", "搜索加载失败，继续输入即可重试。");
+    await (await import("./answers")).respond(typed, show);
+  } catch {
+    const summary = say(
+      "Search could not load. Type to try again, or reload the page.",
+      "搜索未能加载，请重新输入或刷新页面。",
+    );
+    await show({ summary, rows: [] });
   }
-  if (!wanted()) return;
-  status.textContent = summary;
-  dialog.dataset.state = "ready";
-}
-
-function opened(): Promise<Store> {
-  store ??= Store.open();
-  return store;
 }
 
 function schedule(): void {
   clearTimeout(timer);
   turn++;
+  edits++;
   dialog.dataset.state = "busy";
   timer = setTimeout(update, PAUSE);
 }
 
-async function onKey(event: KeyboardEvent): Promise<void> {
+/** Keys wait for the results of what was typed before them, and then act in their order. */
+function onKey(event: KeyboardEvent): void {
   // Safari ends a composition before the key that ended it arrives, and marks that key 229.
   if (composing || event.isComposing || event.keyCode === 229) return;
   if (!["ArrowDown", "ArrowUp", "Enter"].includes(event.key)) return;
   event.preventDefault();
   if (timer !== undefined) update();
-  await settled;
+  const meant = edits;
+  pressed = pressed
+    .then(() => settled)
+    .then(() => (dialog.open && edits === meant ? obey(event) : undefined))
+    .catch(update);
+}
+
+async function obey({ key, ctrlKey, metaKey }: KeyboardEvent): Promise<void> {
   const row = list.active;
-  if (event.key !== "Enter") await list.move(event.key === "ArrowDown").catch(update);
-  else if (row instanceof HTMLAnchorElement && (event.ctrlKey || event.metaKey)) {
+  if (key !== "Enter") await list.move(key === "ArrowDown");
+  else if (row instanceof HTMLAnchorElement && (ctrlKey || metaKey)) {
     window.open(row.href, "_blank", "noopener");
-  } else if (dialog.open) row?.click();
+  } else row?.click();
 }
 
 function wire(): void {

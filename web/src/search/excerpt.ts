@@ -1,6 +1,7 @@
 /** The part of a text that best shows a match, with the matches marked. */
 import { element } from "../site";
-import { normalised, RUN, termOf } from "./tokens";
+import { normalised } from "../text";
+import { RUN, termOf } from "./tokens";
 
 type Terms = Map<string, number>;
 interface Match {

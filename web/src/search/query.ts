@@ -1,6 +1,6 @@
 /** What is typed: words, and filters such as `tag:tea`, `folder:"My notes"` and `kind:fact`. */
+import { normalised } from "../text";
 import type { Groups, Store } from "./store";
-import { normalised } from "./tokens";
 
 export type Field = "tag" | "folder" | "kind";
 export interface Filter {

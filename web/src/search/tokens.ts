@@ -1,5 +1,6 @@
 /** Text as search terms: the twin of `teaparty_site/recall/tokens.py`. */
 import { stem } from "porter2";
+import { normalised } from "../text";
 
 const CJK =
   "\\u3005-\\u3007\\u3400-\\u4dbf\\u4e00-\\u9fff\\uf900-\\ufaff\\u{20000}-\\u{323af}" +
@@ -9,7 +10,6 @@ const STARTS_CJK = new RegExp(`^[${CJK}]`, "u");
 export const RUN = new RegExp(`([${CJK}]+)|((?:(?![${CJK}])[\\p{L}\\p{N}])+)`, "gu");
 
 export const isCjk = (term: string): boolean => STARTS_CJK.test(term);
-export const normalised = (text: string): string => text.normalize("NFKC").toLowerCase();
 
 export function termOf(word: string): string {
   const cut = [...word].slice(0, LONGEST_WORD).join("");
