@@ -26,26 +26,24 @@ RENDERER = """() => {
   const gl = document.createElement("canvas").getContext("webgl2");
   return gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info").UNMASKED_RENDERER_WEBGL);
 }"""
-# Drags the picture by one step a frame. Gives the time of each frame, and of the script in it.
-DRAG = """async () => {
-  const frame = requestAnimationFrame.bind(window), gaps = [];
-  let script = 0;
-  window.requestAnimationFrame = (draw) => frame((now) => {
-    const start = performance.now();
-    draw(now);
-    script += performance.now() - start;
-  });
+# Makes a gesture of one step a frame. Gives the time of each frame, and the longest in the
+# second after it, when the picture is drawn anew.
+GESTURE = """async (zoom) => {
+  const frame = () => new Promise(requestAnimationFrame).then(() => performance.now());
   const send = (type, x) => document.querySelector(".sigma-mouse").dispatchEvent(
-    new MouseEvent(type, { clientX: x, clientY: 400, bubbles: true, buttons: 1 }));
-  send("mousedown", 400);
-  for (let step = 1, last = await new Promise(frame); step <= 40; step++) {
-    send("mousemove", 400 + 3 * step);
-    const now = await new Promise(frame);
-    gaps.push(now - last);
-    last = now;
+    new WheelEvent(type, { clientX: x, clientY: 400, deltaY: -120, bubbles: true, buttons: 1 }));
+  const during = [], after = [];
+  let last = await frame();
+  const time = async (gaps) => { const now = await frame(); gaps.push(now - last); last = now; };
+  if (!zoom) send("mousedown", 400);
+  for (let step = 1; step <= 60; step++) {
+    if (!zoom) send("mousemove", 400 + 3 * step);
+    else if (step % 15 === 1) send("wheel", 600);
+    await time(during);
   }
-  send("mouseup", 520);
-  return [gaps, script / gaps.length];
+  if (!zoom) send("mouseup", 580);
+  for (const end = last + 1000; last < end; ) await time(after);
+  return [during, Math.max(...after)];
 }"""
 CHOOSE = """(address) => {
   history.replaceState(null, "", address);
@@ -100,11 +98,12 @@ def main() -> None:
             page.wait_for_selector(selector)
             print(f"{name}: {page.evaluate('performance.now()') / 1000:.1f} s", flush=True)
         page.screenshot(path=options.screenshot)  # also waits for the last frame
-        gaps, script = page.evaluate(DRAG)
-        print(
-            f"frame while dragging: median {statistics.median(gaps):.0f} ms, "
-            f"worst {max(gaps):.0f} ms, script {script:.1f} ms"
-        )
+        for name in ("dragging", "zooming"):
+            gaps, redraw = page.evaluate(GESTURE, name == "zooming")
+            print(
+                f"frame while {name}: median {statistics.median(gaps):.0f} ms, "
+                f"worst {max(gaps):.0f} ms; redrawn at rest in {redraw:.0f} ms"
+            )
         for name, address in (("node", "#node=f0/n0.md"), ("path", "#node=f0/n0.md&to=f7/n47.md")):
             print(f"choosing a {name}: {page.evaluate(CHOOSE, address):.0f} ms")
         print(page.evaluate(RENDERER))

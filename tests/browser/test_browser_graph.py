@@ -15,6 +15,17 @@ NOTES = {
     "resignation.md": only("k", "[[alpha]]"),
 }
 ROWS = ".tp-explorer__rows span"
+# Gives how far the last picture had slid before anything could be drawn, and lets go at rest.
+DRAG = """async ([x, y, right]) => {
+  const send = (type, clientX) => document.querySelector(".sigma-mouse").dispatchEvent(
+    new MouseEvent(type, { clientX, clientY: y, bubbles: true, buttons: 1 }));
+  send("mousedown", x);
+  send("mousemove", x + right);
+  const slid = new DOMMatrix(getComputedStyle(document.querySelector(".sigma-nodes")).transform).e;
+  await new Promise((rested) => setTimeout(rested, 200));
+  send("mouseup", x + right);
+  return slid;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +46,11 @@ def explore(page, url, address=""):
 def find(page, box, words):
     page.get_by_role("combobox", name=box).fill(words)
     page.keyboard.press("Enter")
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
 
 
 def local(site, path):
@@ -82,6 +98,8 @@ def test_a_path_keeps_to_the_filters(page, host, site):
 
 def test_the_picture_is_the_same_each_time_and_follows_colour_and_zoom(page, host, site):
     def picture():
+        page.evaluate("new Promise(requestAnimationFrame)")  # whatever is due has been drawn
+        expect(page.locator(".sigma-nodes")).to_have_css("transform", "none")
         return page.locator(".tp-explorer__stage").screenshot()
 
     page.emulate_media(reduced_motion="reduce")
@@ -94,6 +112,17 @@ def test_the_picture_is_the_same_each_time_and_follows_colour_and_zoom(page, hos
     by_kind = picture()
     page.get_by_role("button", name="Zoom in").dispatch_event("click")
     assert len({first, by_kind, picture()}) == 3
+
+
+def test_a_slow_machine_slides_the_picture_and_redraws_it_at_rest(page, host, town):
+    page.add_init_script("requestAnimationFrame = (draw) => setTimeout(draw, 100)")
+    explore(page, host(town({"only.md": public()}).site("public")))
+    x, y = middle(page.locator(".tp-explorer__stage"))
+    slid = page.evaluate(DRAG, [x, y, 200])
+    assert slid == pytest.approx(200, abs=1)
+    expect(page.locator(".sigma-nodes")).to_have_css("transform", "none")
+    page.mouse.click(x + 200, y)
+    expect(page.locator(".tp-explorer__details h2")).to_have_text("only")
 
 
 def test_a_tap_chooses_a_node(new_page, host, town):
@@ -112,4 +141,4 @@ def test_a_browser_that_cannot_draw_gets_the_hubs(new_page, host, site, missing)
     expect(page.locator(".tp-explorer p")).to_be_visible()
     assert missing in page.locator(".tp-explorer p").inner_text()
     page.locator(".tp-explorer__hubs a").first.click()
-    assert page.url.endswith(site.url("beta.md"))
+    page.wait_for_url("**/" + site.url("beta.md"))

@@ -29,10 +29,11 @@ export function readPalette(host: HTMLElement) {
     accent: read("accent"),
     other: read("muted", 0.55),
     edge: read("muted", 0.3),
-    haze: read("muted", 0.17),
+    haze: read("muted", 0.11),
     faded: read("muted", 0.14),
     near: read("accent", 0.5),
     hues: Array.from({ length: HUES }, (_, hue) => read(`graph-${hue}`)),
+    tints: Array.from({ length: HUES }, (_, hue) => read(`graph-${hue}`, 0.24)),
   };
 }
 

@@ -1,8 +1,10 @@
 /** The picture: Sigma over the model, with a camera. */
 import { DirectedGraph } from "graphology";
 import Sigma from "sigma";
+import { EdgeLineProgram, NodePointProgram } from "sigma/rendering";
 import type { EdgeDisplayData, NodeDisplayData } from "sigma/types";
 import { type Palette, readPalette } from "./colours";
+import { glideWhenSlow } from "./glide";
 import { Labels } from "./labels";
 import { isTyped, type Model, type Tie } from "./model";
 
@@ -13,7 +15,7 @@ export interface Focus {
 }
 
 const FEW = 60; // so many nodes may all ask for a label
-const MANY_EDGES = 5000; // more than these are left out while the camera moves
+const MANY = 2000; // more nodes, or edges, than these are drawn as bare points, or hairlines
 
 export class Drawing {
   readonly sigma: Sigma;
@@ -41,7 +43,9 @@ export class Drawing {
     this.sigma = new Sigma(new DirectedGraph(), stage, {
       allowInvalidContainer: true,
       enableCameraRotation: false,
-      hideEdgesOnMove: model.ties.length > MANY_EDGES,
+      // Sigma's usual shapes are instanced, which WebGL in software draws one at a time.
+      nodeProgramClasses: count > MANY ? { circle: NodePointProgram } : {},
+      edgeProgramClasses: model.ties.length > MANY ? { line: EdgeLineProgram } : {},
       renderEdgeLabels: true,
       labelRenderedSizeThreshold: count > 300 ? 2.5 : 0,
       labelGridCellSize: 120,
@@ -58,6 +62,7 @@ export class Drawing {
       nodeReducer: (key, { x, y }) => this.node(Number(key), x, y),
       edgeReducer: (_, { tie }) => this.edge(tie),
     });
+    glideWhenSlow(this.sigma);
     this.sigma.on("beforeRender", () => labels.newFrame());
     this.sigma.on("enterNode", () => stage.classList.add("tp-pointing"));
     this.sigma.on("leaveNode", () => stage.classList.remove("tp-pointing"));
@@ -124,8 +129,7 @@ export class Drawing {
   private fly(to: { x?: number; y?: number; ratio?: number }): void {
     const camera = this.sigma.getCamera();
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) camera.setState(to);
-    // Edges that were left out in flight return only with another frame.
-    else camera.animate(to, { duration: 280 }).then(() => this.sigma.scheduleRender());
+    else camera.animate(to, { duration: 280 });
   }
 
   private node(place: number, x: number, y: number): Partial<NodeDisplayData> {
@@ -160,8 +164,13 @@ export class Drawing {
       const color = label || focus.chosen.length > 1 ? palette.accent : palette.near;
       return { color, label, type: "arrow", size: few ? 1.8 : 0.8, forceLabel: few, zIndex: 1 };
     }
-    const plain = this.model.ties.length > MANY_EDGES ? palette.haze : palette.edge;
-    if (!label) return { color: plain, size: 0.7 * this.scale };
-    return { color: palette.near, label, type: "arrow", size: 1.6 * this.scale, zIndex: 1 };
+    if (label) {
+      return { color: palette.near, label, type: "arrow", size: 1.6 * this.scale, zIndex: 1 };
+    }
+    // Edges within a group take its colour and lie on top, so that a crowd still shows its shape.
+    const hue = this.hues[tie.from];
+    const tint = hue === this.hues[tie.to] ? palette.tints[hue ?? -1] : undefined;
+    const plain = this.model.ties.length > MANY ? palette.haze : palette.edge;
+    return { color: tint ?? plain, size: 0.7 * this.scale, zIndex: tint ? 0 : -1 };
   }
 }

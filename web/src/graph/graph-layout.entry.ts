@@ -15,8 +15,9 @@ export interface Layout {
 }
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-// In ms. There is only one draft: each report makes the page index and draw everything again.
-const DRAFT_AFTER = 400;
+// A graph with more nodes than this first shows its starting places. There is only that one draft:
+// each report makes the page index and draw everything again.
+const DRAFT_FROM = 500;
 
 self.onmessage = ({ data: { count, pairs } }: MessageEvent<Question>) => {
   const graph = new UndirectedGraph();
@@ -39,7 +40,8 @@ self.onmessage = ({ data: { count, pairs } }: MessageEvent<Question>) => {
   const strength = ({ source, target }: (typeof links)[number]) =>
     (communities[source.place] === communities[target.place] ? 1 : count > 150 ? 0.12 : 0.6) /
     Math.min(graph.degree(source.place), graph.degree(target.place));
-  const ticks = count > 3000 ? 80 : count > 500 ? 160 : 300;
+  // Each tick costs more in a larger graph, whose picture also owes more to its starting places.
+  const ticks = Math.max(30, Math.min(300, Math.round(250_000 / bodies.length)));
   const simulation = forceSimulation(bodies)
     .stop()
     .alphaDecay(1 - 0.005 ** (1 / ticks))
@@ -50,14 +52,8 @@ self.onmessage = ({ data: { count, pairs } }: MessageEvent<Question>) => {
 
   const report = (settled: boolean) =>
     postMessage({ positions: positions(bodies, communities), communities, settled } as Layout);
-  let due = performance.now() + DRAFT_AFTER;
-  for (let tick = 0; tick < ticks; tick++) {
-    simulation.tick();
-    if (performance.now() > due) {
-      report(false);
-      due = Infinity;
-    }
-  }
+  if (bodies.length > DRAFT_FROM) report(false);
+  simulation.tick(ticks);
   report(true);
 };
 

@@ -1,6 +1,7 @@
 /** The graph as the reader has filtered it. A node is known by its place in `graph.json`. */
 import { UndirectedGraph } from "graphology";
 import { bidirectional } from "graphology-shortest-path/unweighted";
+import { normalised } from "../text";
 
 export interface GraphNode {
   id: string;
@@ -24,7 +25,6 @@ export interface Tie {
 const UNTYPED = new Set(["link", "embed", "tag", "about", "source"]);
 
 export const isTyped = (kind: string): boolean => !UNTYPED.has(kind);
-const folded = (text: string): string => text.normalize("NFKC").toLowerCase();
 
 export class Model {
   readonly nodes: GraphNode[];
@@ -91,8 +91,8 @@ export class Model {
 
   /** Visible nodes that hold every word: the best title first, then the best connected. */
   search(query: string, most: number): number[] {
-    this.names ??= this.nodes.map(({ title, id }) => folded(`${title}\n${id}`));
-    const whole = folded(query).trim();
+    this.names ??= this.nodes.map(({ title, id }) => normalised(`${title}\n${id}`));
+    const whole = normalised(query).trim();
     const words = whole.split(/\s+/);
     const found: { place: number; rank: number }[] = [];
     this.names.forEach((name, place) => {
