@@ -4,6 +4,7 @@ It works on a copy of the vault, with a cache of its own. Queries are the names 
 """
 
 import argparse
+import asyncio
 import os
 import random
 import shutil
@@ -14,29 +15,62 @@ import tempfile
 import time
 from pathlib import Path
 
+from mcp import Client, StdioServerParameters
+
 from teaparty_site.operations.desk import Desk
-from teaparty_site.operations.recall import recall
 
 SETTLING = 2.1  # seconds; a younger file is read again, since its times prove nothing
-COMMAND = [sys.executable, "-c", "from teaparty_site.cli import main; main()", "recall"]
+TEAPARTY = [sys.executable, "-m", "teaparty_site"]
 
 
-def timed(action, *arguments, **options):
-    """Seconds by the clock, and of processor time, which a busy machine distorts less."""
-    start, used = time.perf_counter(), processor_time()
-    action(*arguments, **options)
-    return time.perf_counter() - start, processor_time() - used
+def timed(*arguments):
+    """A process's seconds by the clock, and of processor time, which a busy machine spoils less."""
+    start, before = time.perf_counter(), os.times()
+    subprocess.run([*TEAPARTY, *arguments], check=True, capture_output=True)
+    return time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
 
 
-def processor_time():
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
-
-
-def report(name, seconds):
-    for kind, times in zip(("clock", "processor"), zip(*seconds, strict=True), strict=True):
+def report(name, runs):
+    for kind, times in zip(("clock", "processor"), zip(*runs, strict=True), strict=False):
         middle, slow = statistics.median(times), sorted(times)[len(times) * 95 // 100]
         print(f"{name}, {kind}: median {middle:.3f} s, p95 {slow:.3f} s", flush=True)
+
+
+async def served(options, queries):
+    """Each query's round trip from MCP's own client to `teaparty mcp`, after one to warm up."""
+    command, *arguments = *TEAPARTY, "mcp", *options
+    server = StdioServerParameters(command=command, args=arguments, env=dict(os.environ))
+    runs = []
+    async with Client(server) as client:
+        for query in ["warm up", *queries]:
+            start = time.perf_counter()
+            result = await client.call_tool("recall", {"query": query})
+            runs.append([time.perf_counter() - start])
+            assert not result.is_error, result
+    return runs[1:]
+
+
+def measure(folder, root, seat, runs):
+    desk = Desk(root, seat)
+    notes = random.Random(0).choices(list(desk.view().notes), k=200)
+    queries = [Path(path).stem for path in notes]
+    options = ["-w", str(root), "--seat", desk.seat]
+
+    def process(query):
+        return timed("recall", *options, "--", query)
+
+    def edited(path, query):
+        with (root / path).open("a", encoding="utf-8") as file:
+            file.write("\nOne more line.\n")
+        return process(query)
+
+    report("process, no index yet", [process(queries[0])])
+    report("process, nothing changed", [process(query) for query in queries[:runs]])
+    report("query to the MCP server", asyncio.run(served(options, queries)))
+    report("process, after one edit", [*map(edited, notes[:runs], queries)])
+    os.environ["TEAPARTY_CACHE"] = f"{folder}/cache-of-a-build"
+    timed("build", *options, "-o", f"{folder}/site")
+    report("process, first after a build", [process(queries[0])])
 
 
 def main():
@@ -47,27 +81,12 @@ def main():
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TEAPARTY_CACHE"] = f"{folder}/cache"
+        # An installed package has bytecode. Without any, each process would compile ours anew.
+        os.environ["PYTHONPYCACHEPREFIX"] = f"{folder}/bytecode"
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         root = shutil.copytree(given.vault, Path(folder, "vault"), copy_function=shutil.copyfile)
         time.sleep(SETTLING)
-        desk = Desk(root, given.seat)
-        notes = random.Random(0).choices(list(desk.view().notes), k=200)
-        queries = [Path(path).stem for path in notes]
-
-        def process(query):
-            command = [*COMMAND, "-w", root, "--seat", desk.seat, "--", query]
-            return timed(subprocess.run, command, check=True, capture_output=True)
-
-        report("process, no index yet", [process(queries[0])])
-        report("process, nothing changed", [process(query) for query in queries[: given.runs]])
-        recall(desk, queries[0])
-        report("query in a running process", [timed(recall, desk, query) for query in queries])
-        report("  of which looking for changes", [timed(desk.index) for _ in range(40)])
-        edited = []
-        for path, query in zip(notes[: given.runs], queries, strict=False):
-            with (root / path).open("a", encoding="utf-8") as file:
-                file.write("\nOne more line.\n")
-            edited.append(process(query))
-        report("process, after one edit", edited)
+        measure(folder, root, given.seat, given.runs)
 
 
 if __name__ == "__main__":

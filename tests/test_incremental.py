@@ -225,8 +225,8 @@ def test_indexes_that_share_their_work_score_as_ones_made_alone(town, tmp_path, 
 def test_the_index_of_a_seat_that_is_gone_goes_too(town):
     workspace = town({"a.md": shared("tea")})
     workspace.run("build")
-    assert index_of(workspace.root, "home").is_ready()
+    assert index_of(workspace.root, "home").search("tea")
     workspace.write({SITE_YML: "owner: k\nseats: [k]"})
     workspace.run("build")
     assert not index_of(workspace.root, "home").folder.exists()
-    assert index_of(workspace.root, "k").is_ready()
+    assert index_of(workspace.root, "k").search("tea")

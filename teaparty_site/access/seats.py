@@ -1,20 +1,40 @@
 """Which seat a command acts as. It is never guessed."""
 
+from __future__ import annotations
+
 import os
 import platform
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import PUBLIC, Seat, suggest, word
-from teaparty_site.workspace.config import Config
+
+if TYPE_CHECKING:
+    from teaparty_site.workspace.config import Config
 
 
 class Identity(NamedTuple):
     seat: Seat
     by: str  # option, environment, binding or only-seat
     because: str
+
+
+class Claim(NamedTuple):
+    """What a call and its environment say of who is acting."""
+
+    option: str | None
+    variable: str
+    principal: str
+
+    @classmethod
+    def of(cls, given: str | None) -> Claim:
+        return cls(given, _variable("TEAPARTY_SEAT"), _variable("TEAPARTY_PRINCIPAL"))
+
+    @property
+    def goes_by_binding(self) -> bool:
+        return self.option is None and not self.variable and bool(self.principal)
 
 
 def seat_named(config: Config, name: str) -> Seat:
@@ -31,13 +51,12 @@ def acting_seat(root: Path, config: Config, given: str | None) -> Seat:
 
 def identify(root: Path, config: Config, given: str | None) -> Identity:
     """By the option, else the environment, else a binding, else as the only seat."""
+    claim = Claim.of(given)
     if given is not None:  # even if empty: `--seat "$UNSET"` must not become some other seat
         return Identity(seat_named(config, given), "option", "--seat names it")
-    if name := _variable("TEAPARTY_SEAT"):
-        return Identity(seat_named(config, name), "environment", "TEAPARTY_SEAT names it")
-    if (principal := _variable("TEAPARTY_PRINCIPAL")) and (
-        bound := _bound(root, config, principal)
-    ):
+    if claim.variable:
+        return Identity(seat_named(config, claim.variable), "environment", "TEAPARTY_SEAT names it")
+    if claim.goes_by_binding and (bound := _bound(root, config, claim.principal)):
         return bound
     if len(config.seats) == 1:
         return Identity(config.seats[0], "only-seat", "it is the workspace's only seat")

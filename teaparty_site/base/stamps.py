@@ -2,12 +2,14 @@
 
 import os
 import time
+from operator import attrgetter
 
 Stamp = tuple[int, int, int, int]
 Stamps = list[tuple[str, Stamp | None]]  # each with its place on disk
 
 # The coarsest file systems tick this slowly; a second write within one tick leaves no sign.
 _TICK_NS = 2_000_000_000
+_stamp = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", "st_ino")
 
 
 def settled_before() -> int:
@@ -24,6 +26,12 @@ def stamp_of(place: str, settled: int) -> Stamp | None:
         state = os.lstat(place)
     except OSError:
         return None
-    if state.st_ctime_ns >= settled:
-        return None
-    return state.st_size, state.st_mtime_ns, state.st_ctime_ns, state.st_ino
+    return _stamp(state) if state.st_ctime_ns < settled else None
+
+
+def still_hold(stamps: Stamps) -> bool:
+    """Whether each place has the stamp that it had."""
+    try:
+        return all(_stamp(os.lstat(place)) == stamp for place, stamp in stamps)
+    except OSError:
+        return False

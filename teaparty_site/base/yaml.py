@@ -21,6 +21,8 @@ class YamlError(Exception):
 def read_yaml(text: str, first_line: int = 1) -> Value:
     if len(text) > limits.YAML_BYTES:
         raise YamlError(first_line, f"it is longer than {limits.YAML_BYTES // 1024} KB", True)
+    if not text:  # as a plain vault's policy is: spare it the import below
+        return None
     if flat := read_flat(text, first_line):
         return flat
     # Tabs and the spaces of a Chinese keyboard are plainly meant as indentation.

@@ -120,13 +120,9 @@ def _show(hit: "Hit") -> None:
 )
 def reindex(workspace: str | None, seats: tuple[str, ...]) -> None:
     """Rebuild the recall indexes from nothing. A query keeps its own up to date."""
-    from teaparty_site.base.names import PUBLIC
     from teaparty_site.operations import recall as operation
-    from teaparty_site.workspace.locate import find_root, load_config
+    from teaparty_site.workspace.locate import find_root
 
-    names = seats or (*load_config(find_root(workspace)).seats, PUBLIC)
-    for desk in [open_desk(workspace, name) for name in dict.fromkeys(names)]:
-        notes, facts = operation.reindex(desk)
-        click.echo(
-            f"{desk.seat}: {notes} note{'s' * (notes != 1)}, {facts} fact{'s' * (facts != 1)}"
-        )
+    for seat, view in operation.reindex(find_root(workspace), seats).items():
+        notes, facts = len(view.notes), len(view.facts)
+        click.echo(f"{seat}: {notes} note{'s' * (notes != 1)}, {facts} fact{'s' * (facts != 1)}")

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from teaparty_site.base.disk import typed_path
+from teaparty_site.base.disk import cache_folder, typed_path
 from teaparty_site.base.editing import edit_file
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import PUBLIC, NotePath, Seat, fold, note_path
-from teaparty_site.operations.standstill import Standstill
-from teaparty_site.workspace.locate import find_root, load_config
+from teaparty_site.base.names import PUBLIC, NotePath, fold, note_path
+from teaparty_site.operations.standstill import Standstill, seat_for
+from teaparty_site.workspace.locate import find_root
 
 if TYPE_CHECKING:
     from teaparty_site.access.decisions import Decisions
@@ -24,24 +23,27 @@ if TYPE_CHECKING:
     from teaparty_site.recall.index import Index
     from teaparty_site.view import View
     from teaparty_site.workspace.load import Reader
+    from teaparty_site.workspace.model import Workspace
 
 
 class Desk:
     """The seat is fixed. Each method answers for the workspace as it is when called."""
 
     def __init__(self, workspace: str | os.PathLike[str] | None, seat: str | None) -> None:
-        self.root, self._asked = find_root(workspace), seat
-        self._standstill = Standstill(self.root, seat)
-        held = self._standstill.holds()
-        self.seat = held[0] if held else self._identify(seat)
+        self.root = find_root(workspace)
+        self.seat = seat_for(self.root, seat)
         self._decisions: Decisions | None = None
         self._links: tuple[Decisions, Links] | None = None
-        self._index: Index | None = None
 
-    def _identify(self, asked: str | None) -> Seat:
-        from teaparty_site.access.seats import acting_seat
+    @cached_property
+    def _standstill(self) -> Standstill:
+        return Standstill(self.root)
 
-        return acting_seat(self.root, load_config(self.root), asked)
+    @cached_property
+    def _index(self) -> Index:
+        from teaparty_site.pipeline.indexes import index_of
+
+        return index_of(self.root, self.seat)
 
     @cached_property
     def _reader(self) -> Reader:
@@ -51,9 +53,11 @@ class Desk:
 
     def decisions(self) -> Decisions:
         """About everything, hidden or not: decide with it, and show nothing from it."""
+        return self._decided(self._reader.load())
+
+    def _decided(self, workspace: Workspace) -> Decisions:
         from teaparty_site.access.decisions import Decisions
 
-        workspace = self._reader.load()
         if self.seat != PUBLIC and self.seat not in workspace.config.seats:
             raise UsageError(f"{self.seat} is no longer a seat of this workspace")
         if self._decisions is None or self._decisions.workspace is not workspace:
@@ -61,10 +65,12 @@ class Desk:
         return self._decisions
 
     def links(self) -> Links:
+        return self._linked(self.decisions())
+
+    def _linked(self, decisions: Decisions) -> Links:
         from teaparty_site.access.views import view_for
         from teaparty_site.graph.links import Links
 
-        decisions = self.decisions()
         if self._links is None or self._links[0] is not decisions:
             self._links = decisions, Links(view_for(decisions, self.seat))
         return self._links[1]
@@ -74,20 +80,20 @@ class Desk:
 
     def index(self) -> Index:
         """The seat's recall index, up to date. With nothing changed, no note is read."""
-        from teaparty_site.pipeline.indexes import index_of
-
-        index = self._index = self._index or index_of(self.root, self.seat)
-        if (held := self._standstill.holds()) and index.is_for(held[1]):
+        index = self._index
+        if (state := self._standstill.fingerprint()) and index.was_made_from(state):
             return index
-        if not index.is_for(state := self._reader.look()):
-            view = self.view()
-            assert self._decisions
-            index.update(view, state=(state := self._decisions.workspace.fingerprint))
-        # A long-lived desk keeps its seat through a change of policy; a new call might not get it.
-        with suppress(UsageError):
-            if self._identify(self._asked) == self.seat:
-                self._standstill.keep(self.seat, state, self._reader.stamps)
+        state = self._reader.look()
+        self._standstill.keep(state, self._reader.stamps)
+        if not index.was_made_from(state):
+            self._update_index(self._reader.load(just_looked=True))
         return index
+
+    def _update_index(self, workspace: Workspace) -> None:
+        from teaparty_site.recall.sharing import update_together
+
+        view = self._linked(self._decided(workspace)).view
+        update_together({self._index: view}, workspace.fingerprint, cache_folder(self.root))
 
     def path_of(self, typed: str | os.PathLike[str]) -> str:
         """The workspace path of a place on disk, given in full or from the current folder."""

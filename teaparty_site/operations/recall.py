@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import NotePath
+from teaparty_site.base.names import PUBLIC, NotePath, Seat
 from teaparty_site.operations.desk import Desk
+from teaparty_site.pipeline.indexes import index_of
+from teaparty_site.recall.blocks import NeedsUpdate
 from teaparty_site.recall.hits import Results
+from teaparty_site.recall.index import Index
 from teaparty_site.recall.query import Filter, filter_of, parse
-from teaparty_site.view import End
+from teaparty_site.view import End, View
 
 if TYPE_CHECKING:
     from teaparty_site.graph.links import Links
@@ -40,19 +45,35 @@ def recall(
     given += [(name, value) for name, value in options.items() if value]
     asked = parse(query).narrowed(*(_filter(name, value) for name, value in given))
     neighbours = partial(_neighbours, desk.links()) if related else None
+
+    def results(index: Index) -> Results:
+        return Results(index.search(asked, limit, neighbours), index.suggest(asked))
+
     index = desk.index()
-    return Results(index.search(asked, limit, neighbours), index.suggest(asked))
+    try:
+        return results(index)
+    except NeedsUpdate:
+        index.forget()
+        return results(desk.index())
 
 
-def reindex(desk: Desk) -> tuple[int, int]:
-    """Rebuild the seat's index from nothing. Returns how many notes and facts it holds."""
-    from teaparty_site.pipeline.indexes import index_of
+def reindex(root: Path, names: Sequence[str]) -> dict[Seat, View]:
+    """Rebuild these seats' indexes, or every seat's, from nothing. Gives what each now holds."""
+    from teaparty_site.access.decisions import Decisions
+    from teaparty_site.access.seats import seat_named
+    from teaparty_site.access.views import view_for
+    from teaparty_site.recall.sharing import update_together
+    from teaparty_site.workspace.load import Reader
 
-    state = desk.decisions().workspace.fingerprint
-    view = desk.view()
-    unchanged = state == desk.decisions().workspace.fingerprint
-    index_of(desk.root, desk.seat).update(view, state=state if unchanged else "", afresh=True)
-    return len(view.notes), len(view.facts)
+    workspace = Reader(root).load()
+    config, decisions = workspace.config, Decisions(workspace)
+    seats = [seat_named(config, name) for name in names] or (*config.seats, PUBLIC)
+    views = {seat: view_for(decisions, seat) for seat in seats}
+    indexes = {index_of(root, seat): view for seat, view in views.items()}
+    for index in indexes:
+        index.forget()
+    update_together(indexes, workspace.fingerprint, cache_folder(root))
+    return views
 
 
 def _filter(name: str, value: str) -> Filter:

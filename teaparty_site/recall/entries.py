@@ -61,17 +61,25 @@ def entries_of(view: View) -> dict[str, Callable[[], Entry]]:
     targets = _targets_stamp(view) if view.settings.dialect.redact else ""
     makers: dict[str, Callable[[], Entry]] = {}
     for note in view.notes.values():
-        text = note.source.text
-        context = targets if "[" in text or "<" in text else ""
-        header = (note.path, note.shown, note.dialect, note.source.first_line, note.source.lines)
         projects = _projects(view, note.path)
-        stamp = digest(f"{header!r}{projects!r}\n{context}\n{text}")
+        stamp = _stamp(note, projects, targets)
         makers[stamp] = partial(_note_entry, note, stamp, projects, links)
     for fact in view.facts.values():
         projects = (*_projects(view, fact.source or ""), fold(fact.subject))
         stamp = digest(repr((fact, projects)))
         makers[stamp] = partial(_fact_entry, fact, stamp, projects)
     return makers
+
+
+def _stamp(note: Note, projects: tuple[str, ...], targets: str) -> str:
+    """Worked out once, though each seat and each step of an update asks for it."""
+    kept = note.memo.get("recall")
+    if kept is None or kept[0] != (projects, targets):
+        text, *lines = note.source
+        context = targets if "[" in note.source.text or "<" in note.source.text else ""
+        made_from = note.path, tuple(note.shown), tuple(note.dialect), lines, projects, context
+        kept = note.memo["recall"] = (projects, targets), digest(f"{made_from!r}\n{text}")
+    return str(kept[1])
 
 
 def _projects(view: View, path: str) -> tuple[str, ...]:

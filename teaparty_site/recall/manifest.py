@@ -1,16 +1,14 @@
 """The file that says which segments make up an index. Replacing it is what commits an update."""
 
-import json
-import unicodedata
+import marshal
 import zlib
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from teaparty_site.base.names import digest
+from teaparty_site.base.cache import edition
 from teaparty_site.view import End
 
-MANIFEST = "manifest.jsonl"
+MANIFEST = "manifest"
 CONTENTS = "_MAIN_0.toc"  # Whoosh's own list of the segments
 
 
@@ -20,11 +18,11 @@ class Row(NamedTuple):
     path: str
     id: str
     stamp: str
-    lengths: list[int]  # in tokens, of each field
+    lengths: tuple[int, ...]  # in tokens, of each field
     date: str
-    tags: list[str]  # folded
-    projects: list[str]
-    superseded_by: list[str]
+    tags: tuple[str, ...]  # folded
+    projects: tuple[str, ...]
+    superseded_by: tuple[str, ...]
 
     @property
     def end(self) -> End:
@@ -35,7 +33,8 @@ class Part(NamedTuple):
     """One segment, with a row for each of its entries in order."""
 
     id: str
-    checksum: int
+    size: int  # of its file
+    checksums: bytes  # of that file's blocks
     bulk: int
     rows: list[Row]
 
@@ -44,18 +43,8 @@ class Part(NamedTuple):
         return f"MAIN_{self.id}.seg"
 
 
-@cache
-def edition() -> str:
-    """A digest of the code that makes entries, so that no upgrade can leave stale ones."""
-    package = Path(__file__).parent.parent
-    files = [package / "view.py"]
-    for layer in ("base", "markup", "graph", "recall"):
-        files += sorted((package / layer).rglob("*.py"))
-    return digest(b"".join([unicodedata.unidata_version.encode(), *map(Path.read_bytes, files)]))
-
-
 def encode(parts: list[Part]) -> bytes:
-    listing = json.dumps(parts, separators=(",", ":")).encode()
+    listing = marshal.dumps([(*part[:-1], [*map(tuple, part.rows)]) for part in parts])
     return _seal(listing) + b"\n" + listing
 
 
@@ -64,28 +53,19 @@ def decode(data: bytes) -> list[Part] | None:
     seal, _, listing = data.partition(b"\n")
     if seal != _seal(listing):
         return None
-    return [
-        Part(name, checksum, bulk, list(map(Row._make, rows)))
-        for name, checksum, bulk, rows in json.loads(listing)
-    ]
+    return [Part._make((*head, [*map(Row._make, rows)])) for *head, rows in marshal.loads(listing)]
 
 
 def _seal(listing: bytes) -> bytes:
-    return json.dumps([edition(), zlib.crc32(listing)]).encode()
+    return edition() + b"%08x" % zlib.crc32(listing)
 
 
 def read_manifest(folder: Path) -> bytes:
-    return _read(folder / MANIFEST)
-
-
-def read_segment(folder: Path, part: Part) -> bytes | None:
-    """A segment's bytes, if they are as written. Whoosh unpickles them, so check first."""
-    data = _read(folder / part.file_name)
-    return data if data and zlib.crc32(data) == part.checksum else None
-
-
-def _read(path: Path) -> bytes:
     try:
-        return path.read_bytes()
+        return (folder / MANIFEST).read_bytes()
     except OSError:
         return b""
+
+
+def parts_in(folder: Path) -> list[Part]:
+    return decode(read_manifest(folder)) or []

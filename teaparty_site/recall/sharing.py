@@ -1,30 +1,54 @@
-"""Index what several seats read alike only once, and on all cores.
+"""Update several indexes, doing what they have in common only once, and on all cores.
 
 A segment holds its own entries and no statistics, so it can serve any index that has them all.
 """
 
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
+from teaparty_site.base.parallel import run_tasks
 from teaparty_site.recall import manifest
 from teaparty_site.recall.entries import Entry, entries_of
 from teaparty_site.recall.index import Index
-from teaparty_site.recall.updating import rewrite
+from teaparty_site.recall.updating import update
 from teaparty_site.view import View
 
-_A_TASK, _FEWEST = 800, 100  # entries
+_A_TASK, _WORTH_FORKING = 800, 100  # entries
 
 
-def common_work(
+def update_together(
+    views: Mapping[Index, View],
+    state: str,
+    cache: Path,
+    begin: Callable[[int], None] = lambda tasks: None,
+    advance: Callable[[int], None] = lambda tasks: None,
+) -> None:
+    """`Index.update` for each. `begin` is told how many tasks there are, `advance` of each."""
+    with tempfile.TemporaryDirectory(dir=cache) as scratch:
+        common = dict(_common_work(views, Path(scratch)))
+        own = [
+            partial(index.update, view, state, like=[*common], trusting=True)
+            for index, view in views.items()
+        ]
+        begin(len(common) + len(own))
+        run_tasks([*common.values()], advance)
+        if any(len(view.notes) > _WORTH_FORKING for view in views.values()):
+            run_tasks(own, advance)
+        else:
+            for task in own:
+                task()
+
+
+def _common_work(
     views: Mapping[Index, View], scratch: Path
 ) -> Iterator[tuple[Index, Callable[[], None]]]:
     """Indexes to borrow segments from, each with the task that writes it."""
     makers: dict[str, Callable[[], Entry]] = {}
     lacking: dict[str, tuple[Index, ...]] = {}
     for index, view in views.items():
-        parts = manifest.decode(manifest.read_manifest(index.folder)) or []
-        held = {row.stamp for part in parts for row in part.rows}
+        held = {row.stamp for part in manifest.parts_in(index.folder) for row in part.rows}
         for stamp, make in entries_of(view).items():
             if stamp not in held:
                 makers[stamp], lacking[stamp] = make, (*lacking.get(stamp, ()), index)
@@ -32,7 +56,7 @@ def common_work(
     for stamp, indexes in lacking.items():
         groups.setdefault(indexes, []).append(stamp)
     for stamps in groups.values():
-        for start in range(0, len(stamps) - _FEWEST, _A_TASK):
+        for start in range(0, len(stamps) - _WORTH_FORKING, _A_TASK):
             (folder := scratch / stamps[start]).mkdir()
             chosen = {stamp: makers[stamp] for stamp in stamps[start : start + _A_TASK]}
-            yield Index(folder), partial(rewrite, folder, chosen, lambda steps: None)
+            yield Index(folder), partial(update, folder, chosen)

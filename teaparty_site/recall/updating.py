@@ -4,11 +4,14 @@ Nothing is marked as deleted, since Whoosh would keep its words on disk. A segme
 entry is rewritten from the entries it keeps, and segments are small so that this is quick.
 """
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import accumulate, chain
 from pathlib import Path
 
 from teaparty_site.base.disk import write_atomically
 from teaparty_site.recall import manifest
+from teaparty_site.recall.blocks import sound_bytes
 from teaparty_site.recall.entries import Entry
 from teaparty_site.recall.manifest import CONTENTS, MANIFEST, Part
 
@@ -18,69 +21,81 @@ PRIVATE = 0o600
 Makers = Mapping[str, Callable[[], Entry]]
 
 
-def is_current(folder: Path, makers: Makers) -> bool:
-    """Whether the folder holds these entries, undamaged, and no trace of any other."""
-    parts = manifest.decode(manifest.read_manifest(folder))
-    return (
-        parts is not None
-        and {row.stamp for part in parts for row in part.rows} == makers.keys()
-        and all(manifest.read_segment(folder, part) for part in parts)
-        and (folder / CONTENTS).exists()
-        and not _strays(folder, parts)
-    )
-
-
-def rewrite(
-    folder: Path, makers: Makers, progress: Callable[[int], None], donors: Iterable[Path] = ()
+def update(
+    folder: Path, makers: Makers, donors: Iterable[Path] = (), trusting: bool = False
 ) -> None:
-    """Write new segments, commit, then remove the old. The caller holds the lock."""
-    from teaparty_site.recall.segments import Segment, table_of_contents, write_segment
+    """Leave these entries in the folder, and no trace of any other. The caller holds the lock.
 
-    parts: list[Part] = []
-    opened: list[Segment] = []
-    small = 0
-    for part in manifest.decode(manifest.read_manifest(folder)) or []:
-        if not (data := manifest.read_segment(folder, part)):
-            continue
+    Unless `trusting`, it reads every segment that it keeps, and replaces the damaged.
+    """
+    listed = manifest.decode(manifest.read_manifest(folder))
+    kept: list[Part] = []
+    broken_up: list[Part] = []
+    for part in listed or ():
         is_whole = all(row.stamp in makers for row in part.rows)
-        is_small = part.bulk < SEGMENT_BULK // 2
-        small += is_small
-        # Merging the small ones keeps many edits from leaving many segments.
-        if is_whole and not (is_small and small > 1):
-            parts.append(part)
-        else:
-            opened.append(Segment(part, data))
-    missing = dict(makers)
-    for part in parts:
-        for row in part.rows:
-            del missing[row.stamp]
-    for donor in donors:
-        for part in manifest.decode(manifest.read_manifest(donor)) or []:
-            fits = all(row.stamp in missing for row in part.rows)
-            if fits and (data := manifest.read_segment(donor, part)):
-                write_atomically(folder / part.file_name, data, PRIVATE)
-                parts.append(part)
-                for row in part.rows:
-                    del missing[row.stamp]
-    progress(len(makers) - len(missing))
+        if (is_whole and trusting) or sound_bytes(folder, part):
+            (kept if is_whole else broken_up).append(part)
+    is_complete = kept == listed and sum(len(part.rows) for part in kept) == len(makers)
+    if not (is_complete and (folder / CONTENTS).exists()):
+        kept = _rewrite(folder, makers, kept, broken_up, donors)
+    for stray in _strays(folder, kept):
+        stray.unlink(missing_ok=True)
 
-    def entries() -> Iterator[Entry]:
-        for segment in opened:
+
+def _rewrite(
+    folder: Path, makers: Makers, kept: list[Part], broken_up: list[Part], donors: Iterable[Path]
+) -> list[Part]:
+    """Write new segments, and commit. Gives all of the index's."""
+    from teaparty_site.recall.segment_writing import table_of_contents, write_segment
+    from teaparty_site.recall.segments import Segment
+
+    merged = _smallest(kept)
+    parts = [part for part in kept if part not in merged]
+    missing = dict(makers)
+    for row in (row for part in parts for row in part.rows):
+        del missing[row.stamp]
+    for donor in donors:
+        parts += _borrow(donor, folder, missing)
+
+    def saved(old: Iterable[Part]) -> Iterator[Entry]:
+        for segment in (Segment(folder, part) for part in old):
             for number, row in enumerate(segment.rows):
                 if missing.pop(row.stamp, None):
                     yield segment.entry(number)
-        for make in missing.values():
-            yield make()
 
-    for batch, bulk in _batches(entries()):
+    def recent() -> Iterator[Entry]:
+        yield from saved(part for part in merged if sound_bytes(folder, part))
+        yield from (make() for make in missing.values())
+
+    # A note that has just changed will soon change again, so it goes into a small segment.
+    for batch, bulk in chain(_batches(saved(broken_up)), _batches(recent())):
         part, data = write_segment(batch, bulk)
         write_atomically(folder / part.file_name, data, PRIVATE)
         parts.append(part)
-        progress(len(batch))
     write_atomically(folder / CONTENTS, table_of_contents(parts), PRIVATE)
     write_atomically(folder / MANIFEST, manifest.encode(parts), PRIVATE)
-    for stray in _strays(folder, parts):
-        stray.unlink(missing_ok=True)
+    return parts
+
+
+def _smallest(parts: list[Part]) -> list[Part]:
+    """Those worth merging, so that many edits neither leave many segments nor take long."""
+    ordered = sorted(parts, key=lambda part: part.bulk)
+    totals = accumulate(part.bulk for part in ordered)
+    count = sum(total <= SEGMENT_BULK // 2 for total in totals)
+    return ordered[:count] if count > 1 else []
+
+
+def _borrow(donor: Path, folder: Path, missing: dict[str, Callable[[], Entry]]) -> Iterator[Part]:
+    """Take each segment of another index that holds only entries that are missing."""
+    for part in manifest.parts_in(donor):
+        if all(row.stamp in missing for row in part.rows) and (data := sound_bytes(donor, part)):
+            try:
+                os.link(donor / part.file_name, folder / part.file_name)
+            except OSError:
+                write_atomically(folder / part.file_name, data, PRIVATE)
+            for row in part.rows:
+                del missing[row.stamp]
+            yield part
 
 
 def _batches(entries: Iterable[Entry]) -> Iterator[tuple[list[Entry], int]]:

@@ -12,7 +12,8 @@ import pytest
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.markup.document import Dialect, Source
 from teaparty_site.recall import manifest, updating
-from teaparty_site.recall.index import Index, NeedsUpdate
+from teaparty_site.recall.blocks import NeedsUpdate
+from teaparty_site.recall.index import Index
 from teaparty_site.view import Fact, Note, Settings, Shown, View
 
 
@@ -129,11 +130,9 @@ def test_an_update_parses_only_what_changed(tmp_path):
     edited = view(
         {"a.md": "tea", "b.md": "[[a]] cake", "c.md": "tea"}, shown={"c.md": Shown("Bun")}
     )
-    steps = []
-    index.update(edited, steps.append)
+    index.update(edited)
     parsed = [path for path, note in edited.notes.items() if "document" in vars(note)]
     assert parsed == paths(index, "cake") + paths(index, "bun") == ["b.md", "c.md"]
-    assert sum(steps) == 3
 
 
 def test_an_update_with_nothing_new_writes_nothing(tmp_path):
@@ -175,7 +174,6 @@ def test_a_view_without_words_finds_nothing(tmp_path, texts):
 def test_a_damaged_index_is_never_searched_and_an_update_mends_it(tmp_path, pattern, harm):
     expected = built(tmp_path, {"tea.md": "tea"}).search("tea")
     harm(next(tmp_path.glob(pattern)))
-    assert not Index(tmp_path).is_ready()
     with pytest.raises(NeedsUpdate):
         Index(tmp_path).search("tea")
     assert built(tmp_path, {"tea.md": "tea"}).search("tea") == expected != []
@@ -183,8 +181,9 @@ def test_a_damaged_index_is_never_searched_and_an_update_mends_it(tmp_path, patt
 
 def test_an_index_made_by_other_code_is_rebuilt(tmp_path, monkeypatch):
     built(tmp_path, {"a.md": "tea"})
-    monkeypatch.setattr(manifest, "edition", lambda: "the next")
-    assert not Index(tmp_path).is_ready()
+    monkeypatch.setattr(manifest, "edition", lambda: b"the next")
+    with pytest.raises(NeedsUpdate):
+        Index(tmp_path).search("tea")
     assert paths(built(tmp_path, {"a.md": "tea"}), "tea") == ["a.md"]
 
 
@@ -237,6 +236,16 @@ def test_whoosh_itself_can_search_the_index(tmp_path):
     )
     found = subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True)
     assert found.strip() == "['a.md']"
+
+
+def test_a_note_that_is_edited_again_rewrites_none_of_its_old_neighbours(tmp_path, small_segments):
+    texts = {f"{number}.md": "tea" for number in range(10)}
+    built(tmp_path, texts)
+    built(tmp_path, texts | {"3.md": "cake"})
+    before = {part.id: len(part.rows) for part in manifest.parts_in(tmp_path)}
+    assert paths(built(tmp_path, texts | {"3.md": "bun"}), "bun cake") == ["3.md"]
+    after = {part.id for part in manifest.parts_in(tmp_path)}
+    assert [rows for name, rows in before.items() if name not in after] == [1]
 
 
 def test_a_folder_that_cannot_be_made_is_one_message(tmp_path):

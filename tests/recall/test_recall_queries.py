@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from support import jsonl, note, only, shared
 
 from teaparty_site import open_recall
+from teaparty_site.base import stamps
+from teaparty_site.pipeline.indexes import index_of
 from teaparty_site.recall.index import Index
 from teaparty_site.recall.query import parse
 
@@ -101,6 +103,27 @@ def test_reindex_gives_the_same_answers(town):
     before = ask(workspace, "tea ferry")
     assert "k: 4 notes, 3 facts" in workspace.run("reindex").stdout
     assert ask(workspace, "tea ferry") == before
+
+
+@pytest.mark.parametrize("edit", [{}, {"c.md": "A kettle!"}], ids=["unchanged", "edited"])
+@pytest.mark.parametrize("place", [0, 0.3, 0.6, 0.999])
+def test_a_query_mends_whatever_damage_it_meets(town, place, edit):
+    workspace = town(FILES)
+    expected = ask(workspace, "green ferry")
+    for file in index_of(workspace.root, "k").folder.glob("*.seg"):
+        data = bytearray(file.read_bytes())
+        data[int(len(data) * place)] ^= 0xFF
+        file.write_bytes(data)
+    workspace.write(edit)
+    assert ask(workspace, "green ferry") == expected
+
+
+def test_a_seat_that_went_without_saying_is_asked_for_once_there_are_two(town, monkeypatch):
+    monkeypatch.setattr(stamps, "_TICK_NS", 0)
+    workspace = town({".teaparty/site.yml": "owner: k\nseats: [k]", "a.md": "tea"})
+    assert "a.md" in workspace.run("recall", "tea").stdout
+    workspace.write({"seats/guest/profile.md": "Hello."})
+    assert workspace.run("recall", "tea").exit_code == 2
 
 
 def test_an_index_borrows_only_segments_that_its_seat_wholly_reads(town, tmp_path):
