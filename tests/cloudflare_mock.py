@@ -43,7 +43,8 @@ class Cloudflare:
         self.calls, self.visits, self.uploads = [], [], []
         self.faults = []  # (part of "METHOD path", reply), each used once
         self.hosts = {}  # a host's fixed reply
-        self.runs_workers = self.lists_files = True
+        self.runs_workers = True
+        self.lost_answers = 0  # uploads that are taken, and then answered with an error
         mock = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -169,11 +170,10 @@ class Cloudflare:
                 return ok({"jwt": UPLOAD_TOKEN})
             case "POST", ["stand-in"]:
                 self.uploads.append(sent := json.loads(body))
-                return ok(
-                    self.add_deployment(
-                        name, {p: base64.b64decode(d) for p, d in sent["files"].items()}
-                    )
-                )
+                files = {path: base64.b64decode(data) for path, data in sent["files"].items()}
+                made = self.add_deployment(name, files)
+                self.lost_answers -= 1
+                return refusal(500) if self.lost_answers >= 0 else ok(made)
             case "POST", ["deployments"]:
                 form = message_from_bytes(
                     f"Content-Type: {headers['Content-Type']}\r\n\r\n".encode() + body,
@@ -201,14 +201,7 @@ class Cloudflare:
             case _, ["deployments", id]:
                 found = next(d for d in deployments if d["id"] == id)
                 if method == "GET":
-                    return ok(
-                        found
-                        | (
-                            {"files": dict.fromkeys(self.contents[id], "hash")}
-                            if self.lists_files
-                            else {}
-                        )
-                    )
+                    return ok(found)
                 if found is project["canonical_deployment"]:
                     return refusal(
                         400, 8000034, "You cannot delete the active production deployment"

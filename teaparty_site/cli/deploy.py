@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 @click.option(
     "--seat", "seats", metavar="SEAT", multiple=True, help="A seat to publish. Default: public."
 )
+@click.option(
+    "--as",
+    "deployers",
+    metavar="SEAT",
+    multiple=True,
+    help="A seat whose right to deploy a project's notes is used. May be repeated.",
+)
 @click.option("--dry-run", is_flag=True, help="Build and check, and say what would be published.")
 @click.option("--prune", is_flag=True, help="Delete old deployments that hold a withdrawn file.")
 @click.option("--prune-all", is_flag=True, help="Delete every older deployment.")
@@ -27,6 +34,7 @@ if TYPE_CHECKING:
 def deploy(
     workspace: str | None,
     seats: tuple[str, ...],
+    deployers: tuple[str, ...],
     dry_run: bool,
     prune: bool,
     prune_all: bool,
@@ -38,7 +46,7 @@ def deploy(
     from teaparty_site.deploy.report import Options
     from teaparty_site.workspace.locate import find_root
 
-    options = Options(dry_run, prune, prune_all, paid_plan)
+    options = Options(dry_run, prune, prune_all, paid_plan, deployers)
     with shown_progress() as progress:
         report = run.deploy(find_root(workspace), seats, options, progress)
     if as_json:

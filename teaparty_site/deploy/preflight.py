@@ -17,6 +17,10 @@ def file_sizes(folder: Path) -> dict[str, int]:
     return {path.relative_to(folder).as_posix(): path.stat().st_size for path in found}
 
 
+def served_files(folder: Path) -> frozenset[str]:
+    return frozenset(file_sizes(folder).keys() - CONTROL_FILES)
+
+
 def wrangler_skips(path: str) -> bool:
     parts = path.split("/")
     return parts[0] in ("functions", ".wrangler") or bool({"node_modules", ".git"} & set(parts))

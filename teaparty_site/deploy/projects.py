@@ -26,6 +26,11 @@ def live_deployment(project: Json) -> Json | None:
     return project.get("canonical_deployment") or project.get("latest_deployment")
 
 
+def newest_deployments(project: Json) -> list[Json]:
+    """The last one made, which may not be live yet, and the live one."""
+    return list(filter(None, map(project.get, ("latest_deployment", "canonical_deployment"))))
+
+
 def origins(project: Json) -> list[str]:
     """The project's subdomain, then its custom domains."""
     hosts = project.get("subdomain"), *(project.get("domains") or ())

@@ -1,18 +1,21 @@
 """One seat's upload, and what follows it: the probe, then a take-down or the pruning."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import time
 
+from teaparty_site.base.disk import write_atomically
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import PUBLIC
 from teaparty_site.deploy.cloudflare import ApiError, Cloudflare, Json
-from teaparty_site.deploy.preflight import CONTROL_FILES, count_problems, file_sizes
+from teaparty_site.deploy.network import origin_of
+from teaparty_site.deploy.preflight import count_problems, served_files
 from teaparty_site.deploy.probe import probe
-from teaparty_site.deploy.projects import live_deployment, origins
+from teaparty_site.deploy.projects import live_deployment, newest_deployments, origins
 from teaparty_site.deploy.report import Options, Outcome
-from teaparty_site.deploy.withdrawals import Holdings, cover, holdings, withdrawn_urls
+from teaparty_site.deploy.withdrawals import Holdings, Ledgers, cover, withdrawn_urls
 from teaparty_site.deploy.wrangler import upload
 
 _NOTHING = Holdings(frozenset(), {})
@@ -29,19 +32,25 @@ class Publication:
     wrangler: str
     options: Options
     site: Outcome
-    project: Json
+    ledgers: Ledgers
     folder: Path
-    files: frozenset[str]
     before: Holdings | None = _NOTHING
+    after: Holdings = _NOTHING
+
+    @property
+    def project(self) -> Json:
+        return self.ledgers.project
 
     def prepare(self) -> list[str]:
         """Learn what is live and cover what is withdrawn. Gives the problems."""
         if live := live_deployment(self.project):
             self.before = self._holdings(live, *origins(self.project)[:1])
+        self.after = Holdings(served_files(self.folder), {})
         if self.site.seat != PUBLIC:
             return []
-        cover(self.folder, self.project, self.files, self.before or _NOTHING, time())
-        count = len(file_sizes(self.folder).keys() - CONTROL_FILES)
+        self.after = cover(self.folder, self.after.files, self.before or _NOTHING, time())
+        write_atomically(self.folder / self.ledgers.path, self.after.ledger)
+        count = len(served_files(self.folder))
         return list(count_problems(self.site, count, self.options.paid_plan))
 
     def publish(self) -> None:
@@ -50,19 +59,18 @@ class Publication:
         # Listed first, so that pruning cannot take a deployment that someone makes meanwhile.
         pruning = self.options.prune or self.options.prune_all
         older = self.api.deployments(site.project) if pruning else []
-        site.deployment, own = self._upload(self.folder)
+        try:
+            site.deployment, own = self._upload(self.folder)
+        except TeaPartyError as error:
+            raise TeaPartyError("\n  ".join([str(error), *self._probe_remains()])) from None
+        self.ledgers.keep(site.deployment, self.after)
         site.url = [*origins(self.project), own][0]
         try:
             self.api.await_deployment(site.project, site.deployment)
         finally:  # it may be live even though the API would not say so
-            self._probe(own)
+            self._probe([own, *origins(self.project)], needed=[own, site.url])
         site.status = "published"
-        if self.before is None:
-            risk = "; a withdrawn one may be served for a week" * (site.seat == PUBLIC)
-            site.warnings.append(f"Cloudflare did not tell which pages were there before{risk}")
-        site.withdrawn = withdrawn_urls(self.before or _NOTHING, self.files)
-        if site.withdrawn and not pruning:
-            site.warnings.append("old deployments still hold these; --prune deletes them")
+        self._tell_withdrawn(pruning)
         self._prune(older)
 
     def _upload(self, folder: Path) -> tuple[str, str]:
@@ -71,12 +79,42 @@ class Publication:
 
     def _holdings(self, deployment: Json, *also_at: str) -> Holdings | None:
         addresses = filter(None, (deployment.get("url"), *also_at))
-        ledger_at = addresses if self.site.seat == PUBLIC else ()
-        return holdings(self.api, self.project, deployment["id"], ledger_at)
+        return self.ledgers.of(deployment["id"], addresses if self.site.seat == PUBLIC else ())
 
-    def _probe(self, own: str) -> None:
+    def _tell_withdrawn(self, pruning: bool) -> None:
+        site = self.site
+        if self.before is None:
+            risk = "; a withdrawn one may be served for a week" * (site.seat == PUBLIC)
+            site.warnings.append(f"this machine cannot tell which pages were there before{risk}")
+        site.withdrawn = withdrawn_urls(self.before or _NOTHING, self.after.files)
+        if site.withdrawn and not pruning:
+            site.warnings.append("old deployments still hold these; --prune deletes them")
+
+    def _probe_remains(self) -> Iterator[str]:
+        """Wrangler can fail after Cloudflare has taken its upload. Says what stands."""
+        addresses = origins(self.project)
+        try:
+            now = self.api.project(self.site.project) or {}
+        except ApiError:
+            yield "Cloudflare does not say whether it made a deployment"
+        else:
+            known = {old["id"] for old in newest_deployments(self.project)}
+            made = next((new for new in newest_deployments(now) if new["id"] not in known), None)
+            if made is None:
+                return
+            self.site.deployment = made["id"]
+            self.ledgers.keep(made["id"], self.after)
+            addresses = [origin_of(made["url"]), *addresses] if made.get("url") else addresses
+            yield f"Cloudflare made the deployment {made['id']} all the same"
+        try:
+            self._probe(addresses, needed=addresses[:1])
+        except TeaPartyError as error:
+            yield str(error)
+
+    def _probe(self, addresses: list[str], needed: list[str]) -> None:
+        """A private site may answer at no address, and must refuse at those that are `needed`."""
         site, private = self.site, self.site.seat != PUBLIC
-        for origin in dict.fromkeys([own, *origins(self.project)]):
+        for origin in dict.fromkeys(addresses):
             site.probes[origin] = answer = probe(self.api.base, origin)
             if private and answer == "open":
                 raise TeaPartyError(
@@ -84,15 +122,19 @@ class Publication:
                 )
             if answer == "unconfirmed":
                 site.warnings.append(f"{origin} neither served the site nor refused it")
-        if private and "unconfirmed" in (site.probes[own], site.probes[site.url]):
-            raise TeaPartyError(
-                "the site is uploaded, but nothing shows that its gate is closed\n"
-                f"  help: open {own} in a private window, and see that it refuses you"
-            )
+        for origin in needed if private else ():
+            if site.probes[origin] == "unconfirmed":
+                raise TeaPartyError(
+                    "the site is uploaded, but nothing shows that its gate is closed\n"
+                    f"  help: open {origin} in a private window, and see that it refuses you"
+                )
 
     def _take_down(self) -> str:
         site = self.site
         site.status = "exposed"
+        alarm = f"IT MAY STILL BE UP: delete the project {site.project} now."
+        if not site.deployment:
+            return alarm
         try:
             try:
                 self.api.delete_deployment(site.project, site.deployment)
@@ -104,7 +146,7 @@ class Publication:
                     self.api.await_deployment(site.project, self._upload(Path(closed))[0])
                 self.api.delete_deployment(site.project, site.deployment)
         except TeaPartyError as error:
-            return f"IT MAY STILL BE UP: delete the project {site.project} now.\n  {error}"
+            return f"{alarm}\n  {error}"
         site.status = "taken down"
         return (
             "That deployment is deleted; older ones may be as open.\n"
@@ -116,8 +158,9 @@ class Publication:
         for old in older:
             try:
                 held = None if self.options.prune_all else self._holdings(old)
-                if held is None or withdrawn_urls(held, self.files):
+                if held is None or withdrawn_urls(held, self.after.files):
                     self.api.delete_deployment(self.site.project, old["id"])
+                    self.ledgers.forget(old["id"])
                     self.site.pruned.append(old["id"])
             except ApiError as error:
                 failures.append(f"the old deployment {old['id']} still stands: {error}")

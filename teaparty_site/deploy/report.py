@@ -14,6 +14,7 @@ class Options(NamedTuple):
     prune: bool = False
     prune_all: bool = False
     paid_plan: bool = False
+    deployers: tuple[str, ...] = ()
 
 
 @dataclass

@@ -14,10 +14,12 @@ from teaparty_site.checks.site_leaks import site_findings
 from teaparty_site.checks.survey import Survey
 from teaparty_site.deploy.cloudflare import ApiError, Cloudflare, Json
 from teaparty_site.deploy.names import name_problems, project_name
-from teaparty_site.deploy.preflight import CONTROL_FILES, file_sizes, site_problems
+from teaparty_site.deploy.preflight import file_sizes, site_problems
 from teaparty_site.deploy.projects import claim, project_problems
 from teaparty_site.deploy.publish import Publication
 from teaparty_site.deploy.report import Options, Outcome, Report
+from teaparty_site.deploy.rights import right_problems
+from teaparty_site.deploy.withdrawals import Ledgers
 from teaparty_site.deploy.wrangler import find_wrangler
 from teaparty_site.pipeline.build import build
 from teaparty_site.pipeline.progress import Progress
@@ -29,11 +31,13 @@ def deploy(root: Path, seats: Sequence[str], options: Options, progress: Progres
     survey = Survey(load_workspace(root))
     config = survey.workspace.config
     report = _plan(config, [*dict.fromkeys(seat_named(config, s) for s in seats)] or [PUBLIC])
+    for site in report.sites:
+        report.problems += right_problems(survey.decisions, options.deployers, site.seat)
     offline = options.dry_run or report.problems
     tools = None if offline else (Cloudflare.from_environment(), find_wrangler())
     with TemporaryDirectory(prefix="teaparty-deploy-") as scratch:
         folder = Path(scratch)
-        files = _build(root, folder, survey, report, options, progress)
+        _build(root, folder, survey, report, options, progress)
         if report.problems:
             return report
         if tools is None:
@@ -43,7 +47,9 @@ def deploy(root: Path, seats: Sequence[str], options: Options, progress: Progres
         api, wrangler = tools
         progress.begin("Asking Cloudflare")
         publications = [
-            Publication(api, wrangler, options, site, project, folder / site.seat, files[site.seat])
+            Publication(
+                api, wrangler, options, site, Ledgers(root, api, project), folder / site.seat
+            )
             for site, project in _projects(api, report, options)
         ]
         _publish(publications, report, progress)
@@ -65,15 +71,14 @@ def _plan(config: Config, chosen: list[Seat]) -> Report:
 
 def _build(
     root: Path, folder: Path, survey: Survey, report: Report, options: Options, progress: Progress
-) -> dict[Seat, frozenset[str]]:
-    """Build and check each site. Gives the files that each would serve."""
+) -> None:
+    """Build and check each site."""
     seats = [site.seat for site in report.sites]
     built = build(root, folder, seats, strict=True, index=False, progress=progress)
     report.findings, report.in_baseline = built.findings, built.in_baseline
     if built.refused:
         report.problems.append("the workspace has errors\n  help: `teaparty check` lists them")
-        return {}
-    files = {}
+        return
     for site in report.sites:
         progress.begin(f"Checking the site of {site.seat}")
         found = _site_findings(survey, site.seat, folder)
@@ -83,8 +88,6 @@ def _build(
         sizes = file_sizes(folder / site.seat)
         site.files, site.bytes = len(sizes), sum(sizes.values())
         report.problems += site_problems(site, sizes, options.paid_plan)
-        files[site.seat] = frozenset(sizes.keys() - CONTROL_FILES)
-    return files
 
 
 def _site_findings(survey: Survey, seat: Seat, folder: Path) -> list[Finding]:

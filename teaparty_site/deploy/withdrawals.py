@@ -3,14 +3,17 @@
 Pages answers a missing URL from a cache for up to a week. A private site's gate refuses such
 URLs. The public site has no gate, so its upload gets a blank file at each of them for that long,
 and a ledger from which the next deploy, on any machine, learns what stands and until when.
+A gate would refuse us a private site's ledger, so that one is kept on this machine alone.
 """
 
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from teaparty_site.base.disk import cache_folder, write_atomically
 from teaparty_site.base.names import digest
 from teaparty_site.deploy.cloudflare import Cloudflare, Json
 from teaparty_site.deploy.network import origin_of, visit
@@ -28,24 +31,46 @@ class Holdings(NamedTuple):
     files: frozenset[str]
     covers: Mapping[str, float]  # each blank file, with the time until which it must stand
 
+    @property
+    def ledger(self) -> bytes:
+        return json.dumps({"files": sorted(self.files), "covers": self.covers}).encode()
 
-def ledger_path(project: Json) -> str:
-    # The ledger names withdrawn pages. Only the account knows the id, so no one else can ask.
-    return f"-/ledger/{digest(str(project['id']))}.json"
+
+class Ledgers:
+    """What each deployment of one project holds. Cloudflare's API documents no way to ask."""
+
+    def __init__(self, root: Path, api: Cloudflare, project: Json) -> None:
+        self.project, self._api = project, api
+        self._kept = cache_folder(root) / "deployments"
+        # A ledger names withdrawn pages. Only the account knows the id, so no one else can ask.
+        self.path = f"-/ledger/{digest(str(project['id']))}.json"
+
+    def of(self, deployment: str, addresses: Iterable[str]) -> Holdings | None:
+        """From this machine's copy, else from one of these addresses. None if neither tells."""
+        with suppress(OSError):
+            if kept := _read(self._copy(deployment).read_bytes()):
+                return kept
+        replies = (visit(self._api.base, origin_of(at), f"/{self.path}") for at in addresses)
+        return next(filter(None, (_read(reply.body) for reply in replies)), None)
+
+    def keep(self, deployment: str, holdings: Holdings) -> None:
+        with suppress(OSError):  # without the copy, the next deploy says that it cannot tell
+            write_atomically(self._copy(deployment), holdings.ledger, 0o600)
+
+    def forget(self, deployment: str) -> None:
+        self._copy(deployment).unlink(missing_ok=True)
+
+    def _copy(self, deployment: str) -> Path:
+        return self._kept / f"{digest(deployment)}.json"
 
 
-def holdings(api: Cloudflare, project: Json, id: str, ledger_at: Iterable[str]) -> Holdings | None:
-    """From the ledger at one of these addresses, else from the API. None when neither tells."""
-    for address in ledger_at:
-        reply = visit(api.base, origin_of(address), f"/{ledger_path(project)}")
-        try:
-            ledger = json.loads(reply.body)
-            covers = {path: float(ledger["covers"][path]) for path in _paths(ledger["covers"])}
-            return Holdings(_paths(ledger["files"]), covers)
-        except (ValueError, KeyError, TypeError):
-            continue
-    listed = api.deployment(project["name"], id).get("files")
-    return Holdings(_paths(listed), {}) if listed else None
+def _read(data: bytes) -> Holdings | None:
+    try:
+        ledger = json.loads(data)
+        covers = {path: float(ledger["covers"][path]) for path in sorted(_paths(ledger["covers"]))}
+        return Holdings(_paths(ledger["files"]), covers)
+    except (ValueError, KeyError, TypeError):
+        return None
 
 
 def _paths(names: Iterable[object]) -> frozenset[str]:
@@ -67,8 +92,8 @@ def _url(path: str) -> str:
     return url.removesuffix("index.html") if url.endswith("/index.html") else url
 
 
-def cover(folder: Path, project: Json, files: frozenset[str], before: Holdings, now: float) -> None:
-    """Add the blank files and the ledger to the public site's upload."""
+def cover(folder: Path, files: frozenset[str], before: Holdings, now: float) -> Holdings:
+    """Add the blank files to the public site's upload."""
     covers = {path: end for path, end in before.covers.items() if end > now and path not in files}
     covers |= dict.fromkeys(before.files - files, now + COVER_SECONDS)
     redirects = []
@@ -82,6 +107,4 @@ def cover(folder: Path, project: Json, files: frozenset[str], before: Holdings, 
     if redirects:
         with (folder / "_redirects").open("a") as rules:
             rules.writelines(redirects)
-    ledger = folder / ledger_path(project)
-    ledger.parent.mkdir(parents=True, exist_ok=True)
-    ledger.write_text(json.dumps({"files": sorted(files), "covers": covers}, sort_keys=True))
+    return Holdings(files, dict(sorted(covers.items())))

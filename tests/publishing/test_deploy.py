@@ -7,7 +7,7 @@ import time
 
 import pytest
 from cloudflare_mock import STAND_IN, TOKEN, Cloudflare, refusal
-from support import SITE_YML, only, public
+from support import SITE_YML, note, only, public
 from wrangler_tools import NODE, WRANGLER
 
 from teaparty_site.deploy import cloudflare, preflight, probe, publish, run
@@ -197,10 +197,11 @@ def test_an_error_page_is_no_proof_of_a_gate_but_a_login_is(w, cloud):
     assert deploy(w, "--seat", "k")["probes"][f"https://{host}"] == "closed"
 
 
-@pytest.mark.parametrize("lists_files", [True, False])
-def test_withdrawn_urls_stay_covered_while_the_cache_lasts(w, cloud, monkeypatch, lists_files):
-    cloud.lists_files = lists_files
+@pytest.mark.parametrize("moves", [True, False], ids=["another machine", "the same machine"])
+def test_withdrawn_urls_stay_covered_while_the_cache_lasts(w, cloud, monkeypatch, tmp_path, moves):
     deploy(w)
+    if moves:
+        monkeypatch.setenv("TEAPARTY_CACHE", str(tmp_path / "elsewhere"))
     picture = next(path for path in cloud.live("town-public") if path.endswith("-p.png"))
     assert (
         b"regret" in cloud.get("town-public", "/b/")
@@ -222,9 +223,14 @@ def test_withdrawn_urls_stay_covered_while_the_cache_lasts(w, cloud, monkeypatch
 
 def test_prune_reads_every_page_of_the_list_and_spares_the_harmless(w, cloud):
     deploy(w, "--seat", "k")
-    holding = [cloud.add_deployment("town-k", {"/old/index.html": b""})["id"] for _ in range(4)]
+    unknown = [cloud.add_deployment("town-k", {"/_worker.js": b""})["id"] for _ in range(3)]
+    w.write({"old.md": "Soon gone."})
+    holding = deploy(w, "--seat", "k")
+    assert "cannot tell which pages" in holding["warnings"][0]
+    (w.root / "old.md").unlink()
     site = deploy(w, "--seat", "k", "--prune")
-    assert site["withdrawn"] == ["/old/"] and sorted(site["pruned"]) == sorted(holding)
+    assert site["withdrawn"] == ["/old/"]
+    assert sorted(site["pruned"]) == sorted([*unknown, holding["deployment"]])
     assert len(deploy(w, "--seat", "k", "--prune-all")["pruned"]) == 2
 
 
@@ -255,9 +261,32 @@ def test_a_deployment_that_the_api_will_not_confirm_is_still_probed(w, cloud):
 
 def test_a_withdrawn_name_writes_nowhere_but_in_the_upload(w, cloud):
     deploy(w)
-    cloud.add_deployment(
-        "town-public", dict.fromkeys(["/../out", "/functions/x.js", "/a", "/旧/index.html"], b"old")
-    )
+    ledger = next(path for path in cloud.live("town-public") if path.startswith("/-/ledger/"))
+    held = {"files": ["../out", "functions/x.js", "a", "旧/index.html"], "covers": {}}
+    cloud.add_deployment("town-public", {ledger: json.dumps(held).encode()})
     assert deploy(w)["withdrawn"] == ["/a", "/旧/"]
     assert cloud.live("town-public")["/_redirects"] == b"/a /404 302\n"
     assert b"picnic" in cloud.get("town-public", "/a/")
+
+
+def test_a_deployment_that_wrangler_made_before_it_failed_is_still_probed(w, cloud):
+    cloud.lost_answers = 1
+    assert "all the same" in deploy(w, "--seat", "k", status=1) and cloud.visits
+    cloud.lost_answers, cloud.runs_workers = 1, False
+    assert "That deployment is deleted" in deploy(w, "--seat", "k", status=1)
+    assert "/diary/index.html" not in cloud.live("town-k")
+
+
+def test_a_project_goes_online_only_for_a_seat_that_may_deploy_it(w, monkeypatch):
+    policy = "project: {owner_seats: [k]}\naccess: {read: [home, guest], deploy: [home]}"
+    w.write({"projects/p/.teaparty/protocol.md": note(policy)})
+
+    def refusal(*args):
+        return w.run("deploy", "--dry-run", *args).stderr
+
+    assert "projects/p, which k may not deploy" in refusal("--seat", "k")
+    assert not refusal() and not refusal("--seat", "home")
+    w.write({"projects/p/news.md": public("launch")})
+    assert "`--as home`" in refusal() and not refusal("--as", "home")
+    monkeypatch.setenv("TEAPARTY_SEAT", "guest")
+    assert "guest may not deploy" in refusal("--seat", "home")

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from teaparty_site.base.data import Table
 from teaparty_site.base.yaml import read_yaml
-
-LANGUAGES = ("en", "zh")
+from teaparty_site.starter import LANGUAGES as LANGUAGES
 
 
 @cache

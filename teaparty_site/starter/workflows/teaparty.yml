@@ -63,6 +63,7 @@ jobs:
           node-version: 22
       - run: pip install "${SOURCE:?set the repository variable TEAPARTY_SITE}"
       - run: npm install --global wrangler@4
+      # Where a project's `access.deploy` names another seat that agrees, add `--as` that seat.
       - run: teaparty deploy --seat "$SEAT"
         env:
           SEAT: ${{ matrix.seat }}
