@@ -7,8 +7,8 @@ from teaparty_site.base.names import fold
 from teaparty_site.checks.survey import Survey
 from teaparty_site.markup.tables import Table
 from teaparty_site.protocols.lanes.model import Lanes
-from teaparty_site.protocols.lanes.registry import COLUMNS, LANE_ID, registries
-from teaparty_site.protocols.lanes.scopes import overlaps
+from teaparty_site.protocols.lanes.registry import COLUMNS, LANE_ID, registries, scope_claims
+from teaparty_site.protocols.scopes import clash, overlaps
 
 _ORDER = ", ".join(COLUMNS)
 
@@ -54,10 +54,6 @@ def _problems(lanes: Lanes) -> Iterator[Problem]:
             message = f"{name} has no worklog at {quoted(lane.worklog, 200)}"
             yield Problem(line, "missing-worklog", message, "write it, or correct the path")
         seen.add(fold(lane.id))
-    for lane, glob, other, theirs in overlaps(lanes.lanes):
-        yield Problem(
-            lane.row.line,
-            "lanes-overlap",
-            f"{quoted(glob)} of {quoted(lane.id)} overlaps {quoted(theirs)} of {quoted(other.id)}",
-            "narrow one scope, so that each file has one writer",
-        )
+    for claim, other in overlaps(scope_claims(lanes.lanes)):
+        remedy = "narrow one scope, so that each file has one writer"
+        yield Problem(claim.line, "lanes-overlap", clash(claim, other), remedy)

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from fnmatch import filter as matching
 from posixpath import normpath
 from urllib.parse import unquote
 
 from teaparty_site.base.findings import Finding, Problem, quoted
-from teaparty_site.base.names import fold, folder_of, folders_above, name_of, note_path
+from teaparty_site.base.names import fold, folder_of, name_of, note_path
 from teaparty_site.checks.survey import Survey
+from teaparty_site.protocols.order import cycles
+from teaparty_site.protocols.scopes import Claim, clash, overlaps
 from teaparty_site.protocols.team import terms as t
 from teaparty_site.protocols.team.model import Team, teams_in
-from teaparty_site.protocols.team.order import cycles
 
 
 def team_findings(survey: Survey) -> Iterator[Finding]:
@@ -51,24 +51,10 @@ def _steps(team: Team) -> Iterator[Problem]:
 
 
 def _owners(team: Team) -> Iterator[Problem]:
-    claims: dict[str, list[str]] = {}
-    for part in team.parts.values():
-        for typed in part.owns:
-            path = re.sub(r"(?:^|/)\*\*(?:/\*)?$|/\*$", "", fold(note_path(typed)))
-            claims.setdefault(path, []).append(part.id)
-    pairs = [
-        (path, top) for path in claims for top in (path, *folders_above(path)) if top in claims
-    ]
-    for glob in (path for path in claims if "*" in path):
-        found = matching(claims, glob)
-        pairs += [(p, glob) for p in found if "**" in glob or p.count("/") == glob.count("/")]
-    for path, top in pairs:
-        for name in claims[path]:
-            other = next((x for x in claims[top] if x != name), None)
-            if other and (path != top or name != claims[path][0]):
-                message = f"{other} and {name} both own {quoted(path or '.')}"
-                remedy = "give it to one part, and let the other ask in ISSUES.md"
-                yield Problem(team.parts[name].line, "shared-path", message, remedy)
+    claims = (Claim(part.id, path, part.line) for part in team.parts.values() for path in part.owns)
+    for claim, other in overlaps(claims):
+        remedy = "give it to one part, and let the other ask in ISSUES.md"
+        yield Problem(claim.line, "shared-path", clash(claim, other), remedy)
 
 
 def _briefs(team: Team, notes: set[str]) -> Iterator[Problem]:

@@ -1,38 +1,20 @@
 """`teaparty handoff`."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from teaparty_site.cli.options import json_option, print_json, say, seat_option, workspace_option
+from teaparty_site.cli.conventions import answer, common_options
 
 if TYPE_CHECKING:
     from teaparty_site.operations.handoff import Bench
 
-_project_option = click.option(
-    "--project",
-    metavar="NAME",
-    help="The project or folder that holds workspace/. Default: the nearest, or the only one.",
-)
 
+def _bench(options: dict[str, Any]) -> "Bench":
+    from teaparty_site.operations.handoff import HANDOFF, Bench
 
-def _bench(workspace: str | None, seat: str | None, project: str | None) -> "Bench":
-    from teaparty_site.operations.desk import Desk
-    from teaparty_site.operations.handoff import Bench
-    from teaparty_site.workspace.locate import config_file, find_root
-
-    root = find_root(workspace)
-    if workspace is None and root.name.lower() == "workspace" and not config_file(root):
-        root = root if (root / ".claude").is_dir() else root.parent  # called among the artifacts
-    return Bench(Desk(root, seat), project)
-
-
-def _report(verb: str, path: str, as_json: bool) -> None:
-    if as_json:
-        print_json({"path": path})
-    else:
-        say(f"{verb} {path}")
+    return Bench(HANDOFF.desk(options["workspace"], options["seat"]), options["project"])
 
 
 @click.group()
@@ -45,23 +27,13 @@ def handoff() -> None:
 @click.option("--agent", required=True, metavar="NAME", help="Its one author.")
 @click.option("--upstream", multiple=True, metavar="FILE", help="An input. May be repeated.")
 @click.option("--stage", default="", metavar="TEXT", help="Default: from its name.")
-@_project_option
-@seat_option
-@workspace_option
-@json_option
+@common_options
 def new(
-    name: str,
-    agent: str,
-    upstream: tuple[str, ...],
-    stage: str,
-    project: str | None,
-    seat: str | None,
-    workspace: str | None,
-    as_json: bool,
+    name: str, agent: str, upstream: tuple[str, ...], stage: str, as_json: bool, **options: Any
 ) -> None:
     """Start the artifact NAME with its header."""
-    path = _bench(workspace, seat, project).new(name, agent, upstream, stage, datetime.now())
-    _report("Started", path, as_json)
+    path = _bench(options).new(name, agent, upstream, stage, datetime.now())
+    answer(as_json, {"path": path}, [f"Started {path}"])
 
 
 @handoff.command()
@@ -70,49 +42,27 @@ def new(
 @click.option("--write", default="", metavar="FILE", help="The one artifact to write.")
 @click.option("--goal", default="", metavar="TEXT", help="What this round is to achieve.")
 @click.option("--constraint", multiple=True, metavar="TEXT", help="A limit. May be repeated.")
-@_project_option
-@seat_option
-@workspace_option
-@json_option
+@common_options
 def prompt(
     agent: str,
     read: tuple[str, ...],
     write: str,
     goal: str,
     constraint: tuple[str, ...],
-    project: str | None,
-    seat: str | None,
-    workspace: str | None,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Print the call to the expert AGENT."""
-    bench = _bench(workspace, seat, project)
-    call = bench.prompt(agent, read, write, goal, constraint)
-    chinese = any("\u4e00" <= letter <= "\u9fff" for letter in goal)
-    text = call.text("zh" if chinese else "en")
-    if as_json:
-        print_json(call._asdict() | {"prompt": text})
-    else:
-        say(text)
+    call = _bench(options).prompt(agent, read, write, goal, constraint)
+    answer(as_json, call._asdict() | {"prompt": call.text}, [call.text])
 
 
 @handoff.command()
 @click.argument("artifact")
 @click.argument("request")
 @click.option("--from", "sender", default="", metavar="AGENT", help="Who asks. Default: the seat.")
-@_project_option
-@seat_option
-@workspace_option
-@json_option
-def review(
-    artifact: str,
-    request: str,
-    sender: str,
-    project: str | None,
-    seat: str | None,
-    workspace: str | None,
-    as_json: bool,
-) -> None:
+@common_options
+def review(artifact: str, request: str, sender: str, as_json: bool, **options: Any) -> None:
     """Ask ARTIFACT's author for a change, in review-log.md."""
-    path = _bench(workspace, seat, project).review(artifact, request, sender, datetime.now())
-    _report("Added to", path, as_json)
+    path = _bench(options).review(artifact, request, sender, datetime.now())
+    answer(as_json, {"path": path}, [f"Added to {path}"])

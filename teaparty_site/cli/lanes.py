@@ -9,31 +9,18 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from teaparty_site.base.errors import UsageError
-from teaparty_site.cli.options import (
-    json_option,
-    print_json,
-    printable,
-    say,
-    seat_option,
-    workspace_option,
-)
+from teaparty_site.cli.conventions import answer, common_options
+from teaparty_site.starter import LANGUAGES
 
 if TYPE_CHECKING:
     from teaparty_site.operations.lanes.edits import Editor
 
 _MOST_NAME = 200
-_project_option = click.option(
-    "--project", metavar="ID|DIR", help="The project. Default: the one here, else the only one."
-)
-
-
-def _reading(command: Callable[..., None]) -> Callable[..., None]:
-    return _project_option(workspace_option(seat_option(json_option(command))))
 
 
 def _writing(command: Callable[..., None]) -> Callable[..., None]:
     yes = click.option("--yes", "-y", is_flag=True, help="Write. Without it, only show the change.")
-    return yes(_reading(command))
+    return yes(common_options(command))
 
 
 @click.group()
@@ -45,17 +32,17 @@ def lanes() -> None:
 @click.option("--lanes", "names", default="", metavar="A,B", help="Lanes to begin with.")
 @click.option(
     "--language",
-    type=click.Choice(["en", "zh"], case_sensitive=False),
+    type=click.Choice(LANGUAGES, case_sensitive=False),
     help="Of the folders' names. Default: the workspace's.",
 )
 @_writing
 def init(names: str, language: str | None, as_json: bool, **where: Any) -> None:
     """Make the registry and the shared file. What exists is kept."""
     from teaparty_site.operations.lanes.edits import Editor
-    from teaparty_site.operations.lanes.locate import desk_for, registry_to_start
+    from teaparty_site.operations.lanes.layout import LANES, registry_to_start
     from teaparty_site.protocols.lanes.registry import items_of
 
-    desk = desk_for(where["workspace"], where["seat"])
+    desk = LANES.desk(where["workspace"], where["seat"])
     editor = Editor(desk, registry_to_start(desk, where["project"], language), where["yes"])
     editor.init(items_of(names))
     _report(editor, as_json)
@@ -97,10 +84,11 @@ def bind(
     **where: Any,
 ) -> None:
     """Give a lane to a session. A rename that fails is a warning, and the binding stands."""
+    from teaparty_site.markup.escaping import one_line
     from teaparty_site.operations.lanes.hosts import identify, sync_name
 
     session, warnings = identify(session)
-    name = " ".join(printable(session_name or "").split()).encode(errors="replace").decode()
+    name = one_line(session_name or "")
     if session_name is not None and not 0 < len(name) <= _MOST_NAME:
         raise UsageError(
             f"a session's name has 1 to {_MOST_NAME} characters\n"
@@ -147,17 +135,14 @@ def share(
 
 
 @lanes.command()
-@_reading
+@common_options
 def status(project: str | None, workspace: str | None, seat: str | None, as_json: bool) -> None:
     """Show the lanes, their holders and work, shared outputs and open requests."""
-    from teaparty_site.operations.lanes.locate import desk_for, find_registry
+    from teaparty_site.operations.lanes.layout import LANES
     from teaparty_site.operations.lanes.status import status_of
 
-    desk = desk_for(workspace, seat)
-    found = status_of(desk, find_registry(desk, project))
-    if as_json:
-        print_json(found)
-        return
+    desk = LANES.desk(workspace, seat)
+    found = status_of(desk, LANES.find(desk, project))
     lines = [found["registry"]]
     for lane in found["lanes"]:
         lines += ["", f"{lane['lane']}  {lane['current_session']}"]
@@ -171,32 +156,24 @@ def status(project: str | None, workspace: str | None, seat: str | None, as_json
     }.items():
         if found[key]:
             lines += ["", key.replace("_", " ").capitalize(), *map(form.format_map, found[key])]
-    _print(lines, found["warnings"])
+    answer(as_json, found, lines, found["warnings"])
 
 
 def _editor(project: str | None, workspace: str | None, seat: str | None, yes: bool) -> Editor:
     from teaparty_site.operations.lanes.edits import Editor
-    from teaparty_site.operations.lanes.locate import desk_for, find_registry
+    from teaparty_site.operations.lanes.layout import LANES
 
-    desk = desk_for(workspace, seat)
-    return Editor(desk, find_registry(desk, project), yes)
+    desk = LANES.desk(workspace, seat)
+    return Editor(desk, LANES.find(desk, project), yes)
 
 
 def _report(editor: Editor, as_json: bool, remark: str = "", **more: object) -> None:
     changes, warnings = editor.changes, editor.warnings
-    if as_json:
-        head = {"registry": editor.registry, "dry_run": not editor.yes}
-        print_json({**head, **more, "changes": changes, "warnings": warnings})
-        return
     lines = [] if changes else ["the files need no change"]
     for path, changed in changes.items():
         lines.append(f"{'wrote' if editor.yes else 'would write'} {path}")
         lines += [f"  {line}" for line in changed if not changed[0].startswith("+# ")]
     lines += [remark] if remark else []
-    _print(lines if editor.yes else [*lines, "a dry run: add --yes to carry it out"], warnings)
-
-
-def _print(lines: list[str], warnings: list[str]) -> None:
-    say("\n".join(lines))
-    for warning in warnings:
-        say(f"warning: {warning}", err=True)
+    lines += [] if editor.yes else ["a dry run: add --yes to carry it out"]
+    data = {"registry": editor.registry, "dry_run": not editor.yes, **more}
+    answer(as_json, data | {"changes": changes, "warnings": warnings}, lines, warnings)

@@ -3,50 +3,34 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from teaparty_site.cli.conventions import answer, common_options
 from teaparty_site.cli.options import (
     json_option,
-    open_desk,
-    print_json,
-    say,
-    seat_option,
     workspace_option,
 )
+from teaparty_site.starter import LANGUAGES
 
 if TYPE_CHECKING:
     from teaparty_site.markup.tables import Names
+    from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.team.writing import Writer
 
-_project_option = click.option(
-    "--project",
-    metavar="NAME",
-    help="A project, or its folder in the workspace. Default: the one you are in, or the only one.",
-)
 
+def _desk(options: dict[str, Any]) -> Desk:
+    from teaparty_site.operations.team.layout import TEAM
 
-def _common(command: Callable[..., None]) -> Callable[..., None]:
-    return _project_option(workspace_option(seat_option(json_option(command))))
+    return TEAM.desk(options["workspace"], options["seat"])
 
 
 def _writer(options: dict[str, Any]) -> Writer:
     from teaparty_site.operations.team.writing import Writer
 
-    return Writer(
-        open_desk(options["workspace"], options["seat"]), options["project"], datetime.now()
-    )
-
-
-def _report(options: dict[str, Any], data: object, lines: Iterable[str]) -> None:
-    if options["as_json"]:
-        print_json(data)
-    else:
-        for line in lines:
-            say(line.rstrip())
+    return Writer(_desk(options), options["project"], datetime.now())
 
 
 @click.group()
@@ -55,43 +39,36 @@ def team() -> None:
 
 
 @team.command()
-@click.option("--language", type=click.Choice(["en", "zh"]), help="Default: the site's.")
+@click.option(
+    "--language", type=click.Choice(LANGUAGES, case_sensitive=False), help="Default: the site's."
+)
 @click.option(
     "--part", "parts", multiple=True, metavar="NAME", help="A part to start with. Repeatable."
 )
-@_common
+@common_options
 def init(language: str | None, parts: tuple[str, ...], **options: Any) -> None:
     """Lay out team/, the pointer in CLAUDE.md and the git-ignore entry."""
     from teaparty_site.operations.team.layout import init_team
 
-    desk = open_desk(options["workspace"], options["seat"])
-    chinese = (language or desk.view().settings.language).startswith("zh")
+    desk = _desk(options)
+    chinese = (language or desk.view().settings.language) == "zh"
     files = init_team(desk, options["project"], chinese, parts)
     data = {"written": [p for p in files if files[p]], "kept": [p for p in files if not files[p]]}
-    _report(options, data, (f"{'wrote' if new else 'kept '} {path}" for path, new in files.items()))
+    answer(
+        options["as_json"],
+        data,
+        (f"{'wrote' if new else 'kept '} {path}" for path, new in files.items()),
+    )
 
 
 @team.command()
-@_common
+@common_options
 def status(**options: Any) -> None:
     """Show the parts, the steps that may start now, and what needs the user."""
-    from teaparty_site.operations.team.layout import find_team
-    from teaparty_site.protocols.team.order import critical_path
+    from teaparty_site.operations.team.layout import TEAM
+    from teaparty_site.operations.team.status import status_of
 
-    found = find_team(open_desk(options["workspace"], options["seat"]), options["project"])
-    data = {
-        "team": found.folder,
-        "run": found.run,
-        "parts": [
-            {k: v for k, v in p._asdict().items() if k != "line"} for p in found.parts.values()
-        ],
-        "ready": found.ready,
-        "done": [step for step in found.steps if step in found.done],
-        "critical_path": critical_path(found.needs),
-        "need_user": found.need_user,
-        "open_requests": [request._asdict() for request in found.open_requests],
-        "milestones": found.milestones,
-    }
+    found = TEAM.find(_desk(options), options["project"])
     lines = [f"{found.folder}: {found.run or 'no Run line'}"]
     lines += (
         f"  {p.id:<4} {p.state or '-':<8} {p.step or '-':<6} {p.updated or '-':<19}  "
@@ -101,7 +78,8 @@ def status(**options: Any) -> None:
     lines.append(f"May start now: {', '.join(found.ready) or 'nothing'}")
     lines += (f"Needs the user: {question}" for question in found.need_user)
     lines += (f"Open request {r.id}: {r.words}" for r in found.open_requests)
-    _report(options, data, lines)
+    data = status_of(found)
+    answer(options["as_json"], data, lines, data["warnings"])
 
 
 @team.command("set")
@@ -113,7 +91,7 @@ def status(**options: Any) -> None:
 @click.option(
     "--if-updated", metavar="TIME", help="Refuse unless the row's Updated still says this."
 )
-@_common
+@common_options
 def set_(part: str, if_updated: str | None, **options: Any) -> None:
     """Change one part's row, and stamp it with the time."""
     from teaparty_site.protocols.team import terms as t
@@ -123,70 +101,70 @@ def set_(part: str, if_updated: str | None, **options: Any) -> None:
         column: options[key] or "-" for key, column in columns.items() if options[key] is not None
     }
     row = _writer(options).set(part, values, if_updated)
-    _report(options, row, [f"{row['part']} updated {row['updated']}"])
+    answer(options["as_json"], row, [f"{row['part']} updated {row['updated']}"])
 
 
 @team.command()
 @click.argument("step")
 @click.argument("sha")
-@_common
+@common_options
 def done(step: str, sha: str, **options: Any) -> None:
     """Record that a step (P3.2) or request (R7) is merged, and name the steps it unblocks."""
     result: dict[str, Any] = _writer(options).done(step, sha)
     lines = [f"{result['done']} {'is done' if result['recorded'] else 'was recorded already'}"]
     lines.append(f"Unblocks: {', '.join(result['unblocks']) or 'nothing'}")
-    lines += (f"warning: it needs {need}, which is not done" for need in result["still_needs"])
-    _report(options, result, lines)
+    warnings = (f"it needs {need}, which is not done" for need in result["still_needs"])
+    answer(options["as_json"], result, lines, warnings)
 
 
 @team.command()
 @click.argument("words")
 @click.option("--owner", metavar="PART", help="The part that will do it.")
-@_common
+@common_options
 def request(words: str, owner: str | None, **options: Any) -> None:
     """Add a request, in the user's own words."""
     name = _writer(options).request(words, owner)
-    _report(options, {"id": name}, [name])
+    answer(options["as_json"], {"id": name}, [name])
 
 
 @team.command()
 @click.argument("problem")
-@click.option("--to", required=True, metavar="PART", help="The part that owns the file.")
-@click.option("--at", required=True, metavar="PATH:LINE", help="Where the problem is.")
+@click.option("--to", metavar="PART", help="The part that owns the file. Default: the coordinator.")
+@click.option("--at", default="", metavar="PATH:LINE", help="Where the problem is.")
 @click.option("--from", "by", metavar="PART", help="Who found it. Default: the coordinator.")
-@_common
-def issue(problem: str, to: str, at: str, by: str, **options: Any) -> None:
+@common_options
+def issue(problem: str, to: str | None, at: str, by: str | None, **options: Any) -> None:
     """Tell a part of a problem in its files."""
     line = _writer(options).issue(problem, to, at, by)
-    _report(options, {"line": line}, [line])
+    answer(options["as_json"], {"line": line}, [line])
 
 
 @team.command()
 @click.argument("words")
 @click.option("--from", "by", metavar="PART", help="Who decided. Default: the coordinator.")
-@_common
+@common_options
 def decision(words: str, by: str | None, **options: Any) -> None:
     """Add a numbered decision."""
     name = _writer(options).decision(words, by)
-    _report(options, {"id": name}, [name])
+    answer(options["as_json"], {"id": name}, [name])
 
 
 @team.command()
 @click.option("--all", "everything", is_flag=True, help="Also what was reported; remember nothing.")
-@_common
+@common_options
 def patrol(everything: bool, **options: Any) -> None:
     """Report newly blocked parts, active ones quiet for 45 minutes, and new questions."""
-    from teaparty_site.operations.team.layout import find_team
+    from teaparty_site.operations.team.layout import TEAM
     from teaparty_site.operations.team.patrol import new_alerts
 
-    desk, now = open_desk(options["workspace"], options["seat"]), datetime.now()
-    found = find_team(desk, options["project"])
+    desk, now = _desk(options), datetime.now()
+    found = TEAM.find(desk, options["project"])
     alerts = list(found.alerts(now)) if everything else new_alerts(desk, found, now)
     lines = [
         f"Needs the user: {a.text}" if a.kind == "need_user" else f"{a.part} is {a.kind}: {a.text}"
         for a in alerts
     ]
-    _report(options, {"alerts": [a._asdict() for a in alerts]}, lines or ["Nothing new."])
+    answer(options["as_json"], {"alerts": [a._asdict() for a in alerts]}, lines or ["Nothing new."])
 
 
 @team.command()
@@ -199,6 +177,6 @@ def lint(message: str, **options: Any) -> None:
     from teaparty_site.protocols.team.messages import message_problems
 
     problems = message_problems(decode(sys.stdin.buffer.read()).text if message == "-" else message)
-    _report(options, {"ok": not problems, "problems": problems}, problems or ["ok"])
+    answer(options["as_json"], {"ok": not problems, "problems": problems}, problems or ["ok"])
     if problems:
         sys.exit(1)

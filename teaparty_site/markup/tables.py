@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
+from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import word
-from teaparty_site.markup.comments import cut_comments
-from teaparty_site.markup.document import Source
+from teaparty_site.markup.escaping import as_cell
+from teaparty_site.markup.lines import lines_of
 
 Names = str | tuple[str, ...]  # a column's name, or all that it may be called
 
 _RULE = re.compile(r" {0,3}\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
 _BAR = re.compile(r"(?<!\\)\|")
-_FENCE = re.compile(r"\s*(`{3,}|~{3,})")
+_COMMENT = re.compile(r"%%.*?%%|<!--.*?-->")
 _HEADING = re.compile(r" {0,3}#{1,6}\s+(.*)")
 
 
@@ -56,15 +58,12 @@ class Table(NamedTuple):
 
 def read_tables(text: str) -> list[Table]:
     """The tables outside code, comments and quotations, malformed ones too."""
-    source = cut_comments(Source(text))[0]
-    tables, heading, fence = [], "", ""
+    tables, heading = [], ""
     block: list[tuple[int, str]] = []
-    for number, line in enumerate([*source.text.split("\n"), ""], 1):
-        if mark := _FENCE.match(line):
-            fence = "" if fence and mark[1].startswith(fence) else fence or mark[1]
-        titled = None if fence else _HEADING.match(line)
-        if not (fence or titled or line.lstrip().startswith(">")) and _BAR.search(line):
-            block.append((source.line_in_file(number), line))
+    for number, line in (*lines_of(text), (0, "")):
+        titled = _HEADING.match(line)
+        if not (titled or line.lstrip().startswith(">")) and _BAR.search(line):
+            block.append((number, line))
             continue
         if block and (table := _table(heading, block)):
             tables.append(table)
@@ -77,25 +76,26 @@ def find_table(text: str, *columns: Names) -> Table | None:
     return next((table for table in read_tables(text) if table.has(*columns)), None)
 
 
-def as_cell(text: str) -> str:
-    """Text that stays in its cell for every reader, even one that splits at an escaped bar."""
-    plain = " ".join(text.split()).removesuffix("\\").replace("|", "｜")
-    return re.sub(r"%(?=%)|<(?=!--)|\[(?=\s*[!！])", lambda m: f"&#{ord(m[0])};", plain)
-
-
 def set_cells(text: str, table: Table, row: Row, values: Mapping[Names, str]) -> str:
     """`text` with these cells of one row changed. A column that the table lacks is passed over."""
     lines = text.split("\n")
     line = lines[row.line - 1]
+    commented = _cells(line) != row.cells
+    if commented and _squeezed(_cells(_masked(line))) != _squeezed(row.cells):
+        raise TeaPartyError(
+            f"a comment runs into or out of the row at line {row.line}\n"
+            "  help: move it below the table"
+        )
     for names, value in values.items():
         if (place := table.column(names)) is None or table.get(row, names) == as_cell(value):
             continue
-        while place >= len(_spans(line)):
+        while place >= len(spans := _spans(_masked(line) if commented else line)):
             line = line.rstrip() + (" |" if line.rstrip().endswith("|") else " | |")
-        start, end = _spans(line)[place]
+        start, end = spans[place]
+        cell = " ".join([as_cell(value), *_COMMENT.findall(line[start:end] if commented else "")])
         # A cell that was padded to line up with its column keeps its width.
         width = end - start if line[start:end].endswith("  ") else 0
-        line = line[:start] + f" {as_cell(value)} ".ljust(width) + line[end:]
+        line = line[:start] + f" {cell} ".ljust(width) + line[end:]
     lines[row.line - 1] = line
     return "\n".join(lines)
 
@@ -120,9 +120,17 @@ def _table(heading: str, block: list[tuple[int, str]]) -> Table | None:
     return Table(heading, number, columns, rows, ruled)
 
 
+def _masked(line: str) -> str:
+    return _COMMENT.sub(lambda comment: " " * len(comment[0]), line)
+
+
+def _squeezed(cells: tuple[str, ...]) -> list[str]:
+    return ["".join(cell.split()) for cell in cells]
+
+
 def _spans(line: str) -> list[tuple[int, int]]:
     edges = [-1, *(bar.start() for bar in _BAR.finditer(line)), len(line)]
-    spans = [(before + 1, after) for before, after in zip(edges, edges[1:], strict=False)]  # noqa: RUF007
+    spans = [(before + 1, after) for before, after in pairwise(edges)]
     first, last = (not line[start:end].strip() for start, end in (spans[0], spans[-1]))
     return spans[first : len(spans) - last]
 

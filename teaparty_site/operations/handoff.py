@@ -8,15 +8,19 @@ from typing import NamedTuple
 
 import yaml
 
-from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import fold, folder_of, name_of, nfc, note_path, stem_of
 from teaparty_site.graph.upstream import is_workspace, name_key, workspaces
+from teaparty_site.markup.escaping import as_text, one_line
+from teaparty_site.operations.changes import with_line
 from teaparty_site.operations.desk import Desk
+from teaparty_site.operations.locating import Convention
 from teaparty_site.protocols.handoff.artifacts import (
     Handoff,
     author_of,
     handoffs,
+    is_core,
     stage_and_version,
 )
 from teaparty_site.workspace.agents import agents_for, remedy_for_agent
@@ -36,6 +40,22 @@ _CALLS = {
 }
 
 
+def _stands_in(top: Path) -> bool:
+    """Many a home folder has a `workspace/`, so the name alone is not enough."""
+    folder = top / "workspace"
+    if folder == Path.cwd():
+        return not (folder / ".claude").is_dir()
+    return any(is_core(file.name) for file in folder.glob("*.md"))
+
+
+HANDOFF = Convention(
+    "artifacts",
+    "teaparty handoff new",
+    lambda view: {folder_of(handoff.folder): handoff for handoff in handoffs(view)},
+    _stands_in,
+)
+
+
 class Call(NamedTuple):
     agent: str
     read: list[str]
@@ -43,8 +63,10 @@ class Call(NamedTuple):
     goal: str
     constraints: list[str]
 
-    def text(self, language: str) -> str:
-        expert, *titles, closing = _CALLS["zh" if language.startswith("zh") else "en"]
+    @property
+    def text(self) -> str:
+        """In the language of its goal."""
+        expert, *titles, closing = _CALLS["zh" if re.search("[\u4e00-\u9fff]", self.goal) else "en"]
         parts = self.read, [self.write], [self.goal], self.constraints
         blocks = (
             "\n- ".join([title, *(item.replace("\n", "\n  ") for item in items)])
@@ -57,9 +79,12 @@ class Bench:
     """One seat at one `workspace/` folder. It gathers a call's problems, to report them at once."""
 
     def __init__(self, desk: Desk, project: str | None) -> None:
-        self.desk, self.view = desk, desk.view()
-        self.folder = self._named(project) if project else self._nearest()
-        self.handoff = Handoff(self.folder, workspaces(self.view).get(self.folder, {}))
+        self.desk, known = desk, workspaces(desk.view())
+        home = HANDOFF.home(desk, project, or_only=True)
+        spelt = (folder for folder in known if folder == home or folder_of(folder) == home)
+        new = home if is_workspace(home) else note_path(f"{home}/workspace")
+        self.folder = next(spelt, new)
+        self.handoff = Handoff(self.folder, known.get(self.folder, {}))
         self._problems: list[str] = []
 
     def new(self, name: str, agent: str, upstream: Sequence[str], stage: str, now: datetime) -> str:
@@ -112,44 +137,13 @@ class Bench:
         self._refuse_if_wrong()
         note, log = self.handoff.find(name_of(found[0])), self._target("review-log")
         route = " → ".join(filter(None, (sender, author_of(note) if note else "")))
-        entry = f"{now:%Y-%m-%d %H:%M} · {route} · {name_of(found[0])}: {request}"
-        # An open comment would hide every later request.
-        entry = " ".join(entry.split()).replace("<", "&lt;").replace("%%", "%\\%")
-
-        def append(text: str | None) -> str:
-            text = text or "# review-log\n\n"
-            return text + ("" if text.endswith("\n") else "\n") + f"- [ ] {entry}\n"
-
-        self.desk.edit(log, append)
+        entry = as_text(
+            one_line(f"{now:%Y-%m-%d %H:%M} · {route} · {name_of(found[0])}: {request}")
+        )
+        self.desk.edit(
+            log, lambda text: with_line(log, text or "# review-log\n\n", f"- [ ] {entry}")
+        )
         return log
-
-    def _named(self, project: str) -> str:
-        folder = next((p.folder for p in self.view.projects if fold(p.id) == fold(project)), None)
-        if folder is None:
-            folder = note_path(project)
-            if Path(project).is_absolute() or project.startswith((".", "~")):
-                folder = self.desk.path_of(project)
-            elif not any(path.startswith(f"{folder}/") for path in self.view.notes):
-                raise UsageError(
-                    f"no project or folder is called {quoted(project)}\n"
-                    "  help: for a folder with no notes yet, give a path that starts with ./"
-                )
-        return folder if is_workspace(folder) else note_path(f"{folder}/workspace")
-
-    def _nearest(self) -> str:
-        folders = [handoff.folder for handoff in handoffs(self.view)]
-        try:
-            here = self.desk.path_of(".")
-        except UsageError:
-            here = ""
-        homes = {p.folder: f"{p.folder}/workspace" for p in self.view.projects}
-        homes |= {folder_of(folder): folder for folder in folders}
-        if above := [home for home in homes if home and f"{here}/".startswith(f"{home}/")]:
-            return homes[max(above, key=len)]
-        if "" not in homes and len(folders) > 1:
-            names = ", ".join(map(quoted, folders))
-            raise UsageError(f"there are several: {names}\n  help: name one with --project")
-        return homes.get("") or next(iter(folders), "workspace")
 
     def _bare(self, typed: str) -> str:
         """A file's name, from that or from a path that ends in this folder."""

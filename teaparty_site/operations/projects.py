@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from teaparty_site.access.seats import seat_named
@@ -12,9 +11,10 @@ from teaparty_site.base.editing import folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import PUBLIC, NotePath, closest, fold, name_of, nfc, note_path
+from teaparty_site.base.names import PUBLIC, NotePath, fold, name_of, nfc
 from teaparty_site.operations.changes import unless_there
 from teaparty_site.operations.desk import Desk
+from teaparty_site.operations.locating import find_project, nearest
 from teaparty_site.protocols.maps import file_list, has_list, with_list
 from teaparty_site.protocols.memory import Memory
 from teaparty_site.protocols.migration import MEMORY_FILES
@@ -78,16 +78,9 @@ def folders_to_map(desk: Desk, name: str | None) -> list[str]:
     """The named project; else the one we stand in; else all whose map the seat may write."""
     projects = desk.view().projects
     if name is not None:
-        typed = fold(note_path(name.strip()))
-        for project in projects:
-            if typed in (fold(project.id), fold(project.folder), fold(name_of(project.folder))):
-                return [project.folder]
-        near = closest(name, (project.id for project in projects))
-        remedy = f"did you mean `{near}`?" if near else "start it with `teaparty project new`"
-        raise TeaPartyError(f"no project is called {quoted(name)}\n  help: {remedy}")
-    here = Path.cwd().resolve()
-    if around := [p.folder for p in projects if here.is_relative_to(desk.place_of(p.folder))]:
-        return [max(around, key=len)]
+        return [find_project(projects, name).folder]
+    if (around := nearest(desk, (project.folder for project in projects))) is not None:
+        return [around]
     writable = (p.folder for p in projects)
     return [f for f in writable if desk.seat in desk.verdict(map_path(desk, f)).may("write")]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import NotePath
 from teaparty_site.markup.document import Dialect
-from teaparty_site.operations.escaping import HIDING, as_text
+from teaparty_site.markup.escaping import HIDING, as_text
 from teaparty_site.protocols.labelled import FOCUS_WORDS, Entry
 from teaparty_site.view import Note
 from teaparty_site.workspace.header import split_header

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from teaparty_site.asking.briefing import TITLE_JOINT, Briefing, briefing, choose_project
 from teaparty_site.base.editing import edit_file, folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.markup.escaping import one_line
 from teaparty_site.operations import session_texts as texts
 from teaparty_site.operations.checkpoints import Checkpoints, seat_folder
 from teaparty_site.operations.desk import Desk
-from teaparty_site.operations.escaping import one_line
 from teaparty_site.protocols.labelled import Entry
 from teaparty_site.protocols.memory import Memory
 

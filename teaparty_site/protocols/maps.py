@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import fold, folder_of, name_of, stem_of
+from teaparty_site.markup.escaping import as_code, as_label
 
 BEGIN = "<!-- teaparty:map begin (written by `teaparty project map`) -->"
 END = "<!-- teaparty:map end -->"
@@ -25,12 +26,12 @@ def file_list(paths: Iterable[str], notes: Container[str]) -> str:
     lines = []
     for folder, files in sorted(folders.items()):
         # A link to an attachment would carry it into the sites.
-        others = [_code(name_of(path)) for path in files if path not in notes]
+        others = [as_code(name_of(path)) for path in files if path not in notes]
         if len(others) > _MOST_OTHERS:
             others[_MOST_OTHERS:] = [f"… +{len(others) - _MOST_OTHERS}"]
         items = [*(_link(path) for path in files if path in notes), *others]
         if folder:
-            lines.append(f"- {_code(folder + '/')}")
+            lines.append(f"- {as_code(folder + '/')}")
         lines += [f"{'  ' if folder else ''}- {item}" for item in items]
     return "\n".join(lines)
 
@@ -56,16 +57,5 @@ def with_list(text: str, listed: str, path: str) -> str:
 
 
 def _link(path: str) -> str:
-    label = re.sub(r"[\\`*_\[\]<>&%$#=~|^!]", r"\\\g<0>", _one_line(stem_of(path)))
     target = re.sub(r"[^\w./-]", lambda found: quote(found[0]), path)
-    return f"[{label}]({target})"
-
-
-def _code(name: str) -> str:
-    ticks = "`" * (max(map(len, re.findall("`+", name)), default=0) + 1)
-    pad = " " if "`" in name else ""
-    return f"{ticks}{pad}{_one_line(name)}{pad}{ticks}"
-
-
-def _one_line(name: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in name)
+    return f"[{as_label(stem_of(path))}]({target})"

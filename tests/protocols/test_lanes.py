@@ -5,7 +5,7 @@ import sys
 import pytest
 from support import files_in, only, run, shared
 
-from teaparty_site.protocols.lanes.scopes import globs_meet
+from teaparty_site.protocols.scopes import globs_meet
 
 TOP = "_系统/协作"
 REGISTRY = f"{TOP}/agent-lanes.md"

@@ -7,7 +7,7 @@ from support import files_in, only, public, run
 
 from teaparty_site.operations.desk import Desk
 from teaparty_site.operations.team.writing import Writer
-from teaparty_site.protocols.team.order import critical_path, cycles
+from teaparty_site.protocols.order import critical_path, cycles
 
 PLAN = """| 部分 | 名称 | 负责路径 | 任务书 |
 |---|---|---|---|
@@ -173,3 +173,18 @@ def test_lint_knows_each_tags_form():
     assert [run("team", "lint", text).exit_code for text in good + bad] == [0] * len(good) + [
         1
     ] * len(bad)
+
+
+def test_words_are_read_back_as_given_and_never_land_in_a_comment(town):
+    place, words = town(TEAM), "<script> 100%% of [!private] Vec<T>"
+    ask(place, "request", words)
+    assert ask(place, "status")["open_requests"][0]["words"] == words
+    assert ask(place, "issue", words)["line"].startswith("- [ ] @协调者 ")
+    assert "Vec&lt;T&gt;" in place.site("k").body("team/ISSUES.md")
+    place.write({"team/DECISIONS.md": "<!-- to do\n"})
+    assert "close the comment" in place.run("team", "decision", "x", "--seat", "k").stderr
+
+
+def test_two_different_globs_that_meet_are_a_shared_path(town):
+    plan = PLAN.replace("| a/ |", "| src/** |").replace("b/，c", "**/*.py")
+    assert [f.code for f in town(TEAM | {"team/PARTS.md": plan}).findings()] == ["shared-path"]

@@ -39,3 +39,9 @@ def test_a_change_touches_one_cell_and_cannot_leave_it():
 def test_a_malformed_table_says_where():
     [short, unruled] = read_tables("a | b\n--|--\n1 | 2 | 3\n\n| a | b |\n| 1 | 2 |")
     assert [line for table in (short, unruled) for line, _ in table.faults()] == [3, 5]
+
+
+def test_a_comment_in_a_row_is_kept_and_its_bars_part_no_cells():
+    text = "| a | b |\n|-|-|\n| 1 %% x|y %% | 2 <!-- why --> |\n"
+    table = find_table(text, "a")
+    assert set_cells(text, table, table.rows[0], {"b": "3"}) == text.replace("2", "3")

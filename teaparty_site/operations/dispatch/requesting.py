@@ -19,6 +19,7 @@ from teaparty_site.operations.dispatch.entries import (
 )
 from teaparty_site.operations.dispatch.providers import provider_called
 from teaparty_site.operations.dispatch.tickets import Ticket
+from teaparty_site.operations.locating import find_project
 from teaparty_site.protocols.dispatch.ledger import REQUESTS, RESULTS, shown_digest
 from teaparty_site.protocols.dispatch.terms import Terms, prompt_for
 from teaparty_site.workspace.notes import read_note
@@ -26,7 +27,7 @@ from teaparty_site.workspace.notes import read_note
 
 def new_request(desk: Desk, project_name: str, terms: Terms) -> Ticket:
     """It takes only the right to read the project: a request does nothing by itself."""
-    project = tickets.find_project(desk, project_name)
+    project = find_project(tickets.projects_of(desk), project_name)
     terms = terms._replace(provider=word(terms.provider), goal=terms.goal.strip())
     if problems := terms.problems():
         raise TeaPartyError("\n".join(f"`{key}`: {problem}" for key, problem in problems))

@@ -11,10 +11,8 @@ from teaparty_site.base.names import (
     PUBLIC,
     Seat,
     digest,
-    name_of,
     note_path,
     stem_of,
-    suggest,
     word,
 )
 from teaparty_site.markup.comments import cut_comments
@@ -101,23 +99,6 @@ def readers_of(desk: Desk, project: Project) -> frozenset[Seat]:
 
 def projects_of(desk: Desk) -> list[Project]:
     return [p for p in desk.view().projects if p.folder and desk.seat in readers_of(desk, p)]
-
-
-def find_project(desk: Desk, name: str) -> Project:
-    projects, typed = projects_of(desk), word(note_path(name))
-    found = (
-        [p for p in projects if word(p.folder) == typed]
-        or [p for p in projects if word(p.id) == typed]
-        or [p for p in projects if word(name_of(p.folder)) == typed]
-    )
-    if len(found) == 1:
-        return found[0]
-    if found:
-        folders = ", ".join(p.folder for p in found)
-        raise TeaPartyError(f"several projects are called {quoted(name)}\n  help: one of {folders}")
-    known = {p.id for p in projects}
-    remedy = suggest(name, known) if known else "a project needs a `.teaparty/protocol.md`"
-    raise TeaPartyError(f"no project is called {quoted(name)}\n  help: {remedy}")
 
 
 def requests_of(desk: Desk) -> list[Request]:

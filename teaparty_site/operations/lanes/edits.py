@@ -10,7 +10,9 @@ from teaparty_site.base.editing import folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import fold, folder_of, note_path, suggest
-from teaparty_site.markup.tables import Names, Table, append_row, as_cell, find_table, set_cells
+from teaparty_site.markup.escaping import as_cell
+from teaparty_site.markup.inline import uncommented
+from teaparty_site.markup.tables import Names, Table, append_row, find_table, set_cells
 from teaparty_site.operations.desk import Desk
 from teaparty_site.operations.lanes.hosts import NO_ID
 from teaparty_site.protocols.lanes import texts
@@ -26,8 +28,9 @@ from teaparty_site.protocols.lanes.registry import (
     items_of,
     lane_table,
     lanes_in,
+    scope_claims,
 )
-from teaparty_site.protocols.lanes.scopes import overlaps
+from teaparty_site.protocols.scopes import clash, overlaps
 
 Change = Callable[[str | None], str]
 
@@ -52,8 +55,8 @@ class Editor:
                     text = self._with_lane(text, name, "", ())
             return text
 
-        shared: Change = lambda text: text or texts.NEW_SHARED  # noqa: E731
-        self._apply({self.registry: change, f"{self.folder}/{SHARED}": shared}, names)
+        shared = f"{self.folder}/{SHARED}"
+        self._apply({self.registry: change, shared: lambda text: text or texts.NEW_SHARED}, names)
 
     def add(self, name: str, purpose: str, scope: Sequence[str]) -> None:
         _check_names([name])
@@ -62,11 +65,8 @@ class Editor:
             if self._matches(text, name):
                 raise TeaPartyError(f"there is a lane {quoted(name)}\n  help: choose another name")
             text = self._with_lane(text or "", name, purpose, scope)
-            self.warnings = [
-                f"{quoted(glob)} overlaps {quoted(theirs)} of {quoted(other.id)}"
-                for lane, glob, other, theirs in overlaps(lanes_in(self._table(text)))
-                if lane.id == name
-            ]
+            clashes = overlaps(scope_claims(lanes_in(self._table(text))))
+            self.warnings = [clash(claim, other) for claim, other in clashes if claim.owner == name]
             return text
 
         self._apply({self.registry: change}, [name])
@@ -153,25 +153,26 @@ class Editor:
         top = self.desk.place_of(self.registry).parent
         lock: AbstractContextManager[None] = folder_locked(top) if self.yes else nullcontext()
         with lock:
-            if new_lanes:
-                registry = changes[self.registry](self._read(self.registry))
-                lanes = [self._lane(registry, name) for name in new_lanes]
-                changes = changes | dict(self._worklog(lane) for lane in lanes)
+            registry = changes[self.registry](self._read(self.registry)) if new_lanes else None
+            lanes = [self._lane(registry, name) for name in new_lanes]
+            changes = changes | dict(self._worklog(lane) for lane in lanes)
             for path, change in changes.items():
-                self.desk.require("write", path)
-                before = self._read(path)
-                old, new = (before or "").splitlines(), change(before).splitlines()
-                lines = list(unified_diff(old, new, n=0, lineterm=""))[2:]
-                if lines:
-                    self.changes[path] = [line for line in lines if line[0] != "@"]
+                self._rehearse(path, change)
             if not self.yes:
                 return
             # The registry last: it never names a worklog that is yet to be written.
             for path in reversed(self.changes):
                 self.desk.edit(path, changes[path])
-            for lane in lanes if new_lanes else ():
+            for lane in lanes:
                 place = self.desk.place_of(f"{self.folder}/{lane.workspace}")
                 place.mkdir(parents=True, exist_ok=True)
+
+    def _rehearse(self, path: str, change: Change) -> None:
+        self.desk.require("write", path)
+        before = self._read(path)
+        old, new = (before or "").splitlines(), change(before).splitlines()
+        if lines := list(unified_diff(old, new, n=0, lineterm=""))[2:]:
+            self.changes[path] = [uncommented(line) for line in lines if line[0] != "@"]
 
     def _worklog(self, lane: Lane) -> tuple[str, Change]:
         fresh = texts.new_worklog(lane.id, self.folder.endswith(FOLDERS["zh"]))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from teaparty_site.markup.tables import as_cell
+from teaparty_site.markup.escaping import as_cell
 from teaparty_site.protocols.team import terms as t
 
 POINTER = (

@@ -8,29 +8,28 @@ from teaparty_site.base.editing import folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import suggest
+from teaparty_site.markup.escaping import as_code, as_text, one_line
 from teaparty_site.markup.tables import (
     Names,
     Row,
     Table,
     append_row,
-    as_cell,
     read_tables,
     set_cells,
 )
-from teaparty_site.operations.changes import ended
+from teaparty_site.operations.changes import ended, with_line
 from teaparty_site.operations.desk import Desk
-from teaparty_site.operations.team.layout import find_team
+from teaparty_site.operations.team.layout import TEAM
+from teaparty_site.operations.team.milestones import with_milestone
 from teaparty_site.operations.team.texts import starter
 from teaparty_site.protocols.team import terms as t
 from teaparty_site.protocols.team.model import Team
-
-_KEPT = 10
 
 
 class Writer:
     def __init__(self, desk: Desk, project: str | None, now: datetime) -> None:
         self.desk, self.project, self.now = desk, project, now
-        self.team = find_team(desk, project)
+        self.team = TEAM.find(desk, project)
 
     def set(self, typed: str, values: dict[Names, str], if_updated: str | None) -> dict[str, str]:
         part, stamp = self._part(typed), ""
@@ -66,7 +65,7 @@ class Writer:
         self.desk.require("write", self.team.path("status"))
         # Of two steps that finish at once, exactly one is told of what both unblock.
         with folder_locked(self.desk.place_of(self.team.folder)):
-            team = self.team = find_team(self.desk, self.project)
+            team = self.team = TEAM.find(self.desk, self.project)
             lines = (line for line in team.milestones if step in t.finished_by(line))
             new = not any(lines) and step not in t.ids_in(t.earlier_line(team.text("status"))[1])
             if new:
@@ -95,10 +94,11 @@ class Writer:
         self._edit("requests", change)
         return name
 
-    def issue(self, problem: str, to: str, at: str, by: str) -> str:
-        place = _said(at).replace("`", "'")
-        line = f"- [ ] @{t.padded(self._part(to))} `{place}` {_said(problem)} ({self._who(by)})"
-        self._edit("issues", lambda text: f"{ended(text)}{line}\n")
+    def issue(self, problem: str, to: str | None, at: str, by: str | None) -> str:
+        place = as_code(one_line(at)) if at.strip() else ""
+        pieces = f"- [ ] @{self._who(to)}", place, as_text(_said(problem)), f"({self._who(by)})"
+        line = " ".join(filter(None, pieces))
+        self._edit("issues", lambda text: with_line(self.team.path("issues"), text, line))
         return line
 
     def decision(self, words: str, by: str | None) -> str:
@@ -108,7 +108,8 @@ class Writer:
             nonlocal name
             numbers = re.findall(r"^.*?\bD-(\d{1,9})\b", text, re.MULTILINE)
             name = f"D-{1 + max(map(int, numbers), default=0):03}"
-            return f"{ended(text)}- {self.now:%Y-%m-%d} {who} {name}: {_said(words)}\n"
+            line = f"- {self.now:%Y-%m-%d} {who} {name}: {as_text(_said(words))}"
+            return with_line(self.team.path("decisions"), text, line)
 
         self._edit("decisions", change)
         return name
@@ -192,7 +193,7 @@ class Writer:
         elif part in team.parts and team.parts[part].step == step:
             values[t.STATE] = self._state("waiting")
         text = ended(self._with_row(text, part, values)[0])
-        return _with_milestone(text, f"- {self.now:%Y-%m-%d %H:%M} {step} {sha}", team.chinese)
+        return with_milestone(text, f"- {self.now:%Y-%m-%d %H:%M} {step} {sha}", team.chinese)
 
     def _closed(self, text: str, number: str, sha: str) -> str:
         for table in self._tables("requests", text, t.REQUEST, t.WORDS):
@@ -206,31 +207,6 @@ class Writer:
 
 
 def _said(words: str) -> str:
-    if not (plain := as_cell(words)):
+    if not (plain := one_line(words)):
         raise UsageError("the text is empty\n  help: say it in a few words")
     return plain
-
-
-def _with_milestone(text: str, milestone: str, chinese: bool) -> str:
-    """Add one, keep the last ten, and move the steps of the others to the `Done earlier` line."""
-    if not t.section(text, t.MILESTONES)[0]:
-        text += f"\n## {t.MILESTONES[chinese]}\n"
-    start, items = t.section(text, t.MILESTONES)
-    lines = dict(enumerate(text.split("\n"), 1))
-    dates = [
-        found[0] for x in items if (found := re.search(r"\d{4}-\d\d-\d\d(?: \d\d:\d\d)?", x.text))
-    ]
-    if dates and dates[0] > dates[-1]:  # this team writes the newest first
-        items.reverse()
-        lines[items[-1].line] = f"{milestone}\n{lines[items[-1].line]}"
-    else:
-        lines[items[-1].line if items else start] += "\n" * (1 if items else 2) + milestone
-    old = items[: max(len(items) + 1 - _KEPT, 0)]
-    for item in old:
-        del lines[item.line]
-    if steps := ", ".join(step for item in old for step in t.finished_by(item.text)):
-        if number := t.earlier_line(text)[0]:
-            lines[number] = f"{lines[number].rstrip()}, {steps}"
-        else:
-            lines[start] += f"\n\n{t.EARLIER[chinese]}{steps}"
-    return "\n".join(lines.values())

@@ -1,12 +1,12 @@
 """The artifacts of one `workspace/` folder, and what each was made from."""
 
 import re
-from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 
 from teaparty_site.base.names import NotePath, name_of
 from teaparty_site.graph.upstream import has_handoff_header, name_key, upstream_of, workspaces
+from teaparty_site.protocols.order import Needs, cycles, depths
 from teaparty_site.view import Note, View
 
 REQUIRED = ("stage", "author-agent", "version", "status", "upstream")
@@ -77,38 +77,19 @@ class Handoff:
         found = {path: upstream_of(note, self.notes) for path, note in self.artifacts.items()}
         return {source: [] for sources in found.values() for source in sources} | found
 
-    @cached_property
-    def _depths(self) -> dict[NotePath, int]:
-        """Lacks whatever stands in a circle or after one."""
-        from graphlib import CycleError, TopologicalSorter
-
-        order, depths = TopologicalSorter(self.upstream), dict[NotePath, int]()
-        with suppress(CycleError):
-            order.prepare()
-        depth = 0
-        while ready := order.get_ready():
-            depths.update(dict.fromkeys(ready, depth))
-            order.done(*ready)
-            depth += 1
-        return depths
-
     def columns(self) -> list[list[NotePath]]:
         """Each note stands after all that it was made from; circles come last."""
-        columns: dict[int, list[NotePath]] = {}
+        depth, columns = depths(self._needs), dict[int, list[NotePath]]()
         for path in sorted(self.upstream):
-            columns.setdefault(self._depths.get(path, len(self.upstream)), []).append(path)
-        return [columns[depth] for depth in sorted(columns)]
+            columns.setdefault(depth.get(path, len(self.upstream) + 1), []).append(path)
+        return [columns[level] for level in sorted(columns)]
 
-    def circles(self) -> list[list[NotePath]]:
-        """Each group of artifacts that are upstream of one another."""
-        if len(self._depths) == len(self.upstream):
-            return []
-        import networkx
+    def circles(self) -> list[list[str]]:
+        return cycles(self._needs)
 
-        graph: networkx.DiGraph[NotePath] = networkx.DiGraph()
-        graph.add_edges_from((path, up) for path, ups in self.upstream.items() for up in ups)
-        groups = sorted(map(sorted, networkx.strongly_connected_components(graph)))
-        return [group for group in groups if group[1:] or group[0] in self.upstream[group[0]]]
+    @property
+    def _needs(self) -> Needs:
+        return {str(path): self.upstream[path] for path in sorted(self.upstream)}
 
     def newer_upstream(self, note: Note) -> list[Note]:
         sources = (self.find(name_of(path)) for path in self.upstream.get(note.path, ()))

@@ -1,10 +1,9 @@
 """One project's lanes, with their worklogs and what they share, as a seat reads them."""
 
 import posixpath
-from html import unescape
 
 from teaparty_site.base.names import NotePath, folder_of, note_path, word
-from teaparty_site.markup.inline import plain_words
+from teaparty_site.markup.escaping import cell_words
 from teaparty_site.markup.tables import read_tables
 from teaparty_site.protocols.lanes.registry import (
     SHARED,
@@ -62,7 +61,7 @@ class Lanes:
         return found
 
     def words(self, cell: str) -> str:
-        return unescape(plain_words(filled(cell), self.view.settings.dialect.redact))
+        return cell_words(filled(cell), self.view.settings.dialect.redact)
 
     def _rows(self, columns: tuple[str, ...]) -> list[dict[str, str]]:
         return [

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.names import NotePath, fold, note_path, word
 from teaparty_site.markup.tables import Row, Table, read_tables
+from teaparty_site.protocols.scopes import Claim
 from teaparty_site.view import View
 
 FOLDERS = {"en": "_system/collaboration", "zh": "_系统/协作"}
@@ -70,6 +71,10 @@ def lane_table(text: str) -> Table | None:
 
 def lanes_in(table: Table | None) -> list[Lane]:
     return [_lane(table, row) for row in table.rows if any(row.cells)] if table else []
+
+
+def scope_claims(lanes: list[Lane]) -> Iterator[Claim]:
+    return (Claim(lane.id, glob, lane.row.line) for lane in lanes for glob in lane.scope)
 
 
 def _lane(table: Table, row: Row) -> Lane:

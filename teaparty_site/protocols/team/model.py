@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from teaparty_site.base.names import fold, folder_of, name_of, word
+from teaparty_site.markup.escaping import cell_words
+from teaparty_site.markup.lines import lines_of
 from teaparty_site.markup.tables import Names, Row, Table, read_tables
 from teaparty_site.protocols.team import terms as t
 from teaparty_site.view import Note, View
@@ -60,6 +62,9 @@ class Team:
     def rows(self, name: str, *columns: Names) -> Iterator[tuple[Table, Row]]:
         return ((x, row) for x in self.tables[name] if x.has(*columns) for row in x.rows)
 
+    def words(self, cell: str) -> str:
+        return cell_words(t.filled(cell), any(n.dialect.redact for n in self.files.values()))
+
     @property
     def is_real(self) -> bool:
         """A folder of staff notes is no team, whatever it is called."""
@@ -74,7 +79,7 @@ class Team:
 
     @cached_property
     def run(self) -> str:
-        found = (_RUN.match(line) for _, line in t.lines_of(self.text("status")))
+        found = (_RUN.match(line) for _, line in lines_of(self.text("status")))
         return next((match[1].strip("* ") for match in found if match), "")
 
     @property
@@ -88,7 +93,7 @@ class Team:
             if name := t.part_of(t.id_of(x.get(row, t.PART))):
                 title, size, brief = (t.filled(x.get(row, c)) for c in (t.NAME, t.SIZE, t.BRIEF))
                 owns = tuple(t.listed(x.get(row, t.OWNS)))
-                parts.setdefault(name, Part(name, title, owns, size, brief, row.line))
+                parts.setdefault(name, Part(name, self.words(title), owns, size, brief, row.line))
         # Backwards, so that of two rows for a part the first holds: it is the one that is written.
         for x, row in reversed(list(self.rows("status", t.PART, t.STATE))):
             if name := t.part_of(t.id_of(x.get(row, t.PART))):
@@ -96,7 +101,7 @@ class Team:
                     state=t.state_of(x.get(row, t.STATE)),
                     step=t.id_of(x.get(row, t.STEP)),
                     last_merge=t.filled(x.get(row, t.MERGE)),
-                    note=t.filled(x.get(row, t.NOTE)),
+                    note=self.words(x.get(row, t.NOTE)),
                     updated=t.filled(x.get(row, t.UPDATED)),
                 )
         return dict(sorted(parts.items(), key=lambda pair: int(pair[0][1:])))
@@ -173,7 +178,7 @@ class Team:
     def open_requests(self) -> list[Request]:
         columns = (t.REQUEST, t.DATE, t.WORDS, t.OWNER, t.STATE)
         rows = self.rows("requests", t.REQUEST, t.WORDS)
-        found = (Request(*(t.filled(x.get(row, c)) for c in columns)) for x, row in rows)
+        found = (Request(*(self.words(x.get(row, c)) for c in columns)) for x, row in rows)
         closed = ("done", "closed", "dropped", "cancelled", "已关闭", "已取消")
         return [r for r in found if r.words and word(t.state_of(r.state)) not in closed]
 

@@ -1,13 +1,11 @@
 """What things are called in a team's files, in English and Chinese."""
 
 import re
-from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
 from teaparty_site.base.names import word
-from teaparty_site.markup.comments import cut_comments
-from teaparty_site.markup.document import Source
+from teaparty_site.markup.lines import lines_of
 
 PART = ("Part", "部分")
 NAME = ("Name", "名称", "名字")
@@ -96,16 +94,6 @@ def moment(cell: str, now: datetime) -> datetime | None:
         except (ValueError, OverflowError):
             continue
     return None
-
-
-def lines_of(text: str) -> Iterator[tuple[int, str]]:
-    """Each line outside comments and code, with its number."""
-    source, fenced = cut_comments(Source(text))[0], False
-    for number, line in enumerate(source.text.split("\n"), 1):
-        if line.lstrip().startswith(("```", "~~~")):
-            fenced = not fenced
-        elif not fenced:
-            yield source.line_in_file(number), line
 
 
 def section(text: str, names: tuple[str, ...]) -> tuple[int, list[Item]]:

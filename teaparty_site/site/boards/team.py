@@ -6,8 +6,8 @@ from markupsafe import Markup
 
 from teaparty_site.base.names import folder_of, name_of
 from teaparty_site.markup.inline import plain_words
+from teaparty_site.protocols.order import critical_path, depths
 from teaparty_site.protocols.team.model import Part, Team, teams_in
-from teaparty_site.protocols.team.order import critical_path, depths
 from teaparty_site.protocols.team.terms import STATES, part_of
 from teaparty_site.site.boards.board import Board
 from teaparty_site.site.boards.diagram import Box, diagram

@@ -1,4 +1,4 @@
-"""The order of steps. Nothing here recurses, so a plan may be of any depth."""
+"""The order of a team's steps, or of artifacts. Nothing recurses, so any depth will do."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,0 +1,117 @@
+"""Which project, or which folder, a command means. What is hidden is answered as missing."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.base.findings import quoted
+from teaparty_site.base.names import fold, folders_above, name_of, note_path, suggest, word
+from teaparty_site.operations.desk import Desk
+from teaparty_site.view import Project, View
+from teaparty_site.workspace.locate import config_file, find_root
+
+Found = TypeVar("Found")
+
+
+def find_project(projects: Collection[Project], typed: str) -> Project:
+    if project := _project_called(projects, typed):
+        return project
+    known = {project.id for project in projects}
+    remedy = suggest(typed, known) if known else "start it with `teaparty project new`"
+    raise TeaPartyError(f"no project is called {quoted(typed)}\n  help: {remedy}")
+
+
+def here(desk: Desk) -> str:
+    """The current folder as a workspace path; the root, from outside the workspace."""
+    with suppress(UsageError, FileNotFoundError):
+        return desk.path_of(Path.cwd())
+    return ""
+
+
+def nearest(desk: Desk, folders: Iterable[str]) -> str | None:
+    """Of these folders, the deepest that holds the current one."""
+    spelt = {fold(folder): folder for folder in folders}
+    return next((spelt[f] for f in folders_above(f"{fold(here(desk))}/") if f in spelt), None)
+
+
+class Convention(NamedTuple, Generic[Found]):
+    """Handoff, lanes or a team. Its *home* is the folder that holds it, usually a project's."""
+
+    name: str
+    start: str  # the command that starts one
+    homes: Callable[[View], Mapping[str, Found]]
+    stands_in: Callable[[Path], bool]  # asked of the disk, before there is a workspace
+
+    def desk(self, workspace: str | None, seat: str | None) -> Desk:
+        """With no site.yml, the nearest home upward in this repository is the workspace."""
+        root = find_root(workspace)
+        if workspace is None and not config_file(root):
+            for top in (root, *root.parents):
+                if self.stands_in(top):
+                    return Desk(top, seat)
+                if os.path.exists(top / ".git"):
+                    break
+        return Desk(root, seat)
+
+    def find(self, desk: Desk, project: str | None) -> Found:
+        """The one that is named, else the nearest above, else the only one."""
+        homes = self.homes(desk.view())
+        home = nearest(desk, homes) if project is None else None
+        if home is None:
+            home = self.home(desk, project, or_only=True)
+        if home not in homes:
+            where = quoted(home, 200) if home else "this workspace"
+            raise TeaPartyError(f"{where} has no {self.name}\n  help: start with `{self.start}`")
+        return homes[home]
+
+    def home(self, desk: Desk, project: str | None, or_only: bool = False) -> str:
+        """Where one stands or is to start. In a project, it is never another project's."""
+        view = desk.view()
+        homes = self.homes(view)
+        if project is not None:
+            return _folder_called(desk, project, homes)
+        if (home := nearest(desk, [*homes, *(one.folder for one in view.projects)])) is not None:
+            return home
+        if or_only and len(homes) > 1:
+            raise UsageError(
+                f"several folders have their own {self.name}\n"
+                f"  help: with --project, {suggest('', homes)}"
+            )
+        return next(iter(homes)) if or_only and homes else here(desk)
+
+
+def _project_called(projects: Collection[Project], typed: str) -> Project | None:
+    """By its folder, else its id, else its folder's name."""
+    names, wanted = [(p.folder, p.id, name_of(p.folder)) for p in projects], word(note_path(typed))
+    for kind in zip(*names, strict=True) if wanted else ():
+        found = [p for p, its in zip(projects, kind, strict=True) if word(its) == wanted]
+        if len(found) > 1:
+            raise TeaPartyError(
+                f"several projects are called {quoted(typed)}\n"
+                f"  help: {suggest('', (project.folder for project in found))}"
+            )
+        if found:
+            return found[0]
+    return None
+
+
+def _folder_called(desk: Desk, typed: str, homes: Collection[str]) -> str:
+    view = desk.view()
+    folders = {fold(top): top for path in view.notes for top in folders_above(path)}
+    if Path(typed).is_absolute() or typed.startswith((".", "~")):
+        path = desk.path_of(typed)
+        return folders.get(fold(path), path)
+    if project := _project_called(view.projects, typed):
+        return project.folder
+    for path in (note_path(typed), note_path(f"{here(desk)}/{typed}")):
+        if typed and fold(path) in folders:
+            return folders[fold(path)]
+    if len(named := [home for home in homes if home and fold(name_of(home)) == fold(typed)]) == 1:
+        return named[0]
+    raise TeaPartyError(
+        f"no project or folder is called {quoted(typed)}\n"
+        "  help: give a project's id; for a folder with no notes yet, a path that starts with ./"
+    )
