@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from teaparty_site.base.findings import Problem
+from teaparty_site.markup.admonitions import as_callouts
 from teaparty_site.markup.bounds import count_marks
 from teaparty_site.markup.document import Source
 from teaparty_site.markup.ranges import Code, Range
+from teaparty_site.markup.rendered import rendered_as_code
 
 _OPENER = re.compile(rb"%%|(?<!\\)<!--")
-_MISLEADING = re.compile(rb"`|~~~")
+_CODE_MARK = re.compile(rb"`|~~~")
+_MISLEADING = re.compile(rb"`|~~~|<")
 _QUOTED = re.compile(rb"[ \t]*>")
 _PRIVATE = re.compile(rb"\[![ \t]*private", re.IGNORECASE)
 _GOES_ON = re.compile(rb"[ \t]*(?:\S|\n[ \t]*>)")
@@ -43,22 +46,50 @@ def cut_comments(source: Source) -> tuple[Source, list[Problem]]:
 
 
 def _find(data: bytes) -> tuple[list[Range], bool]:
-    code = Code(data)
+    """The comments that one parse can be trusted for, and whether the last never closes."""
+    openers = list(_OPENER.finditer(data))
+    code, disputed = _in_code(data, [opener.end() for opener in openers])
+    has_code_marks = _CODE_MARK.search(data) is not None
     cuts: list[Range] = []
     position = 0
-    while opener := _OPENER.search(data, position):
-        position = opener.end()
-        if opener.start() in code:
+    for opener in openers:
+        if opener.start() < position or opener.end() in code:
             continue
+        if cuts and opener.end() in disputed:  # perhaps only because of a comment above
+            break
         closer = b"%%" if opener[0] == b"%%" else b"-->"
-        end = data.find(closer, position)
-        if end < 0:
-            return [*cuts, (opener.start(), len(data))], True
+        end = data.find(closer, opener.end())
         position = end + len(closer)
+        # `%%` both opens and closes: paired wrongly once, it would lay every later comment open.
+        unpaired = closer == b"%%" and opener.end() in disputed and position not in disputed
+        if end < 0 or unpaired:
+            return [*cuts, (opener.start(), len(data))], True
         cuts.append((opener.start(), position))
-        if _MISLEADING.search(data, opener.start(), position):
+        if has_code_marks and _misleads(data, opener, position):
             break
     return cuts, False
+
+
+def _in_code(data: bytes, ends: list[int]) -> tuple[set[int], set[int]]:
+    """Of the openers that end at these offsets: those in code, and those that may be."""
+    # An admonition's body is indented, and a fence in it only shows once it is a callout.
+    unfolded = as_callouts(data.decode()).encode()
+    code = Code(unfolded)
+    openers = zip(ends, _OPENER.finditer(unfolded), strict=True) if code.ranges else ()
+    claimed = [end for end, opener in openers if opener.start() in code]
+    confirmed = rendered_as_code(data, claimed)
+    return confirmed, set(claimed) - confirmed
+
+
+def _misleads(data: bytes, opener: re.Match[bytes], end: int) -> bool:
+    """Whether a comment may change what the parser takes for code after it."""
+    if opener[0] == b"%%":
+        return _MISLEADING.search(data, opener.end(), end) is not None
+    # To the parser, an HTML comment that starts a line takes the rest of its last line too.
+    line_end = data.find(b"\n", end)
+    return (
+        _CODE_MARK.search(data, opener.end(), len(data) if line_end < 0 else line_end) is not None
+    )
 
 
 def _halves_private_callout(data: bytes, start: int, end: int) -> bool:

@@ -57,6 +57,11 @@ def _options(strict_line_breaks: bool, raw_html: bool) -> dict[str, Any]:
     return {"extension_options": extensions, "parse_options": parsing, "render_options": rendering}
 
 
+def bare_html(text: str) -> str:
+    """The parser's own reading of a text, without raw HTML. Each block carries its lines."""
+    return comrak.render_markdown(Masked(as_callouts(text)).text, **_options(False, False))
+
+
 def parse(text: str, dialect: Dialect) -> Document:
     """Parse a text from which everything hidden has already been cut."""
     text = as_callouts(text)

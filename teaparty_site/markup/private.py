@@ -8,7 +8,8 @@ from typing import NamedTuple
 from teaparty_site.base.findings import Problem
 from teaparty_site.base.names import edit_distance, word
 from teaparty_site.markup.document import Source
-from teaparty_site.markup.ranges import Code, quotations
+from teaparty_site.markup.ranges import Code, Range, quotations
+from teaparty_site.markup.rendered import rendered_as_code, rendered_quotations
 
 # Wider than what opens a callout: whatever looks meant as a private marker must be accounted for.
 _MARKER = re.compile(
@@ -31,7 +32,7 @@ def find_passages(source: Source) -> tuple[tuple[Passage, ...], list[Problem]]:
     """The private callouts, and a problem for each marker that opens none."""
     if not _ANY_MARKER.search(source.text):
         return (), []
-    markers = _marker_offsets(source.text)
+    markers = _markers(source.text)
     if not markers:
         return (), []
     data = source.text.encode()
@@ -44,28 +45,42 @@ def find_passages(source: Source) -> tuple[tuple[Passage, ...], list[Problem]]:
             seats = tuple(word(name) for name in names if name.strip())
             first, last = bisect_right(line_starts, start), bisect_right(line_starts, end - 1)
             passages.append(Passage(first, last, seats))
-    code = Code(data)
+    # A callout runs to the later of the two ends: CommonMark's, and the one that its owner sees.
+    ends = rendered_quotations(source.text) if passages else {}
+    passages = [p._replace(last=max(p.last, ends.get(p.first, 0))) for p in passages]
+    loose = {start: end for start, end in markers if start not in opened}
     return tuple(passages), [
-        Problem(
-            source.line_in_file(bisect_right(line_starts, offset)),
-            "unclear-access",
-            "this private marker opens no callout",
-            "write `> [!private]` as the first line of its own quotation, after a blank line; "
-            "to mention the marker, put it in backticks",
-        )
-        for offset in markers
-        if offset not in opened and offset not in code
+        _loose_marker(source.line_in_file(bisect_right(line_starts, start)))
+        for start in _outside_code(data, loose)
     ]
 
 
-def _marker_offsets(text: str) -> list[int]:
-    offsets, characters, size = [], 0, 0
+def _outside_code(data: bytes, markers: dict[int, int]) -> list[int]:
+    if not markers:
+        return []
+    code = Code(data)
+    confirmed = rendered_as_code(data, [end for start, end in markers.items() if start in code])
+    return [start for start, end in markers.items() if end not in confirmed]
+
+
+def _loose_marker(line: int) -> Problem:
+    return Problem(
+        line,
+        "unclear-access",
+        "this private marker opens no callout",
+        "write `> [!private]` as the first line of its own quotation, after a blank line; "
+        "to mention the marker, put it in backticks",
+    )
+
+
+def _markers(text: str) -> list[Range]:
+    markers, characters, size = [], 0, 0
     for found in _MARKER.finditer(text):
         if edit_distance(word(found["kind"] or found["other"]), "private") <= 1:
             size += len(text[characters : found.start()].encode())
             characters = found.start()
-            offsets.append(size)
-    return offsets
+            markers.append((size, size + len(found[0].encode())))
+    return markers
 
 
 def cut_passages(source: Source, passages: Iterable[Passage]) -> Source:
