@@ -64,15 +64,8 @@ class Decisions:
         sources = [self._lookup.every(name) for name in record.source_notes]
         paths = [path for found in sources for path in found]
         verdict = self._by_source(record, sources) if sources else self._by_default(record)
-        if statement := record.statement:
-            problems = policy.doubts(statement)
-            self.findings += [problem.at(record.file) for problem in problems]
-            if problems:
-                verdict = policy.withheld(record.file, problems[0])
-            else:
-                # Its owners do not come from its source, which may be hidden from its readers.
-                above = replace(verdict, owners=frozenset({policy.config.owner}))
-                verdict = self._apply(statement, above, "record", record.file)
+        if record.statement:
+            verdict = self._by_own_keys(record, record.statement, verdict)
         typed = [note_path(name) for name in record.source_notes]
         return policy.denied(verdict, record.file, *paths, *typed, *(f"{t}.md" for t in typed))
 
@@ -127,6 +120,24 @@ class Decisions:
             self.findings.append(problem.at(path))
         return verdict
 
+    def _by_own_keys(self, record: Record, statement: Statement, above: Verdict) -> Verdict:
+        policy = self.policy
+        if problems := policy.doubts(statement):
+            self.findings += [problem.at(record.file) for problem in problems]
+            return policy.withheld(record.file, problems[0])
+        # Its owners do not come from its source, which may be hidden from its readers. Nor may
+        # `private: true` hand a record to someone who would not have read it without that.
+        owner = frozenset({policy.config.owner})
+        owners = owner & above.readers if _for_owners(statement) else owner
+        verdict = self._apply(statement, replace(above, owners=owners), "record", record.file)
+        if not verdict.owners:
+            message = f"it names no owner, and {policy.config.owner} does not read its source"
+            remedy = 'add `"owner": "SEAT"` to the row, or mend its `source`'
+            self.findings.append(Finding(record.file, record.line, "bad-record", message, remedy))
+            rule = Rule("source", record.file, record.line, message)
+            return replace(verdict, because=(*verdict.because, rule))
+        return verdict
+
     def _by_default(self, record: Record) -> Verdict:
         owner = frozenset({self.policy.config.owner})
         says = "a link is for every seat" if record.ends else "a fact is the workspace owner's"
@@ -148,6 +159,10 @@ class Decisions:
         readers = frozenset.intersection(*(verdict.readers for verdict in verdicts)) - {PUBLIC}
         rule = Rule("source", record.file, record.line, f"it follows {sources[0][0]}")
         return Verdict(readers, verdicts[0].owners, (rule, *verdicts[0].because))
+
+
+def _for_owners(statement: Statement) -> bool:
+    return "private" in statement.audiences or "restricted" in statement.audiences
 
 
 def _bearing(note: NoteFile) -> object:

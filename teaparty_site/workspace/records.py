@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from teaparty_site.base import limits
-from teaparty_site.base.data import Table, Value, as_list, as_text
+from teaparty_site.base.data import Table, Value, as_flag, as_list, as_text
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.markup.inline import plain_words
@@ -144,7 +144,7 @@ def _record(file: str, line: int, row: Table, redact: bool, problems: list[Probl
     record = Record(
         file=file,
         line=line,
-        statement=read_statement(row),
+        statement=read_statement(row, lone_owner=as_flag(row.get("private")) is True),
         source_notes=tuple(note for source in sources for note in _notes_in(source)),
         source=bare_name(sources[0]) if sources else "",
     )

@@ -85,4 +85,6 @@ def record_readers(world, record):
     if record.source:
         known = record.source in world.notes
         usual = note_readers(world, record.source) - {"public"} if known else set()
-    return audience(world, [own_words(record.words)], usual) - denied(world, record.source)
+    words = record.words if record.words.get("private") is True else own_words(record.words)
+    words = {"owner": usual & {world.owner}} | words
+    return audience(world, [words], usual) - denied(world, record.source)
