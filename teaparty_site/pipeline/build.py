@@ -17,6 +17,7 @@ from teaparty_site.pipeline.indexes import update_indexes
 from teaparty_site.pipeline.job import Job
 from teaparty_site.pipeline.output import Output, open_output, refuse_foreign_files
 from teaparty_site.pipeline.progress import Progress
+from teaparty_site.workspace.files import refuse_output_inside
 
 OLD_SITE_STANDS = "the old site still stands, and may hold material that has since been revoked"
 
@@ -50,6 +51,7 @@ def build(
 ) -> Report:
     refuse_foreign_files(folder)
     job = Job(root, progress or Progress())
+    refuse_output_inside(root, job.config, folder)
     baseline = Baseline.read(root / BASELINE)
     every = (*job.config.seats, PUBLIC)
     chosen = list(dict.fromkeys(seat_named(job.config, name) for name in seats)) or every

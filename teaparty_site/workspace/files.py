@@ -5,6 +5,7 @@ from pathlib import Path
 
 from teaparty_site.base import limits
 from teaparty_site.base.disk import typed_path
+from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.media import MEDIA
 from teaparty_site.base.names import SITE_YML, NotePath, ending_of, fold
@@ -31,7 +32,7 @@ def list_files(root: Path, config: Config) -> tuple[Listing, dict[str, Path]]:
     outside: dict[str, Path] = {}
     form = Form(SITE_YML)
     for typed, line in config.projects:
-        folder = (root / typed_path(typed.replace("\\", "/"))).resolve()
+        folder = _outside(root, typed)
         if not folder.is_dir():
             form.wrong(line, f"the project {quoted(typed)} is no folder", "mend or remove its path")
         elif folder.is_relative_to(root) or root.is_relative_to(folder):
@@ -46,6 +47,26 @@ def list_files(root: Path, config: Config) -> tuple[Listing, dict[str, Path]]:
             listing.add_tree(folder, prefix + "/", config.excluded)
     form.finish()
     return listing, outside
+
+
+def refuse_output_inside(root: Path, config: Config, output: Path) -> None:
+    """An output folder holds every seat's site, so it may not lie where only some seats belong.
+
+    Under `seats/` it would also become a seat itself, and a project travels to its own readers.
+    """
+    place = Path(os.path.realpath(output))
+    top = place.relative_to(root).parts[:1] if place.is_relative_to(root) else ()
+    inside = [f"{name}/" for name in top if fold(name) in ("seats", "projects", ".teaparty")]
+    inside += [typed for typed, _ in config.projects if place.is_relative_to(_outside(root, typed))]
+    if inside:
+        raise UsageError(
+            f"{output} is inside {inside[0]}, which is no place for every seat's site\n"
+            "  help: give -o a folder of its own, such as site/ at the workspace's root"
+        )
+
+
+def _outside(root: Path, typed: str) -> Path:
+    return (root / typed_path(typed.replace("\\", "/"))).resolve()
 
 
 def kind_of(path: str, config: Config) -> str:

@@ -141,6 +141,14 @@ def test_only_listed_header_keys_are_shown(town):
     assert "brewing" in workspace.site("public").page("a.md")
 
 
+@pytest.mark.parametrize("output", ["seats", "Seats/x", "projects/a/out", "../Amber/dist"])
+def test_no_site_is_written_into_a_seats_or_a_projects_folder(town, output):
+    workspace = town({"../Amber/map.md": ""}, policy=THREE_SEATS + "projects: [../Amber]")
+    result = workspace.run("build", "-o", workspace.root / output)
+    assert result.exit_code == 2 and "no place for every seat's site" in result.stderr
+    assert not (workspace.root / output).exists()
+
+
 def test_nothing_outside_the_workspace_is_read(town):
     workspace = town(
         {"a.md": "![[../out.md]] [x](../../../etc/passwd) ![[in]]", "../out.md": "BEYOND-4412"}
@@ -168,6 +176,10 @@ def test_nothing_outside_the_workspace_is_read(town):
         ({"source": "denied/gone.md", "visibility": "public"}, {"k", "work_k"}),
         ({"access": {"read": ["work_k"]}}, {"k", "work_k"}),
         ({"source": "open.md", "private": True}, {"k"}),
+        ({"source": "seats/home/mine.md", "private": True}, set()),
+        ({"source": "gone.md", "private": True}, set()),
+        ({"source": "seats/home/mine.md", "private": True, "owner": "home"}, {"home"}),
+        ({"source": "[[mine]]", "access": {"read": ["work_k"]}}, {"work_k"}),
         ({"source": "open.md", "visibility": "privte"}, set()),
     ],
 )
@@ -178,6 +190,12 @@ def test_a_fact_follows_its_keys_and_else_its_source(town, row, readers):
     sites = {seat: workspace.site(seat).text for seat in ("k", "work_k", "home", "public")}
     assert {seat for seat, text in sites.items() if "4412" in text} == readers
     assert "mine" not in sites["public"] + sites["k"]
+
+
+def test_a_private_fact_that_nobody_owns_is_reported(town):
+    row = {"text": "4412", "source": "seats/home/mine.md", "private": True}
+    [finding] = town({"seats/home/mine.md": "", FACTS: "\n" + jsonl(row)}).findings()
+    assert (finding.code, finding.line) == ("bad-record", 2) and '"owner"' in finding.help
 
 
 def test_records_show_only_what_resolves_in_the_view(town):
