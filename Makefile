@@ -36,6 +36,7 @@ bench: bundle .tools/hugo .tools/zensical
 
 bundle: $(INSTALLED)
 	node web/build.mjs
+	$(BIN)/python -m compileall -q teaparty_site
 
 %/node_modules/.installed: %/package-lock.json
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund --loglevel error

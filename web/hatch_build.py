@@ -1,5 +1,6 @@
 """Bundle the browser code when the package is built, so that the wheel is self-contained."""
 
+import compileall
 import shutil
 import subprocess
 from pathlib import Path
@@ -17,3 +18,7 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
         if not (web / "node_modules" / "esbuild").exists():
             subprocess.run([npm, "ci", "--omit=dev", "--ignore-scripts"], cwd=web, check=True)
         subprocess.run([node, "build.mjs"], cwd=web, check=True)
+        if version == "editable":
+            # Installers compile only what they copy. Where PYTHONDONTWRITEBYTECODE is set, as in
+            # many containers, every command would otherwise begin by compiling the package.
+            compileall.compile_dir(Path(self.root, "teaparty_site"), quiet=1)
