@@ -130,6 +130,8 @@ def test_a_build_with_nothing_to_do_writes_nothing_but_mends_what_was_touched(to
         workspace.run("build", "--no-index")
         assert files_in(site) == workspace.site("public")
     assert (site / "b/index.html").stat().st_ino == untouched
+    monkeypatch.setattr(output.Output, "stage", None)  # a site that was mended is at rest too
+    assert workspace.run("build").stdout == first
 
 
 def test_a_damaged_cache_or_one_from_another_version_is_rebuilt(town, monkeypatch):

@@ -1,6 +1,6 @@
 """Narrow a workspace to one seat. Nothing has been resolved, counted or indexed before this."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -48,6 +48,14 @@ def view_after(view: View, decisions: Decisions, edited: Sequence[NotePath]) -> 
     """The view once these notes' prose has changed; see `Decisions.carried_to`."""
     changed = {path: _note_for(decisions, path, view.seat) for path in edited if path in view.notes}
     return replace(view, notes={**view.notes, **changed})
+
+
+def every_variant(decisions: Decisions) -> Iterator[Note]:
+    """Each note whole, and as each of its readers reads it."""
+    for path, file in decisions.workspace.notes.items():
+        yield file.without((), decisions.workspace.config.dialect)
+        if file.passages:
+            yield from (_note_for(decisions, path, seat) for seat in decisions.notes[path].readers)
 
 
 def _note_for(decisions: Decisions, path: NotePath, seat: Seat) -> Note:

@@ -58,7 +58,7 @@ def _seal(body: bytes | memoryview) -> bytes:
 
 
 class Shelf:
-    """Bytes by a hexadecimal digest of all that they depend on. A change rewrites a sixteenth."""
+    """Bytes by a key that starts with a digest of their source. A change rewrites a sixteenth."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

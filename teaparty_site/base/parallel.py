@@ -83,6 +83,11 @@ def in_chunks(
     return [chunk(start) for start in range(0, len(items), size)]
 
 
+def map_all(function: Callable[[Item], T], items: Sequence[Item], size: int) -> list[T]:
+    """`function` of each item, in order. No more than `size` items are worth no fork."""
+    return [result for chunk in run_tasks(in_chunks(function, items, size)) for result in chunk]
+
+
 class _Board:
     """Which tasks are taken, in memory that the forks share."""
 

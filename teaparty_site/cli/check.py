@@ -50,6 +50,7 @@ def check(
             from teaparty_site.checks.run import with_levels
             from teaparty_site.checks.site_leaks import site_findings
 
+            job.parse()
             survey = job.survey
             reader = acting_seat(root, survey.workspace.config, seat)
             findings = with_levels(survey, site_findings(survey, reader, Path(site)))

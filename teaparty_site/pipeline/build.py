@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,6 @@ def build(
     baseline = Baseline.read(root / BASELINE)
     every = (*job.config.seats, PUBLIC)
     chosen = list(dict.fromkeys(seat_named(job.config, name) for name in seats)) or every
-    job.seats = chosen
     if strict:
         report = Report(*baseline.sift(job.findings()), refused=True)
         if any(finding.level == "error" for finding in report.findings):
@@ -66,6 +66,7 @@ def build(
         removed = output.keep_only(every)
         for seat in written:
             output.publish(seat)
+        output.clean_up()  # before any receipt: dropping a file's old link changes its stamp
         for seat, paths in written.items():
             view = job.survey.seen_by(seat).view
             made = sum(path.endswith(".html") for path in paths), len(view.notes), len(view.facts)
@@ -83,10 +84,10 @@ def _stage(job: Job, output: Output, seats: Sequence[Seat]) -> dict[Seat, list[s
     written: dict[Seat, list[str]] = {seat: [] for seat in seats}
     if not seats:
         return written
+    job.parse(meanwhile=lambda: _prepare(job, seats))
     from teaparty_site.pipeline.rendering import Rendering
 
     rendering = Rendering(output)
-    job.frame()
     release(collect=False)
     owned = [(seat, task) for seat in seats for task in rendering.tasks(job.survey.seen_by(seat))]
     tasks: list[Callable[[], Any]] = [job.findings, *(task for _, task in owned)]
@@ -94,6 +95,19 @@ def _stage(job: Job, output: Output, seats: Sequence[Seat]) -> dict[Seat, list[s
     for (seat, _), paths in zip(owned, run_tasks(tasks, job.progress.advance)[1:], strict=True):
         written[seat] += paths
     return written
+
+
+def _prepare(job: Job, seats: Sequence[Seat]) -> None:
+    """Do once, before the workers fork, what each of them would otherwise do again."""
+    from teaparty_site.site.context import compile_templates
+    from teaparty_site.site.frame import frame_for
+
+    for module in ("pipeline.rendering", "recall.shards", "checks.run"):
+        import_module(f"teaparty_site.{module}")
+    for seat in seats:
+        settings = job.survey.seen_by(seat).view.settings
+        frame_for(settings, job.cache)
+    compile_templates(settings.language)
 
 
 @contextmanager

@@ -1,9 +1,12 @@
 """Parse each distinct text once: for all seats, on all cores, and for later runs too."""
 
 import marshal
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from teaparty_site.access.decisions import Decisions
+from teaparty_site.access.views import every_variant
 from teaparty_site.base.cache import Shelf
 from teaparty_site.base.names import digest
 from teaparty_site.base.parallel import in_chunks, run_tasks
@@ -12,31 +15,38 @@ from teaparty_site.pipeline.progress import Progress
 from teaparty_site.view import Note
 
 _A_TASK = 50
+_WORTH_FORKING = 100  # texts
 
 
 def parse_notes(
-    notes: Iterable[Note],
+    decisions: Decisions,
     cache: Path,
     progress: Progress,
-    beside: Sequence[Callable[[], None]] = (),
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> None:
-    """Give every note its document. The tasks `beside` run meanwhile, the first one here."""
-    shelf = Shelf(cache / "documents")
-    by_key: dict[str, list[Note]] = {}
-    for note in notes:
-        by_key.setdefault(digest(f"{note.dialect}{note.source.text}"), []).append(note)
-    # Those with code come last and together, so that few workers have to compile lexers.
+    """Give every note its document. `meanwhile` runs in this process while others parse."""
+    shelf, dialect = Shelf(cache / "documents"), decisions.workspace.config.dialect
+    by_text: dict[str, list[Note]] = {}
+    for note in every_variant(decisions):
+        by_text.setdefault(note.source.text, []).append(note)
+    settings = repr(tuple(dialect))
+    by_key = {digest(text) + settings: alike for text, alike in by_text.items()}
     missing = [key for key in by_key if shelf.get(key) is None]
+    # Those with code stand together in the middle, where the second worker starts, so that few
+    # workers have to compile lexers, and not the one that is busy meanwhile.
     missing.sort(key=lambda key: "```" not in by_key[key][0].source.text)
+    missing = missing[len(missing) // 2 :] + missing[: len(missing) // 2]
     tasks = in_chunks(lambda key: _packed(by_key[key][0].document), missing, _A_TASK)
-    if len(tasks) > 2:
+    if len(missing) > _WORTH_FORKING:
         import teaparty_site.markup.parse  # noqa: F401 (once, before the workers fork)
 
-        progress.begin(f"Parsing {len(missing):,} notes", len(beside) + len(tasks))
-        chunks = run_tasks([*beside, *tasks], progress.advance)[len(beside) :]
+        progress.begin(f"Parsing {len(missing):,} notes", 1 + len(tasks))
+        work: list[Callable[[], Any]] = [meanwhile, *tasks]
+        chunks = run_tasks(work, progress.advance)[1:]
     else:
+        meanwhile()
         chunks = [task() for task in tasks]
-    for key, packed in zip(missing, (p for chunk in chunks for p in chunk or ()), strict=True):
+    for key, packed in zip(missing, (p for chunk in chunks for p in chunk), strict=True):
         shelf.put(key, packed)
     del chunks
     for key, alike in by_key.items():

@@ -32,5 +32,6 @@ def update_indexes(job: "Job", seats: Sequence[Seat]) -> None:
         if not index.was_made_from(job.fingerprint)
     }
     if views:
+        job.parse()
         begin = partial(job.progress.begin, "The sites are ready. Indexing for recall")
         update_together(views, job.fingerprint, job.cache, begin, job.progress.advance)

@@ -7,6 +7,9 @@ from typing import Any
 from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import digest
+from teaparty_site.base.parallel import map_all
+
+_A_TASK = 4_000  # files
 
 
 class Receipts:
@@ -32,10 +35,11 @@ class Receipts:
 
     def keep_site(self, folder: Path, counts: tuple[int, int, int], files: list[str]) -> None:
         # A folder's own times change when anything is added to it.
-        paths = {*files, "."}
+        paths = {".": None}
         for path in files:
-            while (path := path.rpartition("/")[0]) and path not in paths:
-                paths.add(path)
+            while path and path not in paths:
+                paths[path] = None
+                path = path.rpartition("/")[0]
         self._write(_name(folder), (counts, listed := list(paths), _state(folder, listed)))
 
     def _read(self, name: str) -> Any:
@@ -57,9 +61,13 @@ def _state(folder: Path, paths: list[str]) -> int | None:
         top = os.open(folder, os.O_RDONLY)
     except OSError:
         return None
+
+    def stamp(path: str) -> int:
+        state = os.lstat(path, dir_fd=top)
+        return hash((state.st_ino, state.st_size, state.st_ctime_ns))
+
     try:
-        states = (os.lstat(path, dir_fd=top) for path in paths)
-        return hash(tuple([hash((s.st_ino, s.st_size, s.st_ctime_ns)) for s in states]))
+        return hash(tuple(map_all(stamp, paths, _A_TASK)))
     except OSError:
         return None
     finally:

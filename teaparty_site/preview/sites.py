@@ -32,10 +32,7 @@ class Sites:
         self.changed = threading.Condition()  # also guards everything below
         self._reader = Reader(root)
         self.survey: Survey | None = Survey(self._reader.load())
-        views = [self.survey.whole.view, *(self.survey.seen_by(s).view for s in self.survey.seats)]
-        parse_notes(
-            (n for view in views for n in view.notes.values()), cache_folder(root), Progress()
-        )
+        parse_notes(self.survey.decisions, cache_folder(root), Progress())
         self.version = os.urandom(6).hex()
         self._sites: dict[Seat, Site] = {}  # each as it was last asked for
         self._files: dict[Seat, Outputs] = {}

@@ -37,6 +37,12 @@ def _templates(language: str) -> Environment:
     return environment
 
 
+def compile_templates(language: str) -> None:
+    """Those that nearly every site uses, ahead of their first use."""
+    for name in ("parts.html", "list.html", "mixed.html"):
+        _templates(language).get_template(name)
+
+
 class Site:
     def __init__(
         self, view: View, links: Links | None = None, earlier: "Site | None" = None

@@ -8,15 +8,20 @@ from typing import NamedTuple
 from teaparty_site.base import limits
 from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.names import digest
+from teaparty_site.base.parallel import map_all
 from teaparty_site.base.stamps import Stamp, Stamps, settled_before, stamp_of
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.files import kind_of, list_files, read_file
 from teaparty_site.workspace.scan import Listing
 
-_LARGEST_HASHED = 1024 * 1024  # of attachments; a larger one is known by its stamp
+State = tuple[Stamp | None, str]  # a file's sum, and the stamp for which it holds
+
+_NEW: State = None, ""
+_LARGEST = {"attachment": 1024 * 1024, "records": None}
+_A_TASK = 500
 
 
-class _Listed(NamedTuple):
+class Listed(NamedTuple):
     config: str
     folders: list[Stamp | None]
     listing: Listing
@@ -27,29 +32,27 @@ class _Listed(NamedTuple):
 class Contents:
     def __init__(self, root: Path, cache: Path | None, added: Mapping[str, str]) -> None:
         self._root, self._cache, self._added = root, cache, added
-        self._known: dict[str, tuple[Stamp | None, str]] = (cache and read_cache(cache)) or {}
-        self._listed: _Listed | None = None
-        self._unread: dict[str, bytes] = {}
+        self._known: dict[str, State] = (cache and read_cache(cache)) or {}
+        self._listed: Listed | None = None
         self._fingerprint = ""
 
-    def look(self, config: Config) -> tuple[Listing, dict[str, Path]]:
+    def look(self, config: Config) -> Listed:
         settled = settled_before()
         listed = self._list(config, settled)
-        before, now, worth_saving = self._known, {}, False
-        self._unread = {}
-        for place, kind in listed.kinds.items():
-            stamp, known = stamp_of(place, settled), before.get(place)
-            if stamp is None or known is None or known[0] != stamp:
-                fresh = stamp, self._sum(place, kind, stamp)
-                worth_saving |= stamp is not None
-                if known is None or known[1] != fresh[1]:
-                    self._fingerprint = ""
-                known = fresh
-            now[place] = known
-        self._known = now
-        if self._cache and (worth_saving or len(now) < len(before)):
-            write_cache(self._cache, now)
-        return listed.listing, listed.outside
+        before = self._known
+        stamps = {place: stamp_of(place, settled) for place in listed.kinds}
+        doubtful = [
+            p for p, stamp in stamps.items() if not stamp or before.get(p, _NEW)[0] != stamp
+        ]
+        fresh = map_all(lambda p: _state(p, listed.kinds[p], stamps[p]), doubtful, _A_TASK)
+        self._known = {place: before.get(place, _NEW) for place in stamps}
+        for place, state in zip(doubtful, fresh, strict=True):
+            if state[1] != self.sum_of(place):
+                self._fingerprint = ""
+            self._known[place] = state
+        if self._cache and (any(stamp for stamp, _ in fresh) or len(stamps) < len(before)):
+            write_cache(self._cache, self._known)
+        return listed
 
     @property
     def fingerprint(self) -> str:
@@ -71,32 +74,15 @@ class Contents:
         folders = zip(self._listed.listing.folders, self._listed.folders, strict=True)
         return [*folders, *((place, known[0]) for place, known in self._known.items())]
 
-    def sums(self) -> dict[str, str]:
-        return {place: known[1] for place, known in self._known.items()}
-
     def sum_of(self, place: str) -> str:
         return self._known[place][1]
 
-    def at_hand(self, place: str) -> bytes | None:
-        """The bytes, if they had to be read for their sum."""
-        return self._unread.get(place)
+    def correct(self, place: str, summed: str) -> None:
+        """Take in what a later reading found, so that the fingerprint is of what was read."""
+        if summed != self.sum_of(place):
+            self._known[place], self._fingerprint = (None, summed), ""
 
-    def drop_unread(self) -> None:
-        self._unread = {}
-
-    def read(self, place: str, most: int | None) -> bytes:
-        """The bytes, which `sum_of` and `fingerprint` then describe even if they just changed."""
-        if (data := self._unread.pop(place, None)) is not None:
-            return data
-        before = self.sum_of(place)
-        try:
-            data = read_file(place, most)
-        finally:
-            if (now := "unreadable" if data is None else digest(data)) != before:
-                self._known[place], self._fingerprint = (None, now), ""
-        return data
-
-    def _list(self, config: Config, settled: int) -> _Listed:
+    def _list(self, config: Config, settled: int) -> Listed:
         old = self._listed
         if old and old.config == config.digest and not config.projects and None not in old.folders:  # noqa: SIM102
             if old.folders == [stamp_of(folder, settled) for folder in old.listing.folders]:
@@ -105,7 +91,7 @@ class Contents:
         listing.files = dict(sorted({**listing.files, **self._added}.items()))
         kinds = {place: kind_of(path, config) for path, place in listing.files.items()}
         kinds |= {place: "note" for place in listing.protocols.values() if place}
-        self._listed = _Listed(
+        self._listed = Listed(
             config.digest,
             [stamp_of(folder, settled) for folder in listing.folders],
             listing,
@@ -115,14 +101,18 @@ class Contents:
         self._fingerprint = ""
         return self._listed
 
-    def _sum(self, place: str, kind: str, stamp: Stamp | None) -> str:
-        most = {"note": limits.NOTE_BYTES, "attachment": _LARGEST_HASHED}.get(kind)
-        try:
-            data = read_file(place, most)
-        except OverflowError:
-            return repr(stamp) if stamp else os.urandom(8).hex()
-        except OSError:
-            return "unreadable"
-        if kind != "attachment":
-            self._unread[place] = data
-        return digest(data)
+
+def read_and_sum(place: str, kind: str) -> tuple[str, bytes | Exception]:
+    """A file's digest and its bytes, or those of the reason why it cannot be read."""
+    try:
+        data = read_file(place, _LARGEST.get(kind, limits.NOTE_BYTES))
+    except (OSError, OverflowError) as error:
+        return digest(repr(error), 16), error  # shorter than that of any content
+    return digest(data), data
+
+
+def _state(place: str, kind: str, stamp: Stamp | None) -> State:
+    summed, data = read_and_sum(place, kind)
+    if kind == "attachment" and isinstance(data, OverflowError):  # it is known by its stamp
+        return stamp, repr(stamp) if stamp else os.urandom(8).hex()
+    return None if isinstance(data, OSError) else stamp, summed

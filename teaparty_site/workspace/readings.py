@@ -1,0 +1,117 @@
+"""What each file reads as, kept by its content: in memory, and on a shelf for the next run.
+
+A reading depends on its file and on the settings in its key, never on another file.
+"""
+
+import marshal
+import pickle
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from teaparty_site.base.cache import Shelf
+from teaparty_site.base.findings import Finding, Problem
+from teaparty_site.base.names import NotePath, digest
+from teaparty_site.base.parallel import map_all
+from teaparty_site.markup.document import Source
+from teaparty_site.view import Shown
+from teaparty_site.workspace.config import Config
+from teaparty_site.workspace.contents import Contents, read_and_sum
+from teaparty_site.workspace.notes import NoteFile, read_note
+from teaparty_site.workspace.projects import ProjectFile, read_project, unreadable_project
+from teaparty_site.workspace.records import Record, read_records
+
+File = tuple[str, str, str]  # `note`, `records` or `project`; its path; its place on disk
+Rows = tuple[list[Record], list[Finding]]
+
+_A_TASK = 200
+
+
+class Readings:
+    def __init__(self, contents: Contents, shelf: Path | None) -> None:
+        self._contents, self._shelf = contents, shelf
+        self._known: dict[str, Any] = {}
+
+    def of(self, files: Sequence[File], config: Config) -> list[Any]:
+        """For each file a `NoteFile`, `Rows` or a `ProjectFile`: the same object while it lasts."""
+        settings = digest(repr((config.properties, config.dialect.redact)), 16)
+        sum_of = self._contents.sum_of
+
+        def key_of(file: File) -> str:
+            return f"{sum_of(file[2])} {settings} {file[0]} {file[1]}"
+
+        # A running process has all but the latest edits in memory, and leaves the shelf be.
+        shelf = Shelf(self._shelf) if self._shelf and not self._known else None
+        keys = list(map(key_of, files))
+        readings = list(map(self._known.get, keys))
+        if shelf:
+            readings = [
+                (packed := shelf.get(key)) and _unpacked(file, packed)
+                for file, key in zip(files, keys, strict=True)
+            ]
+        new = [index for index, reading in enumerate(readings) if not reading]
+        fresh = map_all(lambda index: _read(files[index], config), new, _A_TASK)
+        for index, (summed, packed) in zip(new, fresh, strict=True):
+            self._contents.correct(files[index][2], summed)  # it may have changed since the look
+            keys[index] = key_of(files[index])
+            readings[index] = _unpacked(files[index], packed)
+            if shelf:
+                shelf.put(keys[index], packed)
+        self._known = dict(zip(keys, readings, strict=True))
+        if shelf:
+            shelf.save(self._known)
+        return readings
+
+
+def _read(file: File, config: Config) -> tuple[str, bytes]:
+    """The sum of what the file holds now, and its reading, packed."""
+    kind, path, place = file
+    summed, data = read_and_sum(place, kind)
+    if kind == "note":
+        return summed, _packed(_note(NotePath(path), data, config))
+    reading = _rows(path, data, config) if kind == "records" else _project(NotePath(path), data)
+    return summed, pickle.dumps(reading)
+
+
+def _note(path: NotePath, data: bytes | Exception, config: Config) -> NoteFile:
+    if isinstance(data, bytes):
+        return read_note(path, data, config.properties, config.dialect.redact)
+    problem = Problem(1, "over-limit", "the note is over 10 MB, and is skipped", "split it")
+    if isinstance(data, OSError):
+        problem = _unreadable("note", data)
+    return NoteFile(path, problems=(problem,), readable=False)
+
+
+def _rows(path: str, data: bytes | Exception, config: Config) -> Rows:
+    if isinstance(data, bytes):
+        return read_records(path, data, config.dialect.redact)
+    return [], [_unreadable("file", data).at(path)]
+
+
+def _project(path: NotePath, data: bytes | Exception) -> ProjectFile:
+    if isinstance(data, bytes):
+        return read_project(path, data)
+    return unreadable_project(path, "its protocol cannot be read, or is over 10 MB")
+
+
+def _unreadable(what: str, error: Exception) -> Problem:
+    message = f"the {what} cannot be read: {getattr(error, 'strerror', error)}"
+    return Problem(1, "bad-file", message, "check its permissions")
+
+
+def _packed(note: NoteFile) -> bytes:
+    """Pickling is slow, so it is left for the parts that most notes lack."""
+    rare = note.statement, note.passages, note.problems, note.readable
+    pickled = b"" if rare == (None, (), (), True) else pickle.dumps(rare)
+    return marshal.dumps((tuple(note.shown), tuple(note.source), pickled))
+
+
+def _unpacked(file: File, packed: bytes) -> Any:
+    kind, path, _ = file
+    if kind != "note":
+        return pickle.loads(packed)
+    shown, source, rare = marshal.loads(packed)
+    note = NoteFile(NotePath(path), None, Shown._make(shown), Source._make(source))
+    if rare:
+        note.statement, note.passages, note.problems, note.readable = pickle.loads(rare)
+    return note
