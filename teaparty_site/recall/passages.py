@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
 from itertools import accumulate, islice
 from typing import NamedTuple
@@ -42,7 +42,7 @@ def best_passage(entry: Entry, weights: Mapping[str, float], phrase: Phrase | No
             place, weight = _densest(found, weights)
             exact = phrase.find(folded) if phrase else -1
             if exact >= 0 and phrase and not phrase.is_word:
-                place, weight = exact, max(weight, _weight(set(phrase.terms), weights))
+                place, weight = exact, max(weight, weight_of(phrase.terms, weights))
             starts = [0, *accumulate(len(section.text) + len(gap) for section in sections)]
             number = bisect_right(starts, place) - 1
             return Passage(sections[number], place - starts[number], weight, exact >= 0)
@@ -98,7 +98,7 @@ def _densest(found: list[Match], weights: Mapping[str, float]) -> tuple[int, flo
         while end < len(found) and found[end].start < place + REACH:
             reached[found[end].term] = reached.get(found[end].term, 0) + 1
             end += 1
-        if len(reached) > before and (weight := _weight(set(reached), weights)) > most:
+        if len(reached) > before and (weight := weight_of(reached, weights)) > most:
             best, most = place, weight
         reached[term] -= 1
         if not reached[term]:
@@ -106,5 +106,5 @@ def _densest(found: list[Match], weights: Mapping[str, float]) -> tuple[int, flo
     return best, most
 
 
-def _weight(terms: set[str], weights: Mapping[str, float]) -> float:
+def weight_of(terms: Container[str], weights: Mapping[str, float]) -> float:
     return sum(weight for term, weight in weights.items() if term in terms)

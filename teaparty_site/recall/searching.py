@@ -6,10 +6,10 @@ from itertools import islice
 
 from teaparty_site.recall.entries import Entry
 from teaparty_site.recall.hits import Hit
-from teaparty_site.recall.passages import Passage, best_passage
+from teaparty_site.recall.passages import Passage, best_passage, weight_of
 from teaparty_site.recall.query import Phrase, Query
 from teaparty_site.recall.ranking import Ranker
-from teaparty_site.recall.snippets import highlights, snippet
+from teaparty_site.recall.snippets import excerpt, highlights
 from teaparty_site.recall.succession import rank_under_successors
 from teaparty_site.recall.tokens import normalised, query_tokens
 from teaparty_site.view import End
@@ -19,6 +19,7 @@ PASSAGE_TERMS = 32  # the weightiest
 LONGEST_PHRASE = 300  # characters of a query that can match exactly
 PASSAGE = 1.0  # what the terms of the best passage count for, over again
 EXACT = 0.5  # the same, for the whole query as a phrase in the text, and again as a whole name
+NAMED = 1.0  # the same, for the terms of a name, by how much of that name they are
 NEIGHBOUR = 0.5  # of the score of the last direct hit
 
 Neighbours = Callable[[End], Iterable[End]]
@@ -83,14 +84,21 @@ class _Search:
         return any(phrase.find(normalised(text)) >= 0 for text in self._entry(number).fields)
 
     def _bonus(self, number: int) -> float:
-        passage, sought = self._passage(number), self._whole.terms
-        names = self._entry(number).names.split("\n")
-        is_named = any(query_tokens(name) == sought for name in names)
-        total = sum(self._weights.values())
+        passage, total = self._passage(number), sum(self._weights.values())
+        entry = self._entry(number)
+        names = [query_tokens(name) for name in entry.names.split("\n")]
+        # Any number of facts may have a subject; the note that bears its name goes before them.
+        is_named = entry.kind == "note" and self._whole.terms in names
         exact = passage.is_exact and not self._whole.is_word
         # A name is a passage too, or a mention would outrank the note that bears the name.
-        near = total if is_named else passage.weight
-        return PASSAGE * near + EXACT * total * ((exact or is_named) + is_named)
+        near = max(passage.weight, *(weight_of(name, self._weights) for name in names))
+        named = max(map(self._naming, names))
+        return PASSAGE * near + NAMED * named + EXACT * total * ((exact or is_named) + is_named)
+
+    def _naming(self, name: list[str]) -> float:
+        """The weight of the terms that a name has, by how much of the name they are."""
+        shared = sum(term in self._weights for term in name)
+        return weight_of(name, self._weights) * shared / len(name) if shared else 0.0
 
     def _around(self, best: list[int], neighbours: Neighbours) -> Iterator[Hit]:
         seen, score = set(best), NEIGHBOUR * self._scores[best[-1]]
@@ -115,7 +123,7 @@ class _Search:
 
     def _hit(self, number: int, score: float) -> Hit:
         entry, passage = self._entry(number), self._passage(number)
-        text = snippet(passage.section.text, passage.start)
+        text = excerpt(passage, self._weights)
         return Hit(
             kind=entry.kind,
             path=entry.path,

@@ -3,13 +3,27 @@
 import re
 from collections.abc import Mapping
 
-from teaparty_site.recall.passages import fold_in_place, matches
+from teaparty_site.recall.passages import Passage, fold_in_place, matches
 from teaparty_site.recall.query import inside_word
 
 WIDTH = 180  # characters
 LEAD = 30  # of them before the first match
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def excerpt(passage: Passage, weights: Mapping[str, float]) -> str:
+    """Without the heading, which a hit gives anyway, unless only that shows some match."""
+    heading, _, text = passage.section
+    whole, body = snippet(text, passage.start), text.removeprefix(f"{heading}\n")
+    if body == text or whole.startswith("…"):
+        return whole
+    shorter = snippet(body, max(0, passage.start - len(heading) - 1))
+    return shorter if _terms(shorter, weights) >= _terms(whole, weights) else whole
+
+
+def _terms(line: str, weights: Mapping[str, float]) -> set[str]:
+    return {match.term for match in matches(fold_in_place(line), weights)}
 
 
 def snippet(text: str, match: int) -> str:

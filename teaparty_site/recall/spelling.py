@@ -11,6 +11,7 @@ from teaparty_site.recall.tokens import RUN, normalised, query_tokens
 
 MOST_GUESSES = 4  # for one query
 LONG_WORD = 8  # from this many letters, two slips are forgiven
+MOST_ADDED = 6  # letters, to complete a word
 
 _PIECE = re.compile(rf"{NARROWING}|\w+")
 
@@ -63,5 +64,12 @@ class Vocabulary:
             and len(set(word) - letters) <= slips
             and (distance := edit_distance(typed, word)) <= slips
             and (commonness := self._commonness(word))
+        ]
+        # A word that was broken off is one slip from its whole.
+        near += [
+            (1, -self._commonness(word), word)
+            for length in range(len(typed) + 2, len(typed) + MOST_ADDED + 1)
+            for word in self._by_length[length]
+            if word.startswith(typed)
         ]
         return min(near)[2] if near else None

@@ -66,6 +66,32 @@ def test_titles_and_aliases_weigh_more_than_text(tmp_path):
     assert paths(built(tmp_path, texts, shown=shown), "kettle") == ["b.md", "c.md", "a.md"]
 
 
+@pytest.mark.parametrize(
+    ("query", "meant"),
+    [
+        ("how do I publish pages", "Publish to the pages host.md"),
+        ("我的训练组数", "最佳的训练组数.md"),
+    ],
+)
+def test_a_half_remembered_title_beats_a_mention(tmp_path, query, meant):
+    texts = {f"{number}.md": "Some other words, 一些别的话." for number in range(5)}
+    texts["faq.md"] = "How do I publish? How do I add pages? 我的训练很累。组数呢？"
+    texts |= {"Publish to the pages host.md": "Push it.", "最佳的训练组数.md": "三到六。"}
+    assert paths(built(tmp_path, texts), query) == [meant, "faq.md"]
+
+
+def test_the_note_that_bears_a_name_goes_before_the_facts_about_it(tmp_path):
+    facts = [Fact(f"f-{number}", "Amber ships.", "Amber") for number in range(3)]
+    index = built(tmp_path, {"z/amber.md": "A tool for interviews."}, facts)
+    assert [hit.kind for hit in index.search("amber")] == ["note", "fact", "fact", "fact"]
+
+
+def test_a_snippet_repeats_its_heading_only_to_show_a_match(tmp_path):
+    index = built(tmp_path, {"a.md": "## Green tea\n\nThis tea brews cool."})
+    assert index.search("tea")[0].snippet == "This tea brews cool."
+    assert index.search("green")[0].snippet == "Green tea This tea brews cool."
+
+
 @pytest.mark.parametrize("query", ["diary", "brewing", "oolong", "teapot", "label"])
 def test_a_note_is_found_by_all_that_its_reader_sees(tmp_path, query):
     shown = Shown("Monday", tags=("brewing",), description="oolong", properties=(("a", "teapot"),))

@@ -76,7 +76,8 @@ def test_suggestions_come_from_what_the_seat_reads(town):
     workspace = town({"a.md": only("k", "resignation"), "桥头茶馆.md": shared("tea")})
     query = "resignatoin -resignatoin"
     assert ask(workspace, query)[1] == "Did you mean: resignation -resignatoin\n"
-    assert ask(workspace, query, seat="home") == ([], "")
+    assert ask(workspace, query, seat="home") == ask(workspace, "resig", seat="home") == ([], "")
+    assert ask(workspace, "resig")[1] == "Did you mean: resignation\n"
     assert ask(workspace, "桥头茶管", seat="home")[1] == "Did you mean: 桥头茶馆\n"
 
 
