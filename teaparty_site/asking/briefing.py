@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from teaparty_site.asking.context import find_project
-from teaparty_site.asking.read import tidy_lines
+from teaparty_site.asking.markdown import tidy_lines
 from teaparty_site.base.names import fold, folders_above, word
 from teaparty_site.graph.links import Links
 from teaparty_site.protocols.checkpoint import FOLDER, Checkpoint, read_checkpoint
@@ -103,7 +103,7 @@ def briefing(links: Links, name: str | None = None, here: str | None = None) -> 
         ],
         protocol={
             "path": project.protocol.path,
-            "text": "\n".join(text for _, text in tidy_lines(project.protocol)),
+            "text": "\n".join(text for _, text in tidy_lines(links, project.protocol)),
         }
         if project
         else None,

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from teaparty_site.asking.read import fact_line, tidy_lines
+from teaparty_site.asking.markdown import tidy_lines
+from teaparty_site.asking.read import fact_line
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import name_of, note_path, suggest, word
+from teaparty_site.base.names import NotePath, name_of, note_path, suggest, word
+from teaparty_site.graph.links import Links
 from teaparty_site.protocols.memory import Memory, ProjectMemory
 from teaparty_site.view import Note, View
 
@@ -46,12 +48,12 @@ class Context(NamedTuple):
 
 def context(view: View, name: str, budget: int | None = None) -> Context:
     """A declared file that the seat may not read is reported just as a missing one is."""
-    memory = Memory(view)
+    memory, links = Memory(view), Links(view)
     project = find_project(memory, name)
-    parts = list(_parts(memory, project))
+    parts = list(_parts(links, memory, project))
     text = "".join(part.printed for part in parts)
     if budget is not None and len(text) > budget:
-        parts, text = _fit(memory, parts, budget)
+        parts, text = _fit(links, parts, budget)
     return Context(project.project.id, project.title, project.project.folder, parts, text)
 
 
@@ -76,7 +78,7 @@ def find_project(memory: Memory, name: str) -> ProjectMemory:
     raise TeaPartyError(f"no project is called {quoted(name)}\n  help: {remedy}")
 
 
-def _parts(memory: Memory, project: ProjectMemory) -> Iterator[Part]:
+def _parts(links: Links, memory: Memory, project: ProjectMemory) -> Iterator[Part]:
     declared, seen = project.project, set[str]()
     roles = {"protocol": (declared.protocol,), "required": declared.required}
     for role, paths in (roles | {"related": declared.related}).items():
@@ -85,18 +87,19 @@ def _parts(memory: Memory, project: ProjectMemory) -> Iterator[Part]:
             path = note.path if note else typed
             if path not in seen:
                 seen.add(path)
-                yield Part(role, path, _body(note)) if note else Part(role, path, "", "missing")
+                body, state = (_body(links, note), "whole") if note else ("", "missing")
+                yield Part(role, path, body, state)
     if facts := memory.facts[declared.folder]:
         # A stable sort: what has been superseded is the first to be cut.
         ordered = sorted(facts, key=lambda fact: bool(fact.superseded_by))
         yield Part("facts", "", "".join(f"- {fact_line(fact)}\n" for fact in ordered))
 
 
-def _body(note: Note) -> str:
-    return "".join(f"{text}\n" for _, text in tidy_lines(note))
+def _body(links: Links, note: Note) -> str:
+    return "".join(f"{text}\n" for _, text in tidy_lines(links, note))
 
 
-def _fit(memory: Memory, parts: list[Part], budget: int) -> tuple[list[Part], str]:
+def _fit(links: Links, parts: list[Part], budget: int) -> tuple[list[Part], str]:
     """As much as fits from the start, beside a notice of the rest."""
     starts = [0, *accumulate(len(part.printed) for part in parts)]
     # Where even the names of what was cut do not fit, the notice only counts it.
@@ -111,7 +114,7 @@ def _fit(memory: Memory, parts: list[Part], budget: int) -> tuple[list[Part], st
             # No line's number has more digits than this one.
             longest = part._replace(state="shortened", next_line=10**8 if part.path else None)
             room = budget - starts[place] - len(_notice([longest, *later], most))
-            part = _shortened(memory, part, room - len(part.heading) - 1)
+            part = _shortened(links, part, room - len(part.heading) - 1)
             kept = parts[:place] if part.state == "cut" else [*parts[:place], part]
             text = "".join(one.printed for one in kept) + _notice([part, *later], most)
             return [*kept, *map(_cut, parts[len(kept) :])], text
@@ -122,17 +125,17 @@ def _cut(part: Part) -> Part:
     return part._replace(text="", state="cut")
 
 
-def _shortened(memory: Memory, part: Part, room: int) -> Part:
+def _shortened(links: Links, part: Part, room: int) -> Part:
     """At the end of a line, unless that wastes half of the room. A fact is never split."""
     room = min(room, len(part.text) - 1)
     if room < 2:
         return _cut(part)
     text = part.text[: part.text.rfind("\n", 0, room) + 1]
-    if not (note := memory.note(part.path)):
+    if not (note := links.view.notes.get(NotePath(part.path))):
         return part._replace(text=text, state="shortened") if text else _cut(part)
     if len(text) < room // 2:
         text = part.text[: room - 1]
-    line = note.source.line_in_file(tidy_lines(note)[text.count("\n")][0])
+    line = note.source.line_in_file(tidy_lines(links, note)[text.count("\n")][0])
     return Part(part.role, part.path, text.removesuffix("\n") + "\n", "shortened", line)
 
 

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from teaparty_site.asking.graph_names import node_named
+from teaparty_site.asking.markdown import markdown_of
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import NotePath, suggest, word
@@ -91,7 +92,7 @@ class _Answers:
                 note = links.view.notes[NotePath(source)]
                 number = note.document.refs[refs[source]].line
                 line = note.source.line_in_file(number)
-                text = "".join(note.source.text.split("\n")[number - 1 : number]).strip()
+                text = "".join(markdown_of(links, note).split("\n")[number - 1 : number]).strip()
             yield self._node(source) | {"edges": inward, "line": line, "text": text}
 
     def hubs(self) -> Iterator[Row]:

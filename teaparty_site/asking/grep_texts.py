@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from teaparty_site.asking.markdown import markdown_of
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import fold, folders_above, note_path
 from teaparty_site.base.patterns import Matcher, matcher
+from teaparty_site.graph.links import Links
 from teaparty_site.view import Fact, Note, View
 
 # A view keeps no place for a header value or a fact: a row's number would count hidden rows.
@@ -36,8 +38,8 @@ def texts(view: View, paths: Sequence[str] = (), globs: Sequence[str] = ()) -> I
                 f"this seat reads no note or folder at {', '.join(unknown)}\n"
                 "  help: give a path from the top of the workspace"
             )
-    passes = _glob_filter(globs)
-    yield from (_of_note(view.notes[path]) for path in notes if passes(path))
+    passes, links = _glob_filter(globs), Links(view)
+    yield from (_of_note(links, view.notes[path]) for path in notes if passes(path))
     if passes(_FACTS_FILE):
         yield from (_of_fact(view.facts[id]) for id in facts)
 
@@ -74,7 +76,7 @@ def _alternatives(glob: str) -> list[str]:
     return [head + choice + end for choice in choices.split(",") for end in tails]
 
 
-def _of_note(note: Note) -> Text:
+def _of_note(links: Links, note: Note) -> Text:
     shown, source = note.shown, note.source
     values = (
         ("title", shown.title),
@@ -86,7 +88,7 @@ def _of_note(note: Note) -> Text:
         *shown.properties,
     )
     header = [f"{key}: {' '.join(value.split())}" for key, value in values if value]
-    body = source.text.split("\n")
+    body = markdown_of(links, note).split("\n")
     if not body[-1]:
         body.pop()
     numbers = map(source.line_in_file, range(1, len(body) + 1))

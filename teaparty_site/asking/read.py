@@ -1,15 +1,13 @@
 """A note's readable Markdown, a part of it, or a fact. Hidden and missing get one answer."""
 
-import re
 from typing import NamedTuple
 
+from teaparty_site.asking.markdown import tidy_lines
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import NotePath, closest, word
 from teaparty_site.graph.links import Links
 from teaparty_site.view import Fact, Note
-
-_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 
 
 class Passage(NamedTuple):
@@ -32,25 +30,10 @@ def read(
     if isinstance(found, Fact):
         return found
     start, end = _span(links, found, heading) if (heading := section or anchor) else (1, None)
-    numbered = [(n, text) for n, text in tidy_lines(found) if start <= n <= (end or n)]
+    numbered = [(n, text) for n, text in tidy_lines(links, found) if start <= n <= (end or n)]
     in_file = [(found.source.line_in_file(number), text) for number, text in numbered]
     wanted = [(n, text) for n, text in in_file if (first_line or 1) <= n <= (last_line or n)]
     return Passage(found.path, found.title, wanted)
-
-
-def tidy_lines(note: Note) -> list[tuple[int, str]]:
-    """A note's lines, numbered within its source, with no blank one to spare outside code."""
-    # A run of blank lines would show where a hidden passage was cut.
-    lines: list[tuple[int, str]] = []
-    fence = ""
-    for number, text in enumerate(note.source.text.rstrip().split("\n"), 1):
-        if fence or text.strip():
-            lines.append((number, text))
-        elif lines and lines[-1][1]:
-            lines.append((number, ""))
-        if mark := _FENCE.match(text):
-            fence = mark[1] if not fence else "" if mark[1].startswith(fence) else fence
-    return lines
 
 
 def fact_line(fact: Fact) -> str:

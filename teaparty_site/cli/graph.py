@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from teaparty_site.base.disk import typed_path
+from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.cli.options import (
     json_option,
     open_desk,
@@ -139,9 +140,15 @@ def communities(**options: Any) -> None:
     metavar="FILE",
     help="Write here, not to standard output.",
 )
+@click.option("--force", is_flag=True, help="Replace the file if there is one.")
 @_shared
 def export(
-    form: str | None, output: str, workspace: str | None, seat: str | None, as_json: bool
+    form: str | None,
+    output: str,
+    force: bool,
+    workspace: str | None,
+    seat: str | None,
+    as_json: bool,
 ) -> None:
     """Write the seat's whole graph for another tool."""
     from teaparty_site.asking.graph_export import FORMATS
@@ -151,6 +158,8 @@ def export(
     if as_json and form not in (None, "json"):
         raise click.UsageError(f"--json and --format {form} disagree; give one of them")
     file = typed_path(output)
+    if output != "-" and file.is_file() and not force:
+        raise TeaPartyError(f"{output} exists\n  help: give --force to replace it, or another name")
     form = "json" if as_json else form or _ENDINGS.get(file.suffix.lower(), "json")
     desk = open_desk(workspace, seat)
     data = FORMATS[form](Knowledge(desk.links())).encode(errors="replace")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.cli.options import (
     json_option,
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from teaparty_site.operations.desk import Desk
 
 _NUMBER: dict[str, Any] = {"type": click.IntRange(0, 10**9), "metavar": "N"}
+_COLOURED = {"auto": None, "always": True, "never": False}
+_WORDS = "-w is the workspace; for whole words, give --word-regexp"
 
 
 @click.command()
@@ -45,9 +48,15 @@ _NUMBER: dict[str, Any] = {"type": click.IntRange(0, 10**9), "metavar": "N"}
 @click.option(
     "-n/-N", "--line-number/--no-line-number", default=True, help="Print line numbers (default)."
 )
+@click.option(
+    "-H/-I", "--with-filename/--no-filename", "named", default=True, help="Print paths (default)."
+)
+@click.option("--no-heading", is_flag=True, expose_value=False, help="Changes nothing.")
+@click.option("--color", type=click.Choice([*_COLOURED]), default="auto", help="When to colour.")
 @click.option("-l", "--files-with-matches", "mode", flag_value="with", help="Print only the paths.")
 @click.option("--files-without-match", "mode", flag_value="without", help="Print the other paths.")
 @click.option("-c", "--count", "mode", flag_value="count", help="Count each note's matching lines.")
+@click.option("--count-matches", "mode", flag_value="matches", help="Count each note's matches.")
 @click.option("-q", "--quiet", is_flag=True, help="Print nothing; only set the exit status.")
 @workspace_option
 @seat_option
@@ -61,6 +70,8 @@ def grep(
     context: int,
     only_matching: bool,
     line_number: bool,
+    named: bool,
+    color: str,
     mode: str | None,
     quiet: bool,
     workspace: str | None,
@@ -75,8 +86,10 @@ def grep(
     from teaparty_site.asking import grep as asking
     from teaparty_site.asking.grep_texts import texts
 
+    if workspace and not typed_path(workspace).exists():
+        raise UsageError(f"the workspace {workspace} does not exist\n  help: {_WORDS}")
     if not regexp and not words:
-        raise click.UsageError("give a pattern (-w is the workspace; for words, use --word-regexp)")
+        raise click.UsageError(f"give a pattern ({_WORDS})" if workspace else "give a pattern")
     patterns, typed = (regexp, words) if regexp else (words[:1], words[1:])
     before, after = (0 if mode else context if n is None else n for n in (before, after))
     options |= {"ignore_case": case == "ignore", "smart_case": case == "smart"}
@@ -88,25 +101,25 @@ def grep(
         )
     except (TeaPartyError, OSError) as error:  # 1 would say that nothing matches
         raise UsageError(str(error)) from error
-    if only_matching:
+    if only_matching or mode == "matches":
         lines = [part for line in lines for part in _parts(line)]
     counts = Counter(line.path for line in lines)
     data: list[Any]
     printed: Iterable[str]
-    if mode == "count":
+    if mode in ("count", "matches"):
         data = [{"path": path, "count": count} for path, count in counts.items()]
-        printed = (printable(f"{path}:{count}") for path, count in counts.items())
+        printed = (printable(f"{path}:{n}" if named else str(n)) for path, n in counts.items())
     elif mode:
         searched = (text.path for text in texts(view, paths, options["globs"]))
         data = list(counts) if mode == "with" else [p for p in searched if p not in counts]
         printed = map(printable, data)
     else:
         data = [line._asdict() for line in lines]
-        printed = _shown(lines, line_number, bool(before or after))
+        printed = _shown(lines, named, line_number, bool(before or after))
     if as_json and not quiet:
         print_json(data)
     elif data and not quiet:
-        click.echo("\n".join(printed))
+        click.echo("\n".join(printed), color=_COLOURED[color])
     if not data:
         raise SystemExit(1)
 
@@ -122,13 +135,13 @@ def _parts(line: "Line") -> list["Line"]:
     return [part for part in parts if part.text] or parts[:1] or [line]
 
 
-def _shown(lines: list["Line"], numbered: bool, with_gaps: bool) -> Iterator[str]:
+def _shown(lines: list["Line"], named: bool, numbered: bool, with_gaps: bool) -> Iterator[str]:
     last = None
     for line in lines:
         if with_gaps and last and (last.path != line.path or line.line - last.line > 1):
             yield "--"
         last = line
-        fields = [click.style(printable(line.path), fg="magenta")]
+        fields = [click.style(printable(line.path), fg="magenta")] if named else []
         if numbered and line.kind != "fact":
             fields.append(click.style(str(line.line), fg="green"))
         yield (":" if line.match else "-").join([*fields, _marked(line)])

@@ -16,7 +16,7 @@ _FORGED = re.compile("&#0*649[7-9][0-9];?|&#0*6500[0-7];?|&#[xX]0*[fF][dD][dDeE]
 # The parser looks for the end of each inline footnote anew, which is quadratic if there is none.
 _ENDLESS_FOOTNOTE = re.compile(r"\^(?=\[)(?!\[(?:[^\[\]\\]|\\[^\[]|\[[^\[\]]*+\])*+\])")
 # Single brackets may stand in pairs inside; one that is missing must not swallow the next link.
-_WIKILINK = re.compile(
+WIKILINK = re.compile(
     r"\[\[(?P<target>(?:[^\[\]\n|`]|\[[^\[\]\n|`]*+\])++)"
     r"(?:\|(?P<label>(?:[^\[\]\n`]|`[^`\[\]\n]*+`|\[[^\[\]\n`]*+\])*+))?\]\]"
     r"(?!\((?:https?:|[^\s()]+\.md)[^\s()]*\))"
@@ -48,7 +48,7 @@ class Masked:
 
     def _take_wikilinks(self, text: str) -> str:
         parts, position, line = [], 0, 1
-        for found in _WIKILINK.finditer(text):
+        for found in WIKILINK.finditer(text):
             start = found.start()
             before = text[start - 1 : start] if start else ""
             target, _, anchor = found["target"].removesuffix("\\").partition("#")

@@ -97,6 +97,16 @@ def test_communities_are_the_same_in_any_process():
     assert one.count(b"nodes around") > 2
 
 
+def test_an_export_replaces_a_file_only_when_told_to(town, tmp_path):
+    (file := tmp_path / "mine.json").write_text("mine")
+    workspace, export = town({"a.md": "tea"}), ("graph", "export", "-o", file, "--seat", "k")
+    refused = workspace.run(*export)
+    assert (refused.exit_code, file.read_text()) == (1, "mine")
+    assert "--force" in refused.stderr
+    assert workspace.run(*export, "--force").exit_code == 0
+    assert "a.md" in file.read_text()
+
+
 def test_exports_load_elsewhere_and_keep_titles_as_text(town, tmp_path):
     title = 'Tea" ] --> x & 茶; 1 < 2'
     workspace = town({"a.md": note(f"title: '{title}'", "[[b]] ![[b]]"), "b.md": "# Bell\x07"})

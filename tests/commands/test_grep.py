@@ -35,6 +35,8 @@ def said(workspace, seat, *args):
         ("-C9 -A0 teapot", "a.md-1-Tea|a.md:2:teapot tea"),
         ("-l e -g x/* -g !c.md", "x/b.md"),
         ("-l e -g {a,c}.md", "a.md|x/c.md"),
+        ("-I --no-heading --color=never milk", "3:milk"),
+        ("-H --count-matches tea a.md", "a.md:2"),
         ("-l tea X/", "x/b.md"),
     ],
 )
