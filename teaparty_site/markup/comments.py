@@ -13,7 +13,9 @@ from teaparty_site.markup.rendered import rendered_as_code
 
 _OPENER = re.compile(rb"%%|(?<!\\)<!--")
 _CODE_MARK = re.compile(rb"`|~~~")
-_MISLEADING = re.compile(rb"`|~~~|<")
+_MISLEADING = re.compile(rb"`|~~~|<!--|\n[ \t>]*+<")  # code, or a block of HTML
+_LINE_START = re.compile(rb"\n[ \t>*+.)0-9-]*\Z")
+_INDENT = 80  # how far back to look for one
 _QUOTED = re.compile(rb"[ \t]*>")
 _PRIVATE = re.compile(rb"\[![ \t]*private", re.IGNORECASE)
 _GOES_ON = re.compile(rb"[ \t]*(?:\S|\n[ \t]*>)")
@@ -65,7 +67,7 @@ def _find(data: bytes) -> tuple[list[Range], bool]:
         if end < 0 or unpaired:
             return [*cuts, (opener.start(), len(data))], True
         cuts.append((opener.start(), position))
-        if has_code_marks and _misleads(data, opener, position):
+        if has_code_marks and _misleads(data, *cuts[-1]):
             break
     return cuts, False
 
@@ -81,15 +83,14 @@ def _in_code(data: bytes, ends: list[int]) -> tuple[set[int], set[int]]:
     return confirmed, set(claimed) - confirmed
 
 
-def _misleads(data: bytes, opener: re.Match[bytes], end: int) -> bool:
+def _misleads(data: bytes, start: int, end: int) -> bool:
     """Whether a comment may change what the parser takes for code after it."""
-    if opener[0] == b"%%":
-        return _MISLEADING.search(data, opener.end(), end) is not None
+    if data.startswith(b"%%", start):
+        return _MISLEADING.search(data, start, end) is not None
     # To the parser, an HTML comment that starts a line takes the rest of its last line too.
-    line_end = data.find(b"\n", end)
-    return (
-        _CODE_MARK.search(data, opener.end(), len(data) if line_end < 0 else line_end) is not None
-    )
+    if _LINE_START.search(b"\n" * (start < _INDENT) + data[max(start - _INDENT, 0) : start]):
+        end = data.find(b"\n", end) + 1 or len(data)
+    return _CODE_MARK.search(data, start, end) is not None
 
 
 def _halves_private_callout(data: bytes, start: int, end: int) -> bool:

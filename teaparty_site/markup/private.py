@@ -13,7 +13,8 @@ from teaparty_site.markup.rendered import rendered_as_code, rendered_quotations
 
 # Wider than what opens a callout: whatever looks meant as a private marker must be accounted for.
 _MARKER = re.compile(
-    r"[\[［【][ \t]*[!！][ \t]*(?P<kind>[^\W_]{1,20})|(?:!!!|\?\?\?\+?)[ \t]+(?P<other>private)\b",
+    r"[\[［【][ \t]*[!！][ \t]*(?P<kind>[^\W_]{1,20})"
+    r"|(?<![\w!?])(?:!!!|\?\?\?\+?)[ \t]+(?P<other>private)\b",
     re.IGNORECASE,
 )
 _OPENING = re.compile(rb">[ \t]*(\[![ \t]*private[ \t]*(?:\|([^\]\n]*))?\])", re.IGNORECASE)

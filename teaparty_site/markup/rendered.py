@@ -11,6 +11,7 @@ from itertools import pairwise
 _PROBE = "\ue000"
 _PROBED = re.compile(f"{_PROBE}([0-9]+){_PROBE}")
 _CODE = re.compile(r"<code\b[^>]*>([^<]*)")
+_FOOTNOTE = re.compile(r"\[\^[\w-]+\](?=:)")
 _QUOTATION = re.compile(r'<blockquote data-sourcepos="([0-9]+):[0-9]+-([0-9]+):([0-9]+)"')
 
 
@@ -22,7 +23,9 @@ def rendered_as_code(data: bytes, offsets: Sequence[int]) -> set[int]:
         f"{data[start:end].decode().replace(_PROBE, '_')}{_PROBE}{end}{_PROBE}"
         for start, end in pairwise([0, *offsets])
     )
-    html = _html(probed + data[offsets[-1] :].decode().replace(_PROBE, "_"))
+    probed += data[offsets[-1] :].decode().replace(_PROBE, "_")
+    # A footnote is only rendered if something refers to it.
+    html = _html(f"a {' '.join(_FOOTNOTE.findall(probed))}\n\n{probed}")
     return {int(offset) for code in _CODE.findall(html) for offset in _PROBED.findall(code)}
 
 

@@ -131,6 +131,7 @@ def test_a_private_callout_ends_no_sooner_than_it_is_drawn(text, monkeypatch):
         "!!! note\n    ```mermaid\n    %% kept\n    ```\n\n%% zq %% end",
         "<!-- zq --> type `%% kept`\n\n%% zq %% end",
         "%%\n<div>\n%%\n```\n%% kept\n```\n%% zq %% end",
+        "[^1]: unused `%% kept`\n\n%% zq %% end",
         "%% $zq %% `%% kept`$ %% zq %% end",
     ],
 )
