@@ -1,6 +1,7 @@
 """The findings that a workspace has chosen to live with, so that only new ones fail."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -16,8 +17,12 @@ _VERSION = 1
 
 
 def fingerprint(finding: Finding) -> str:
-    """Stored by users: what goes into it may never change. It holds no path, line or text."""
-    content = finding.path, finding.level, finding.about or finding.message
+    """Stored by users: what goes into it may never change. It holds no path, line or text.
+
+    Of a message only what it quotes goes in, so that its wording stays free.
+    """
+    about = finding.about or "".join(re.findall("`[^`]*`", finding.message))
+    content = finding.path, finding.level, about
     return f"{finding.code}:{digest(json.dumps(content), 20)}"
 
 

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 from teaparty_site.base.decoding import decode
@@ -14,9 +15,10 @@ from teaparty_site.site.context import Site
 from teaparty_site.site.emit import Outputs, site_files
 from teaparty_site.view import Note
 from teaparty_site.workspace.files import read_file
-from teaparty_site.workspace.header import split_header
+from teaparty_site.workspace.header import cut_misplaced_header, split_header
 from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.projects import ProjectFile
+from teaparty_site.workspace.records import record_rows
 
 
 @contextmanager
@@ -43,20 +45,20 @@ def _readable_files(survey: Survey, seat: Seat) -> Iterator[tuple[str, bytes]]:
         yield path, data if as_it_is else _without_passages(data, note)
     for attachment in sorted(links.used_attachments):
         yield attachment, links.view.attachments[attachment].read()
-    readable: dict[str, dict[int, list[bool]]] = {}
+    readable: dict[str, list[bool]] = {}
     for record, verdict in survey.decisions.records:
-        on_line = readable.setdefault(record.file, {}).setdefault(record.line, [])
-        on_line.append(seat in verdict.readers)
-    for file, lines in readable.items():
-        rows = decode(read_file(workspace.files[file])).text.split("\n")
-        kept = [row for line, flags in lines.items() for row in _kept(rows[line - 1], flags)]
-        yield file, "\n".join(kept).encode()
+        readable.setdefault(record.file, []).append(seat in verdict.readers)
+    for file, flags in readable.items():
+        rows = record_rows(file, read_file(workspace.files[file]), workspace.config.dialect.redact)
+        yield file, "\n".join(compress(rows, flags)).encode()
 
 
 def _without_passages(data: bytes, note: Note) -> bytes:
     text = decode(data).text
     header, body, _ = split_header(text)
     top = text[: len(text) - len(body.text)] if header.entries else "---\n---\n"
+    if cut_misplaced_header(note.source, after_header=False)[1]:
+        top += "> [!private]\n"  # what followed a hidden callout must not turn into a header
     return f"{top}\n{note.source.text}".encode()
 
 
@@ -69,16 +71,3 @@ def _policy_alone(project: ProjectFile) -> bytes:
     policy = {"project": {"id": project.declared.id, "owner_seats": statement.owner}}
     blocks = json.dumps(policy | ({"access": access} if access else {}), ensure_ascii=False)
     return f"---\nvisibility: withheld\n---\n```yaml\n{blocks}\n```\n".encode()
-
-
-def _kept(row: str, readable: list[bool]) -> list[str]:
-    """The readable records of a line, which now and then holds more than one."""
-    if all(readable) or not any(readable):
-        return [row] if all(readable) else []
-    values: list[object] = []
-    while len(values) < len(readable):
-        row = row.lstrip(" \t,\ufeff\u00a0\u3000")
-        value, end = json.JSONDecoder(strict=False, parse_float=str).raw_decode(row)
-        values += value if isinstance(value, list) else [value]
-        row = row[end:]
-    return [json.dumps(value) for value, keep in zip(values, readable, strict=False) if keep]

@@ -43,13 +43,26 @@ class Record(NamedTuple):
     type: str = ""
 
 
-class _BadRow(Exception):
-    """Its arguments are the problem and the remedy."""
-
-
 def read_records(file: str, data: bytes, redact: bool) -> tuple[list[Record], list[Finding]]:
-    records: list[Record] = []
     problems: list[Problem] = []
+    records = [record for record, _ in _read(file, data, redact, problems)]
+    return records, [problem.at(file) for problem in problems]
+
+
+def record_rows(file: str, data: bytes, redact: bool) -> list[str]:
+    """Each record that `read_records` gives, as a line of its own."""
+    return [_as_json(table) for _, table in _read(file, data, redact, [])]
+
+
+def bare_name(typed: str) -> str:
+    """`[[Plan#Dates|the plan]]` and `Plan.md:12` without their trimmings."""
+    found = _WIKILINK.fullmatch(typed) or _NOTE_FILE.fullmatch(typed)
+    return found[1].strip() if found else typed
+
+
+def _read(
+    file: str, data: bytes, redact: bool, problems: list[Problem]
+) -> Iterator[tuple[Record, Table]]:
     text = decode(data).text
     # Not splitlines(): U+2028 may stand inside a JSON string.
     for line, row in _indented_rows(text) or enumerate(text.split("\n"), 1):
@@ -57,18 +70,21 @@ def read_records(file: str, data: bytes, redact: bool) -> tuple[list[Record], li
             remedy = "keep long text in a note, and give that as the `source`"
             problems.append(Problem(line, "over-limit", "this row is over 1 MB", remedy))
             continue
-        try:
-            for table in _objects(row, line):
-                records.append(_record(file, line, table, redact, problems))
-        except _BadRow as bad:
-            problems.append(Problem(line, "bad-record", *bad.args))
-    return records, [problem.at(file) for problem in problems]
+        for table in _objects(row, line, problems):
+            if record := _record(file, line, table, redact, problems):
+                yield record, table
 
 
-def bare_name(typed: str) -> str:
-    """`[[Plan#Dates|the plan]]` and `Plan.md:12` without their trimmings."""
-    found = _WIKILINK.fullmatch(typed) or _NOTE_FILE.fullmatch(typed)
-    return found[1].strip() if found else typed
+def _as_json(value: Value) -> str:
+    if isinstance(value, Table):  # not through a dict, which would lose a repeated key
+        return "{" + ",".join(f"{json.dumps(e.typed_key)}:{_as_json(e.value)}" for e in value) + "}"
+    if isinstance(value, list):
+        return f"[{','.join(map(_as_json, value))}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _bad(line: int, problem: str, remedy: str) -> Problem:
+    return Problem(line, "bad-record", problem, remedy)
 
 
 def _indented_rows(text: str) -> list[tuple[int, str]]:
@@ -88,7 +104,7 @@ def _indented_rows(text: str) -> list[tuple[int, str]]:
     return rows
 
 
-def _objects(row: str, line: int) -> Iterator[Table]:
+def _objects(row: str, line: int, problems: list[Problem]) -> Iterator[Table]:
     """The objects on a line: one as a rule, but appending to an unended row leaves two."""
     rest = row.strip(" \t\ufeff\u00a0\u3000\x1a")
     if rest in ("[", "]") or rest.startswith(("//", "#", "```")):
@@ -99,15 +115,17 @@ def _objects(row: str, line: int) -> Iterator[Table]:
             parsed, end = _DECODER.raw_decode(rest, start)
             value = _value(parsed, line, 0)
         except json.JSONDecodeError as error:
-            problem = (
-                f"this row is no JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
-            )
-            raise _BadRow(problem, "write one whole JSON object on each line") from None
+            cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+            remedy = "write one whole JSON object on each line"
+            problems.append(_bad(line, f"this row is no JSON: {cause}", remedy))
+            return
         except RecursionError:
-            raise _BadRow("this row nests too deeply", "flatten it") from None
+            problems.append(_bad(line, "this row nests too deeply", "flatten it"))
+            return
         for item in value if isinstance(value, list) and value else [value]:
             if not isinstance(item, Table):
-                raise _BadRow("this row is no JSON object", 'write it as {"text": "…"}')
+                problems.append(_bad(line, "this row is no JSON object", 'write {"text": "…"}'))
+                return
             yield item
         start = found.start() if (found := _NEXT_VALUE.search(rest, end)) else len(rest)
 
@@ -132,7 +150,9 @@ def _value(parsed: Any, line: int, depth: int) -> Value:
     return None if parsed is None else str(parsed).lower()
 
 
-def _record(file: str, line: int, row: Table, redact: bool, problems: list[Problem]) -> Record:
+def _record(
+    file: str, line: int, row: Table, redact: bool, problems: list[Problem]
+) -> Record | None:
     text = row.text("text", "fact", "content", "statement")
     triple = [row.text("subject", "entity"), row.text("predicate"), row.text("object")]
     in_links = file.lower() == LINKS
@@ -156,7 +176,8 @@ def _record(file: str, line: int, row: Table, redact: bool, problems: list[Probl
     text = plain_words(text or (" ".join(triple) if all(triple) else ""), redact)
     if not text:
         needs = "`from` and `to`" if in_links else "`text`"
-        raise _BadRow(f"this row lacks {needs}", f"add {needs}, or remove the row")
+        problems.append(_bad(line, f"this row lacks {needs}", f"add {needs}, or remove the row"))
+        return None
     return record._replace(
         id=plain_words(row.text("id")),
         text=text,

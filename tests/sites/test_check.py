@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 from support import EXAMPLE, SITE_YML, THREE_SEATS, jsonl, note, public, run, shared
 
+from teaparty_site.base.findings import Finding
 from teaparty_site.checks import survey
-from teaparty_site.checks.baseline import BASELINE
+from teaparty_site.checks.baseline import BASELINE, fingerprint
 
 
 def found(workspace, *args):
@@ -161,3 +162,30 @@ def test_verify_names_the_first_file_that_a_leak_changes(town, monkeypatch):
     assert result.exit_code == 1
     assert "public: -/" in result.stdout and "differs" in result.stdout
     assert "\nk: " in result.stdout and "stay the same" in result.stdout
+
+
+def test_rewording_a_message_keeps_its_finding_in_the_baseline():
+    def known_as(message):
+        return fingerprint(Finding("a.md", 1, "bad-header", message, level="warn"))
+
+    assert known_as("the date `5/6/26` reads two ways") == known_as("`5/6/26` is unclear")
+    assert known_as("`5/6/26` is unclear") != known_as("`7/6/26` is unclear")
+
+
+ROWS = [{"text": "oolong", "visibility": "shared"}, {"no": "text"}, {"text": "arrears"}]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"vault/facts.jsonl": json.dumps(ROWS, indent=2)},
+        {"vault/facts.jsonl": json.dumps(ROWS)},
+        {"a.md": note("visibility: shared", "> [!private]\n> arrears\n\n---\ntea: oolong\n---\n")},
+    ],
+    ids=["indented", "one-line", "rule-after-callout"],
+)
+def test_verify_raises_no_false_alarm(town, files):
+    workspace = town(files)
+    assert workspace.run("verify", "--seat", "home").exit_code == 0
+    assert "arrears" in workspace.site("k").text
+    assert "oolong" in workspace.site("home").text
