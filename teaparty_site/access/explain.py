@@ -16,12 +16,12 @@ from teaparty_site.workspace.model import Workspace
 
 class Explained(NamedTuple):
     path: str
-    kind: str  # note, attachment, folder, fact or file
+    kind: str  # note, attachment, folder, fact, link or file
     verdict: Verdict
 
 
 def explain(decisions: Decisions, typed: str) -> Explained:
-    """`typed` is a path from the workspace or from here, a note's name, or a fact's id."""
+    """`typed` is a path from the root or from here, a note's name, or a record's id or line."""
     workspace = decisions.workspace
     lookup = Lookup(workspace.files, {})
     folders = {fold(above): above for path in workspace.files for above in folders_above(path)}
@@ -34,8 +34,13 @@ def explain(decisions: Decisions, typed: str) -> Explained:
     if len(named) == 1:
         return _file(decisions, named[0])
     for record, verdict in decisions.records:
-        if record.id and record.id == typed:
-            return Explained(typed, "fact", verdict)
+        if typed and typed in (record.id, f"{record.file}:{record.line}"):
+            return Explained(typed, "link" if record.ends else "fact", verdict)
+    if os.path.lexists(workspace.root / typed_path(typed)):
+        raise UsageError(
+            f"{quoted(typed, 200)} is not read, so no site holds it\n"
+            "  help: it is excluded, hidden, empty, a symbolic link or outside the workspace"
+        )
     near = " or ".join(named[:5]) or closest(typed, workspace.files)
     remedy = f"did you mean {near}?" if near else "give its path from the workspace's root"
     raise UsageError(

@@ -10,6 +10,13 @@ from teaparty_site.base.flat_yaml import NULLS, read_flat
 
 _ODD_INDENT = re.compile("^[ \t\u00a0\u3000]*[\t\u00a0\u3000][ \t\u00a0\u3000]*", re.MULTILINE)
 _ODD_SPACE = re.compile("(?<=[:-])[\u00a0\u3000]")
+# The parser's commonest complaints, in an author's words.
+_PLAINLY = {
+    "mapping values are not allowed": "a value holds `: ` and is not quoted, or a key is indented",
+    "could not find expected ':'": "a line is no `key: value`",
+    "found unexpected end of stream": "a quotation mark is never closed",
+    "cannot start any token": "a value starts with `@`, `%` or a backtick, and is not quoted",
+}
 
 
 class YamlError(Exception):
@@ -36,6 +43,7 @@ def read_yaml(text: str, first_line: int = 1) -> Value:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "it holds a control character"
+        problem = next((plain for its, plain in _PLAINLY.items() if its in problem), problem)
         line = min(mark.line, text.rstrip().count("\n")) if mark else 0
         raise YamlError(first_line + line, problem, "nesting depth" in problem) from None
 

@@ -24,7 +24,7 @@ def readers_of(survey: Survey, typed: str) -> dict[str, Any]:
         ]
     elif kind == "attachment":
         readers = sorted(s for s in survey.seats if path in survey.seen_by(s).used_attachments)
-        says = "an attachment reaches only the sites where a readable passage may use it, and does"
+        says = "an attachment goes only to seats that read a passage which uses it"
         because = (Rule("attachment", path, 1, says), *because)
     elif kind == "file":
         says = "it is no note or attachment, so no site holds it (a fact is shown by its id)"

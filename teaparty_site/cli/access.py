@@ -1,6 +1,6 @@
 """`teaparty access`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -15,23 +15,24 @@ def access() -> None:
     """See who reads what and why, and change it."""
 
 
-@access.command()
+@access.command(short_help="Say who reads one thing, and why.")
 @click.argument("path")
 @workspace_option
 @json_option
 def show(path: str, workspace: str | None, as_json: bool) -> None:
-    """Name the readers of a note, attachment, folder or fact, and the statement that decided."""
+    """Name the readers of a note, attachment, folder or record, and the deciding statement."""
     from teaparty_site.checks.readers import readers_of
     from teaparty_site.checks.survey import Survey
+    from teaparty_site.cli.access_text import readers_text
 
     data = readers_of(Survey(_load(workspace)), path)
     if as_json:
         print_json(data)
     else:
-        say(_described(data))
+        say(readers_text(data))
 
 
-@access.command("list")
+@access.command("list", short_help="Say what each seat reads.")
 @click.option("--seat", metavar="SEAT", help="List everything that this seat reads.")
 @workspace_option
 @json_option
@@ -123,18 +124,3 @@ def _load(workspace: str | None) -> "Workspace":
     from teaparty_site.workspace.locate import find_root
 
     return load_workspace(find_root(workspace))
-
-
-def _described(data: dict[str, Any]) -> str:
-    def seats(names: list[str]) -> str:
-        return ", ".join(names) or "nobody"
-
-    lines = [f"{data['path']} ({data['kind']})"]
-    lines += [
-        f"  {key + ':':9}{seats(data[key])}" for key in ("readers", "owners", "write", "share")
-    ]
-    lines += [f"  because: {r['path']}:{r['line']}: {r['says']}" for r in data["because"]]
-    lines += [
-        f"  private callout at line {p['line']}: {seats(p['readers'])}" for p in data["passages"]
-    ]
-    return "\n".join(lines)

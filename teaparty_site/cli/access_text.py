@@ -11,10 +11,28 @@ from teaparty_site.sharing.changes import Change
 from teaparty_site.sharing.share import Plan
 
 _MARKDOWN_ROWS = 300  # a comment on GitHub holds 65,536 characters
+_UNWRITTEN_RULES = ("default", "seat", "attachment", "file")  # they stand on no line of a file
 
 
 def one_line(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text)
+
+
+def readers_text(data: dict[str, Any]) -> str:
+    def seats(names: list[str]) -> str:
+        return ", ".join(names) or "nobody"
+
+    lines = [f"{data['path']} ({data['kind']})"]
+    lines += [
+        f"  {key + ':':9}{seats(data[key])}" for key in ("readers", "owners", "write", "share")
+    ]
+    for rule in data["because"]:
+        place = "" if rule["kind"] in _UNWRITTEN_RULES else f"{rule['path']}:{rule['line']}: "
+        lines.append(f"  because: {place}{rule['says']}")
+    lines += [
+        f"  private callout at line {p['line']}: {seats(p['readers'])}" for p in data["passages"]
+    ]
+    return "\n".join(lines)
 
 
 def folder_table(data: dict[str, Any]) -> str:

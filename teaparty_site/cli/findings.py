@@ -19,6 +19,8 @@ def finding_data(finding: Finding) -> dict[str, object]:
 def tally(findings: Sequence[Finding], in_baseline: int = 0) -> str:
     errors = sum(finding.level == "error" for finding in findings)
     counts = f"{plural(errors, 'error')}, {plural(len(findings) - errors, 'warning')}."
+    if any(finding.code == "unclear-access" for finding in findings):
+        counts += " What has unclear access is withheld until it is mended."
     if not in_baseline:
         return counts if findings else "No findings."
     return f"{counts if findings else 'No new findings.'} The baseline holds {in_baseline:,} more."

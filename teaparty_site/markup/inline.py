@@ -9,7 +9,7 @@ _LINK = re.compile(
     r"!?\[\[([^\[\]|#\n]*+)(?:#([^\[\]|\n]*+))?(?:\|([^\[\]\n]*+))?\]\]"
     r"|!?\[([^\[\]\n]*+)\]\((?!https?:)[^()\n]*+\)"
 )
-_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufdd0-\ufdef]")
+_UNWRITABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufdd0-\ufdef]")
 
 
 def uncommented(text: str) -> str:

@@ -15,8 +15,10 @@ _OPENING = re.compile(
 _CLOSING = re.compile(r"^(?: {0,1}-{3,}|\.\.\.|\+\+\+|—-?)[ \t\u00a0\u3000]*$\n?", re.MULTILINE)
 _KEY_LINES = re.compile(r"(?:[^\s:#>*][^:\n]{0,60}:(?: .*)?(?:\n|\Z)(?:[ \t-].*\n)*)+")
 _WIDE_COLON = re.compile(r"(?im)^[ \t\u3000]+(?:visibility|access|private|publish|draft) *：")
+# With no `---` around it, or among Logseq's `key:: value` lines.
 _BARE_STATEMENT = re.compile(
-    r"\s*+(?:visibility *[:：] *(?:private|restricted|shared)|private *[:：] *(?:true|yes)) *$",
+    r"\s*+(?:- )?(?:[\w-]++::.*\n *+)*?"
+    r"(?:visibility *[:：]+ *(?:private|restricted|shared)|private *[:：]+ *(?:true|yes)) *$",
     re.IGNORECASE | re.MULTILINE,
 )
 

@@ -70,6 +70,8 @@ def read_note(path: NotePath, data: bytes, properties: tuple[str, ...], redact: 
     if body.lines and (too_much := excess(body)):  # a cut joins what stood apart
         return NoteFile(path, problems=(too_much,), readable=False)
     body, header_problems = cut_misplaced_header(body, after_header=body.first_line > 1)
+    if any(problem.code == "unclear-access" for problem in problems):
+        header_problems = []  # an unclosed header would be reported again, as a second one
     passages, passage_problems = find_passages(body)
     shown = _shown(path, header, properties, redact, problems)
     return NoteFile(

@@ -17,7 +17,9 @@ RIGHTS = ("read", "write", "share")
 PROJECT_RIGHTS = (*RIGHTS, "deploy")
 
 _LINE_START = re.compile(
-    r"""^[ \t\u3000{"'*-]*([^\W\d_]+)(["'*]*\s*[:：=.]|[ \t]+\S+$)?(.*)""", re.M
+    r"""^(?P<lead>[ \t\u3000{"'*-]*)(?P<key>[^\W\d_]+)"""
+    r"""(?P<colon>["'*]*\s*(?:[:：=]|\.(?=\w)))?(?P<rest>.*)""",
+    re.MULTILINE,
 )
 
 Names = tuple[str, ...]  # folded, and not yet checked against the workspace's seats
@@ -57,12 +59,17 @@ def misspelt(key: str) -> str | None:
 def access_line(text: str, prose: bool = False) -> int | None:
     """The first line (from 0) that starts with an access key, in text that is no sound header.
 
-    In what may be `prose`, a sentence that merely begins with such a word does not count.
+    Without a colon, a list's item (the tag `- draft`) or a line of what may be `prose` counts only
+    if the rest of it is a value that the key could take.
     """
     for found in _LINE_START.finditer(text):
-        key = word(found[1])
-        closes = key == "published" and as_flag(found[3].strip(" \"'")) is False
-        if (key in ACCESS_KEYS or closes or misspelt(key)) and (found[2] or not prose):
+        key, value = word(found["key"]), word(found["rest"].strip(" \"'"))
+        closes = key == "published" and as_flag(value) is False
+        if not (key in ACCESS_KEYS or closes or misspelt(key)):
+            continue
+        states = found["colon"] or value in VISIBILITIES or as_flag(value) is not None
+        states = states or (key == "visibility" and value.isalpha())
+        if states or not (prose or "-" in found["lead"]):
             return text.count("\n", 0, found.start())
     return None
 
@@ -125,7 +132,9 @@ class _Reader:
             self.audiences.append(name)
             self.says.append(f"visibility: {name}")
         else:
-            problem = f"no visibility is called {quoted(name)}" if name else "`visibility` is empty"
+            problem = f"no visibility is called {quoted(name)}"
+            if not name:
+                problem = "`visibility` is not one word" if value else "`visibility` is empty"
             self.doubt(entry, problem, suggest(name, VISIBILITIES))
 
     def access(self, entry: Entry) -> None:

@@ -218,3 +218,32 @@ def test_access_show_names_readers_and_the_statement(town):
     assert "visibility: public" in workspace.run("access", "show", "open").stdout
     missing = workspace.run("access", "show", "open/b.md")
     assert (missing.exit_code, "open/a.md" in missing.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubts"),
+    [
+        ("---\ntitle: Plan: two\ntags:\n  - draft\n  - private\n---\n", 0),
+        ("---\ntitle: a\n---\n\n---\n\nDraft one\n\n---\n", 0),
+        ("---\n\nWe have no\naccess. Ask again.\n", 0),
+        ("Wow!!! private rooms", 0),
+        ("title:: a\npublic:: true\n\n- private:: true", 0),
+        ("title:: a\nprivate:: true\n\n- b", 1),
+        ("---\ntitle: Plan: two\n- private true\n---\n", 1),
+        ("---\n\nvisibility private\n", 1),
+        ("!!! private\n    rooms", 1),
+    ],
+)
+def test_only_what_could_be_a_statement_puts_a_note_in_doubt(town, text, doubts):
+    workspace = town({"a.md": text})
+    assert len(workspace.findings("unclear-access")) == doubts
+    assert workspace.readers("a.md") == (set() if doubts else {"k"})
+    assert ("withheld" in workspace.run("check").stdout) == bool(doubts)
+
+
+def test_access_show_explains_a_row_and_a_file_that_is_not_read(town):
+    files = {"vault/links.jsonl": '\n{"from": "a", "to": "b", "private": true}', "old/a.md": ""}
+    workspace = town(files, policy=THREE_SEATS + "exclude: [old/]")
+    shown = workspace.run("access", "show", "vault/links.jsonl:2").stdout
+    assert "(link)\n  readers: k\n" in shown
+    assert "no site holds it" in workspace.run("access", "show", "old/a.md").stderr
