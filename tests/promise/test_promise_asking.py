@@ -20,7 +20,7 @@ from teaparty_site.operations.desk import Desk
 
 # Run by whoever holds the files, for every seat at once.
 FOR_THE_KEEPER = {"build", "serve", "check", "verify", "deploy", "access", "init", "protocol"}
-# These write; the tests beside each show that it shows and writes only what the seat may.
+# These write, and `test_promise_writing.py` tries them.
 WRITERS = {"project", "session", "event", "dispatch", "handoff", "lanes", "team"}
 RANDOM_ID = re.compile(r"\b[fl]-[0-9a-f]{12}\b")
 TODAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")

@@ -1,0 +1,149 @@
+"""What a command that writes prints, refuses and leaves does not depend on what is hidden.
+
+One case is left out, since no command can help it: a write to the very path of a hidden file
+is refused. So a file that is written to here may be shared by its header, but never narrowed.
+"""
+
+import re
+from contextlib import chdir
+from dataclasses import replace
+
+import pytest
+from hypothesis import strategies as st
+from properties import differing, for_all, on_disk
+from test_promise_asking import WRITERS, comparable
+from world_strategies import SEATS, statements, world_pairs
+from worlds import Note, Passage, readable_part, with_hidden_part
+
+from teaparty_site.access.views import whole_view
+from teaparty_site.operations.desk import Desk
+
+HOMES = ("a", "projects/p", "seats/k", "seats/work_k")
+LANES = "_system/collaboration"
+ARTIFACT = {"stage": "s", "author-agent": "writer", "version": 1, "status": "draft"}
+REQUEST = {"provider": "codex", "project": "p", "cwd": "projects/p", "goal": "Brew"}
+CLOCK = re.compile(r"[0-9]{8}-[0-9]{6}|[0-9]{2}:[0-9]{2}[0-9:.+]*")
+
+
+def table(*rows):
+    lines = [rows[0], "|".join("-" for _ in rows[0].split("|")), *rows[1:]]
+    return "".join(f"| {line} |\n" for line in lines) + "\n"
+
+
+# In each home: a file's path, its text, and the other keys of its header.
+WRITTEN_TO = (
+    ("team/STATUS.md", table("Part | State | Step", "P1 | blocked | P1.1"), {}),
+    (f"{LANES}/agent-lanes.md", table("lane | purpose | current_session | write_scope | worklog | workspace", "brew | tea | x:1 | a/** | - | -"), {}),
+)  # fmt: skip
+ONLY_READ = (
+    ("team/PARTS.md", table("Step | Needs", "P1.1 | -", "P1.2 | P1.1"), {}),
+    (f"{LANES}/lanes/brew/worklog.md", "## Current\n\nSteeping", {}),
+    ("workspace/outline.md", "Tea", ARTIFACT),
+    ("workspace/story-bank.md", "Tea", ARTIFACT),
+)
+ELSEWHERE = (
+    (".teaparty/dispatch/requests/old.md", "Notes", REQUEST),
+    (".teaparty/dispatch/results/was.md", "Report", {"request": "old", "project": "p", "status": "success"}),
+    *((f"seats/{seat}/.teaparty/sessions/2020-01-01.md", "## Next\n\n- Pour", {}) for seat in SEATS),
+)  # fmt: skip
+
+
+@st.composite
+def with_protocol_files(draw):
+    world, donor = draw(world_pairs())
+    widened = st.sampled_from(({}, {}, {"visibility": "shared"}))
+    any_header = widened | statements()
+    files = [(*file, any_header) for file in ELSEWHERE]
+    for home in ("projects/p", draw(st.sampled_from(HOMES))):
+        for kind, header in ((WRITTEN_TO, widened), (ONLY_READ, any_header)):
+            files += [(f"{home}/{path}", text, keys, header) for path, text, keys in kind]
+    notes = {
+        path: Note(draw(header), keys, (Passage("plain", (), f"zqw{number}x", text),))
+        for number, (path, text, keys, header) in enumerate(files)
+    }
+    return replace(world, notes=world.notes | notes), donor
+
+
+def commands(path):
+    """`ID` is the request that `dispatch new` makes."""
+    in_a_home = [
+        ("team", "status"),
+        ("team", "patrol"),
+        ("team", "set", "P1", "--state", "active"),
+        ("team", "done", "P1.1", "abcdef1"),
+        ("team", "decision", "Oolong"),
+        ("lanes", "status"),
+        ("lanes", "add", "pour", "--write", "a/b", "--yes"),
+        ("lanes", "bind", "brew", "--session", "x:2", "--force", "--yes"),
+        ("lanes", "share", "brew", "--title", "T", "--path", path, "--yes"),
+        ("handoff", "new", "final", "--agent", "writer", "--upstream", "story-bank"),
+        ("handoff", "review", "outline", "Cut"),
+        ("handoff", "prompt", "writer", "--read", "outline", "--write", "draft-v1", "--goal", "G", "--constraint", "C"),
+    ]  # fmt: skip
+    return [
+        *((*call, *where) for call in in_a_home for where in ((), ("--project", "p"))),
+        *((name, "status", "--project", home) for name in ("team", "lanes") for home in HOMES),
+        ("lanes", "init", "--project", "./a/b"),
+        ("team", "init", "--project", "./a/b"),
+        ("session", "start"),
+        ("session", "start", "q"),
+        ("session", "start", "p"),
+        ("session", "end", "--done", "A", "--decided", "B", "--next", "C"),
+        ("event", "session_start"),
+        # The earlier request also sorts first by name, in whichever second each is made.
+        ("dispatch", "new", "q", "--provider", "claude-code", "--goal", "Boil"),
+        ("dispatch", "review", "old"),
+        ("dispatch", "new", "p", "--provider", "codex", "--goal", "Boil"),
+        ("dispatch", "approve", "ID", "--mode", "implement", "--yes"),
+        ("dispatch", "run", "ID", "--mode", "implement", "--dry-run"),
+        ("dispatch", "record", "ID"),
+        ("dispatch", "review", "ID", "--reject"),
+        ("dispatch", "list", "--json"),
+        ("project", "new", "r", "--idea", path),
+        ("project", "new", "p"),
+        ("project", "new", "s"),
+        ("project", "map"),
+        ("grep", "-N", "."),  # what all that has left for the seat to read
+    ]
+
+
+def answers(world, seat, path):
+    found, request = {}, "none"
+    with on_disk(world) as town, chdir(town.root):
+        town.write({".claude/agents/writer.md": "---\nname: writer\n---\n"})
+        for command in commands(path):
+            args = [request if word == "ID" else word for word in command]
+            result = town.run(*args, "--seat", seat)
+            text = f"{result.stdout}\0{result.stderr}".replace(str(town.root), "ROOT")
+            if command[:3] == ("dispatch", "new", "p") and not result.exit_code:
+                request = result.stdout.split()[1]
+            found[command] = result.exit_code, comparable(CLOCK.sub("TIME", text))
+    return found
+
+
+def hidden_things_change_no_writer(succeeded):
+    @for_all(with_protocol_files(), st.sampled_from(SEATS), examples=6)
+    def holds(pair, seat):
+        world, donor = pair
+        bare = readable_part(world, seat)
+        path = min(world.notes.keys() - bare.notes.keys() or world.notes)
+        expected = answers(bare, seat, path)
+        found = answers(with_hidden_part(world, seat, donor), seat, path)
+        keys = differing(expected, found)
+        assert not keys, f"answers differ: {[(k, expected[k], found[k]) for k in keys[:2]]}"
+        succeeded.update(command[:2] for command, (status, _) in found.items() if not status)
+
+    holds.run(shrink=False)
+
+
+def test_hidden_things_change_nothing_that_a_writer_prints_refuses_or_leaves():
+    succeeded = set()
+    hidden_things_change_no_writer(succeeded)
+    assert succeeded == {command[:2] for command in commands("a.md")}
+    assert {name for name, _ in succeeded} >= WRITERS
+
+
+def test_a_writer_that_looks_at_the_whole_workspace_is_caught(monkeypatch):
+    monkeypatch.setattr(Desk, "view", lambda desk: whole_view(desk.decisions()))
+    with pytest.raises(AssertionError, match="answers differ"):
+        hidden_things_change_no_writer(set())
