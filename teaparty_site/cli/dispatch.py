@@ -79,7 +79,10 @@ def new(
 @click.option("--yes", is_flag=True, help="Do not ask. For the user, never for an agent.")
 @seat_option
 @workspace_option
-def approve(name: str, mode: str, yes: bool, seat: str | None, workspace: str | None) -> None:
+@json_option
+def approve(
+    name: str, mode: str, yes: bool, seat: str | None, workspace: str | None, as_json: bool
+) -> None:
     """Approve the request ID, as it now reads, for one mode."""
     from teaparty_site.operations.dispatch import requesting
 
@@ -89,11 +92,14 @@ def approve(name: str, mode: str, yes: bool, seat: str | None, workspace: str | 
                 "approval needs the user's confirmation, and there is no terminal to ask at\n"
                 "  help: the user runs this in a terminal, or adds --yes"
             )
-        say(summary)
-        return yes or click.confirm(f"Approve it for {mode}?")
+        say(summary, err=as_json)
+        return yes or click.confirm(f"Approve it for {mode}?", err=as_json)
 
     ticket = requesting.approve(open_desk(workspace, seat), name, mode, confirm)
-    click.echo(f"Approved {ticket.id} for {mode}.")
+    if as_json:
+        print_json({"id": ticket.id, "path": ticket.path, "mode": mode, "state": "approved"})
+    else:
+        say(f"Approved {ticket.id} for {mode}.")
 
 
 @dispatch.command()
@@ -140,7 +146,7 @@ def run(
     "--output",
     type=click.Path(dir_okay=False, allow_dash=True),
     metavar="FILE",
-    help="The worker's report; - is standard input.",
+    help="The worker's report; - is standard input, which a success reads by default.",
 )
 @seat_option
 @workspace_option
@@ -157,11 +163,12 @@ def record(
     from teaparty_site.base.decoding import decode
     from teaparty_site.operations.dispatch import running
 
-    report = ""
-    if output:
-        with click.open_file(output, "rb") as file:
+    desk, report = open_desk(workspace, seat), ""
+    # A result is recorded once, so a report that is piped in must not be passed over.
+    if output or (status == "success" and sys.stdin and not sys.stdin.isatty()):
+        with click.open_file(output or "-", "rb") as file:
             report = decode(file.read()).text
-    _recorded(running.record(open_desk(workspace, seat), name, status, report), as_json)
+    _recorded(running.record(desk, name, status, report), as_json)
 
 
 @dispatch.command()
@@ -215,9 +222,10 @@ def list_requests(seat: str | None, workspace: str | None, as_json: bool) -> Non
     if as_json:
         print_json(rows)
         return
+    width = max((len(row["id"]) for row in rows), default=0)
     for row in rows:
         mode, goal = row["approved_mode"] or row["mode"], " ".join(row["goal"].split())[:60]
-        say(f"{row['id']}  {row['state']:10} {mode:9} {row['status']:7} {goal}")
+        say(f"{row['id']:{width}}  {row['state']:10} {mode:9} {row['status']:7} {goal}")
     if not rows:
         click.echo("No requests.")
 

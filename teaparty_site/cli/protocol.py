@@ -56,9 +56,10 @@ def migrate(yes: bool, workspace: str | None, seat: str | None, as_json: bool) -
         for copy in copies:
             if copy.problem:
                 say(f"{copy.path}: not copied: {copy.problem}\n  help: {copy.help}")
-            elif copy.action == "copy":
-                say(f"{'copied' if yes else 'would copy'} {copy.path} -> {copy.target}")
-        if not any(copy.action == "copy" for copy in copies):
+            elif copy.action != "done":
+                over = ", in place of the starter's text" * (copy.action == "replace")
+                say(f"{'copied' if yes else 'would copy'} {copy.path} -> {copy.target}{over}")
+        if not any(copy.action in ("copy", "replace") for copy in copies):
             say("Nothing to copy.")
         else:
             say("Next: `teaparty protocol sync`." if yes else "A dry run: add --yes to copy.")

@@ -16,6 +16,11 @@ MOST_KEPT = 30
 _SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 
 
+def calling_session() -> str | None:
+    """The id of the provider's session that this command runs in."""
+    return next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
+
+
 def seat_folder(root: Path, seat: Seat) -> str:
     """As it is spelt on disk."""
     own = (f for f in seat_folders(root) if word(f.name) == word(seat))
@@ -51,7 +56,7 @@ class Checkpoints:
 
     def close(self, project: str | None, projects: set[str]) -> None:
         """End the caller's checkpoint, and those on the same work that it took over from."""
-        caller = next(filter(None, map(os.environ.get, _SESSION_VARIABLES)), None)
+        caller = calling_session()
         if not self.folder.is_dir() and not caller:
             return
         with folder_locked(self.folder):

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -32,26 +33,40 @@ def handle(
 
 
 def _root_above(here: Path) -> Path:
-    for start in (here, Path.cwd()):
-        for folder in (start, *start.parents):
-            if config_file(folder):
-                return folder
+    above = [folder for start in (here, Path.cwd()) for folder in (start, *start.parents)]
+    # With no site.yml, the outermost folder that `protocol sync` has hooked: projects lie inside.
+    hooked = (folder for folder in (*reversed(here.parents), here) if _is_hooked(folder))
+    if root := next(filter(config_file, above), None) or next(hooked, None):
+        return root
     raise TeaPartyError(
         f"no folder above {here} has a {SITE_YML}\n  help: name the workspace with -w"
     )
 
 
+def _is_hooked(folder: Path) -> bool:
+    from teaparty_site.operations.providers import PROVIDERS
+
+    if folder == Path.home():  # those are the user's settings for every folder
+        return False
+    for settings in (name for provider in PROVIDERS for name in provider.settings):
+        with suppress(OSError):
+            if b"teaparty event" in (folder / settings).read_bytes():
+                return True
+    return False
+
+
 def _briefing(root: Path, seat: str | None, here: Path, claude_session: str) -> str:
+    from teaparty_site.asking.briefing import briefing
+    from teaparty_site.operations import locating
     from teaparty_site.operations.desk import Desk
     from teaparty_site.operations.lanes.hosts import claude_title
-    from teaparty_site.operations.sessions import enter
 
     desk = Desk(root, seat)
-    briefing, budget = enter(desk, None, here), MOST_OUTPUT
+    found, budget = briefing(desk.links(), None, locating.here(desk, here)), MOST_OUTPUT
     title = claude_session and claude_title(desk, claude_session)
     while True:
         # Codex refuses any further key.
-        output = {"hookEventName": "SessionStart", "additionalContext": briefing.text(budget)}
+        output = {"hookEventName": "SessionStart", "additionalContext": found.text(budget)}
         output |= {"sessionTitle": title} if title else {}
         answer = json.dumps({"hookSpecificOutput": output}, ensure_ascii=False)
         size = len(answer.encode("utf-16-le", "replace")) // 2  # as JavaScript counts

@@ -24,10 +24,10 @@ def find_project(projects: Collection[Project], typed: str) -> Project:
     raise TeaPartyError(f"no project is called {quoted(typed)}\n  help: {remedy}")
 
 
-def here(desk: Desk) -> str:
+def here(desk: Desk, current: Path | None = None) -> str:
     """The current folder as a workspace path; the root, from outside the workspace."""
     with suppress(UsageError, FileNotFoundError):
-        return desk.path_of(Path.cwd())
+        return desk.path_of(current or Path.cwd())
     return ""
 
 

@@ -1,4 +1,4 @@
-"""Copy what is neutral out of a provider's files. Nothing is deleted or overwritten."""
+"""Copy what is neutral out of a provider's files. Nothing that anyone wrote is lost."""
 
 import posixpath
 import re
@@ -11,7 +11,8 @@ from teaparty_site.base.yaml import YamlError, read_yaml
 from teaparty_site.operations.desk import Desk
 from teaparty_site.operations.inventory import Found, survey
 from teaparty_site.operations.providers import marking
-from teaparty_site.operations.providers.homes import Home, Homes
+from teaparty_site.operations.providers.homes import PACKAGE, Home, Homes
+from teaparty_site.starter import LANGUAGES, protocol_texts
 
 _MECHANICS = re.compile(
     r"((dis)?allowed)?tools|model|permissionmode|maxturns|skills|mcpservers|hooks|memory|paths"
@@ -23,7 +24,7 @@ _MECHANICS = re.compile(
 class Copy(NamedTuple):
     path: str
     target: str
-    action: str  # copy, done (by an earlier run) or kept
+    action: str  # copy, replace (an untouched starter text), done (by an earlier run) or kept
     problem: str = ""
     help: str = ""
 
@@ -43,24 +44,31 @@ def _copy(homes: Homes, found: Found, planned: dict[str, str], write: bool) -> C
     inside = target.removeprefix(home.path(""))
     text = _private(found, homes.seat) if found.is_memory else _neutral(found)
 
-    def only_if_new(before: str | None) -> str:
-        if before is not None:
-            raise TeaPartyError("it has just been created by someone else")
+    def unless_changed(now: str | None) -> str:
+        if now != before:
+            raise TeaPartyError("someone else has just written it")
         return text
 
     try:
         if (before := planned.get(target) or home.read(inside)) is not None:
             if marking.fingerprint(found.text) in before or marking.say_the_same(before, text):
                 return Copy(path, target, "done")
-            problem = f"{target} exists, and says something else"
-            return Copy(path, target, "kept", problem, "merge the two by hand, or rename one")
+            if not _is_starter_text(target, before):
+                problem = f"{target} exists, and says something else"
+                return Copy(path, target, "kept", problem, "merge the two by hand, or rename one")
         if write:
-            edit_file(home.place / inside, only_if_new)
+            edit_file(home.place / inside, unless_changed)
     except (TeaPartyError, OSError) as error:
         problem = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         return Copy(path, target, "kept", f"{target}: {problem}", "mend that, and migrate again")
     planned[target] = text
-    return Copy(path, target, "copy")
+    return Copy(path, target, "copy" if before is None else "replace")
+
+
+def _is_starter_text(target: str, text: str) -> bool:
+    """Whoever has a `recall` skill of their own wants it, not the one that `init` put there."""
+    name = target.removeprefix(f"{PACKAGE}/")
+    return any(protocol_texts(language).get(name) == text for language in LANGUAGES)
 
 
 def _origin(found: Found) -> str:

@@ -13,6 +13,8 @@ from teaparty_site.markup.escaping import one_line
 from teaparty_site.operations import session_texts as texts
 from teaparty_site.operations.checkpoints import Checkpoints, seat_folder
 from teaparty_site.operations.desk import Desk
+from teaparty_site.operations.entered import entered_project, set_entered_project
+from teaparty_site.operations.locating import here, nearest
 from teaparty_site.protocols.labelled import Entry
 from teaparty_site.protocols.memory import Memory
 
@@ -36,8 +38,12 @@ class Left(NamedTuple):
         return self._asdict() | {"written": [one._asdict() for one in self.written]}
 
 
-def enter(desk: Desk, project: str | None, here: Path | None = None) -> Briefing:
-    return briefing(desk.links(), project, _path_of(desk, here))
+def enter(desk: Desk, name: str | None) -> Briefing:
+    links = desk.links()
+    found = briefing(links, name, here(desk))
+    named = None if name is None else choose_project(links, Memory(links.view), name, None)
+    set_entered_project(desk, named.project.folder if named else None)
+    return found
 
 
 def leave(desk: Desk, name: str | None, given: Entry, now: datetime) -> Left:
@@ -50,7 +56,9 @@ def leave(desk: Desk, name: str | None, given: Entry, now: datetime) -> Left:
         raise UsageError("there is nothing to log\n  help: give --done, --decided or --next")
     links, day, title = desk.links(), f"{now:%Y-%m-%d}", f"{now:%H:%M}"
     memory, words = Memory(links.view), texts.WORDS[links.view.settings.language]
-    project = choose_project(links, memory, name, _path_of(desk, None))
+    # Else `session start amber` and a bare `session end` would write to the last log's project.
+    working_in = nearest(desk, memory.projects) or entered_project(desk)
+    project = choose_project(links, memory, name, working_in)
     if project:
         unique = sum(one.id == project.project.id for one in links.view.projects) == 1
         title += TITLE_JOINT + (project.project.id if unique else project.project.folder)
@@ -78,7 +86,7 @@ def leave(desk: Desk, name: str | None, given: Entry, now: datetime) -> Left:
                     f"only the log has the {changes.pop(path)[0]}."
                 )
     elif memory.projects and (ahead or decided):
-        notices.append("No project was named or found, so only the log was written.")
+        notices.append("Only the log was written. To update a project too, name it after `end`.")
     written = [
         Written(kind, path, sorted(desk.verdict(path).readers))
         for path, (kind, _) in changes.items()
@@ -87,6 +95,7 @@ def leave(desk: Desk, name: str | None, given: Entry, now: datetime) -> Left:
     _write({desk.place_of(path): change for path, (_, change) in changes.items()})
     reindexed = False
     try:  # The entry is saved: a failure from here on must not invite a second one.
+        set_entered_project(desk, None)
         if desk.seat in desk.verdict(f"{checkpoints.path}/new.md").may("write"):
             checkpoints.close(project.project.folder if project else None, set(memory.projects))
         reindexed = _refresh_index(desk)
@@ -132,9 +141,3 @@ def _spelt(desk: Desk, path: str) -> str:
     """In the letter case of the note that is there, if the seat reads one."""
     note = Memory(desk.view()).note(path)
     return note.path if note else path
-
-
-def _path_of(desk: Desk, here: Path | None) -> str | None:
-    with suppress(UsageError, FileNotFoundError):
-        return desk.path_of(here or Path.cwd())
-    return None

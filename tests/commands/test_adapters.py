@@ -189,3 +189,15 @@ def test_a_new_file_makes_the_map_stale(make):
     assert not lapses(w)
     w.write({"projects/a/main.py": "pass"})
     assert protocol(w, "audit", status=1)[0]["code"] == "stale-map"
+
+
+def test_ones_own_skill_takes_the_place_of_the_starters_unless_that_was_edited(town):
+    own = {f".claude/skills/{name}/SKILL.md": f"My own {name}." for name in ("recall", "sprint")}
+    made = town(own, policy="")
+    made.run("init", "--language", "zh")
+    made.write({".teaparty/protocol/skills/sprint.md": "Edited."})
+    copies = json.loads(made.run("protocol", "migrate", "--yes", "--json").stdout)["files"]
+    assert [copy["action"] for copy in copies] == ["replace", "kept"]
+    made.run("protocol", "sync")
+    assert "My own recall." in (made.root / ".agents/skills/recall/SKILL.md").read_text()
+    assert (made.root / ".teaparty/protocol/skills/sprint.md").read_text() == "Edited."

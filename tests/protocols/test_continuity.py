@@ -170,3 +170,19 @@ def test_an_event_ends_though_its_input_stays_open(town):
         process.stdin.flush()
         assert process.wait(60) == 0
     assert start(w)["checkpoints"][0]["message"] == "kept"
+
+
+def test_leaving_goes_to_the_project_that_was_entered_not_the_last_one(town):
+    w = town(FILES | {"projects/kiln/.teaparty/protocol.md": "# Kiln"})
+    end(w, "amber", "--done", "a")
+    start(w, "kiln")
+    assert "projects/kiln/" in end(w, "--decided", "Gas").stdout
+    assert not (w.root / DECISIONS).exists()
+
+
+def test_the_hooks_that_sync_wrote_work_without_a_site_yml(town):
+    w = town({f"{HOME}/protocol.md": "Never on Fridays."}, policy="")
+    assert w.run("protocol", "sync").exit_code == 0
+    hook(w, "session_stop", "codex", seat="owner", last_assistant_message="Half done")
+    assert "Half done" in hook(w, "session_start", "claude-code", "s2", seat="owner")
+    assert (w.root / "seats/owner").is_dir()

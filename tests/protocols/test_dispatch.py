@@ -384,3 +384,11 @@ def test_a_ledger_stored_in_format_1_is_still_read_and_run(office):
     assert office.do("review", done.id).exit_code == 0
     assert waiting.state == "approved"
     assert office.do("run", waiting.id, "--mode", "implement", "--dry-run").exit_code == 0
+
+
+def test_a_script_approves_with_json_and_pipes_a_report_in(office):
+    name = office.new()
+    done = office.do("approve", name, "--mode", "plan", "--yes", "--json")
+    assert json.loads(done.stdout)["state"] == "approved" and "Brew tea" in done.stderr
+    office.do("record", name, input=PLAN)
+    assert office.do("review", name).exit_code == 0 and "Steep." in office.result

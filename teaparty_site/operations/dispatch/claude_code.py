@@ -22,6 +22,7 @@ def command(terms: Terms) -> list[str]:
         *("--tools", ",".join(tools), "--disallowedTools", "mcp__*", "--strict-mcp-config"),
         *("--permission-mode", "dontAsk"),
         # Hooks run commands in any mode, and the allow rules of settings would widen ours.
+        # An empty list of sources is what the Agent SDK passes to load no settings file.
         *("--safe-mode", "--setting-sources", ""),
         *(("--allowedTools", *approved) if approved else ()),
     ]

@@ -20,8 +20,10 @@ def with_milestone(text: str, milestone: str, chinese: bool) -> str:
     if dates and dates[0] > dates[-1]:  # this team writes the newest first
         items.reverse()
         lines[items[-1].line] = f"{milestone}\n{lines[items[-1].line]}"
-    else:
-        lines[items[-1].line if items else start] += "\n" * (1 if items else 2) + milestone
+    elif items:
+        lines[items[-1].line] += f"\n{milestone}"
+    else:  # prose right under the heading would run into the item
+        lines[start] += f"\n\n{milestone}" + "\n" * bool(lines.get(start + 1, "").strip())
     surplus = items[: max(len(items) + 1 - _KEPT, 0)]
     # To drop the line that opens a comment would uncover the rest of it.
     old = [item for item in surplus if not HIDING.search(lines[item.line])]

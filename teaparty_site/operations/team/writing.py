@@ -56,7 +56,7 @@ class Writer:
         """Record a step's merge, or a request's."""
         if not re.fullmatch(t.SHA, sha):
             raise UsageError(
-                f"{quoted(sha)} is no commit\n  help: give 7 or more hexadecimal digits"
+                f"{quoted(sha)} is no commit\n  help: give 4 or more hexadecimal digits"
             )
         if request := re.fullmatch(r"[Rr]0*(\d{1,9})", typed):
             self._edit("requests", lambda text: self._closed(text, request[1], sha))

@@ -38,7 +38,7 @@ STATES = {
     "stopped": ("已停止", "停止", "暂停"),
     "done": ("完成", "已完成"),
 }
-SHA = r"[0-9a-fA-F]{7,64}"
+SHA = r"[0-9a-fA-F]{4,64}"  # git abbreviates no further
 
 _ID = re.compile(r"(?<![a-z0-9])(?:p|part ?|部分 ?)(\d{1,6})(?:\.(\d{1,6}))?(?!\d)")
 _NONE = re.compile(r"[\s\-‐-―−－ー~]*|none|n/a|无")
