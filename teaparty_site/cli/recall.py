@@ -1,6 +1,7 @@
 """`teaparty recall` and `teaparty reindex`."""
 
 import re
+import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -82,10 +83,13 @@ def recall(
     QUERY is a question or keywords. It may hold "a phrase", -word, and filters such as tag:tea.
     """
     from teaparty_site.operations import recall as operation
+    from teaparty_site.pipeline.indexes import index_of
 
     if not query and not any(filters.values()):
         raise click.UsageError("Give a QUERY or a filter.")
     desk = open_desk(workspace, seat)
+    if sys.stderr.isatty() and not index_of(desk.root, desk.seat).folder.exists():
+        click.echo(f"Indexing what {desk.seat} reads. Later queries will be quick.", err=True)
     results = operation.recall(desk, " ".join(query), limit, related=related, **filters)
     if as_json:
         print_json([asdict(hit) for hit in results.hits])

@@ -89,6 +89,12 @@ class Desk:
             self._update_index(self._reader.load(just_looked=True))
         return index
 
+    def mended_index(self) -> Index:
+        """The same, read through, for when a query has met damage in it."""
+        decisions = self.decisions()
+        self._index.update(self._linked(decisions).view, decisions.workspace.fingerprint)
+        return self._index
+
     def _update_index(self, workspace: Workspace) -> None:
         from teaparty_site.recall.sharing import update_together
 

@@ -49,12 +49,10 @@ def recall(
     def results(index: Index) -> Results:
         return Results(index.search(asked, limit, neighbours), index.suggest(asked))
 
-    index = desk.index()
     try:
-        return results(index)
-    except NeedsUpdate:
-        index.forget()
         return results(desk.index())
+    except NeedsUpdate:
+        return results(desk.mended_index())
 
 
 def reindex(root: Path, names: Sequence[str]) -> dict[Seat, View]:

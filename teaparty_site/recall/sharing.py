@@ -3,11 +3,13 @@
 A segment holds its own entries and no statistics, so it can serve any index that has them all.
 """
 
-import tempfile
+import shutil
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from teaparty_site.base.disk import locked
 from teaparty_site.base.parallel import run_tasks
 from teaparty_site.recall import manifest
 from teaparty_site.recall.entries import Entry, entries_of
@@ -26,8 +28,8 @@ def update_together(
     advance: Callable[[int], None] = lambda tasks: None,
 ) -> None:
     """`Index.update` for each. `begin` is told how many tasks there are, `advance` of each."""
-    with tempfile.TemporaryDirectory(dir=cache) as scratch:
-        common = dict(_common_work(views, Path(scratch)))
+    with _scratch(cache) as scratch:
+        common = dict(_common_work(views, scratch))
         own = [
             partial(index.update, view, state, like=[*common], trusting=True)
             for index, view in views.items()
@@ -39,6 +41,19 @@ def update_together(
         else:
             for task in own:
                 task()
+
+
+@contextmanager
+def _scratch(cache: Path) -> Iterator[Path]:
+    """One folder, taken in turns: what a killed process left in it goes with the next update."""
+    folder = cache / "indexing"
+    with locked(cache / "indexing.lock"):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _common_work(

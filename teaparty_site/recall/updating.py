@@ -107,11 +107,11 @@ def _batches(entries: Iterable[Entry]) -> Iterator[tuple[list[Entry], int]]:
         if size >= SEGMENT_BULK:
             yield [entry], size
             continue
-        batch.append(entry)
-        bulk += size
-        if bulk >= SEGMENT_BULK:
+        if bulk + size > SEGMENT_BULK:
             yield batch, bulk
             batch, bulk = [], 0
+        batch.append(entry)
+        bulk += size
     if batch:
         yield batch, bulk
 

@@ -7,6 +7,7 @@ from support import jsonl, note, only, shared
 
 from teaparty_site import open_recall
 from teaparty_site.base import stamps
+from teaparty_site.base.disk import cache_folder
 from teaparty_site.pipeline.indexes import index_of
 from teaparty_site.recall.index import Index
 from teaparty_site.recall.query import parse
@@ -117,6 +118,14 @@ def test_a_query_mends_whatever_damage_it_meets(town, place, edit):
         file.write_bytes(data)
     workspace.write(edit)
     assert ask(workspace, "green ferry") == expected
+
+
+def test_what_a_killed_indexing_left_goes_with_the_next(town):
+    workspace = town(FILES)
+    (left := cache_folder(workspace.root) / "indexing" / "task").mkdir(parents=True)
+    (left / "MAIN_1.seg").write_text("since made private")
+    assert ask(workspace, "tea")[0]
+    assert not left.exists()
 
 
 def test_a_seat_that_went_without_saying_is_asked_for_once_there_are_two(town, monkeypatch):
