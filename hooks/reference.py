@@ -50,7 +50,7 @@ def _commands() -> Iterator[str]:
         yield f"```text\n{name} {' '.join(command.collect_usage_pieces(context))}\n```"
         yield cleandoc(command.help or "").replace("\b", "")
         records = (parameter.get_help_record(context) for parameter in command.params)
-        if rows := [(f"`{record[0]}`", record[1]) for record in records if record]:
+        if rows := [(f"`{record[0]}`", record[1]) for record in records if record and record[1]]:
             yield _table(("Option", "Meaning"), rows)
 
 

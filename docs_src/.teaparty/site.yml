@@ -6,3 +6,4 @@ folders:
 strict_line_breaks: true
 protocol_pages: true
 checks: {ambiguous-link: error}
+theme: {custom_dir: .teaparty/theme, extra_css: [.teaparty/docs.css]}

@@ -1,3 +1,4 @@
+from playwright.sync_api import expect
 from serving import serving
 
 
@@ -8,5 +9,5 @@ def test_an_open_page_follows_its_note(town, page):
         page.get_by_text("first pour").wait_for()
         workspace.write({"a.md": "second pour"})
         page.get_by_text("second pour").wait_for()
-        assert page.get_by_text("first pour").count() == 0
-        page.goto("about:blank")
+        expect(page.get_by_text("first pour")).to_have_count(0)
+        page.close()  # before its server, and without a navigation that a reload could cut short

@@ -71,9 +71,17 @@ def is_dark(page):
     return int(re.findall(r"\d+", colour)[0]) < 128
 
 
+def drawn(page, url):
+    """Opens the note on tea, and waits until nothing on it will move any more."""
+    page.goto(url + "tea/")
+    expect(page.locator(".katex")).to_have_count(2)
+    page.locator(".tp-mermaid img").evaluate("(image) => image.decode()")
+    page.evaluate("document.fonts.ready")
+
+
 def test_a_preview_opens_at_the_links_section_and_its_links_work(page, host, site):
     url = host(site)
-    page.goto(url + "tea/")
+    drawn(page, url)
     page.get_by_role("link", name="Water").hover()
     card = page.get_by_role("tooltip")
     expect(card.get_by_text("Boil")).to_be_in_viewport()
@@ -106,11 +114,20 @@ def test_a_folder_of_3000_notes_is_shown_a_stretch_at_a_time(page, host, town):
     page.goto(host(site) + "log/n1500/")
     tree = page.locator(".tp-tree")
     expect(tree.locator("[aria-current]")).to_be_in_viewport()
+    expect(tree.get_by_role("link", name="log")).to_be_in_viewport()
+    expect(page.get_by_role("link", name="Home")).to_be_in_viewport()
     assert tree.locator("a").count() < 100
     tree.get_by_role("button", name="more").click()
     expect(tree.get_by_text("n1530")).to_be_focused()
     tree.get_by_role("button", name="earlier").click()
     assert tree.locator("ul ul a").all_inner_texts() == [f"n{n}" for n in range(1230, 1770)]
+
+
+def test_the_sidebar_marks_where_a_later_page_or_a_tag_belongs(page, host, town):
+    url = host(town({f"log/n{n}.md": "#tea" for n in range(300)}).site("k"))
+    for path, place in {"log/-2/": "log", "-/tags/tea/": "Tags"}.items():
+        page.goto(url + path)
+        expect(page.locator(".tp-sidebar [aria-current]")).to_have_text(place)
 
 
 def test_math_and_diagrams_are_drawn_and_fetched_only_where_needed(page, host, site):
@@ -138,7 +155,9 @@ def test_a_bad_formula_or_diagram_shows_its_source(page, host, town):
 
 def test_code_is_copied_and_the_contents_follow_the_reader(new_page, host, site):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
-    page.goto(host(site) + "tea/")
+    page.clock.install(time=0)
+    drawn(page, host(site))
+    page.clock.pause_at(86_400)  # "Copied" is shown only for a moment
     page.get_by_role("button", name="Copy").click()
     expect(page.get_by_role("button", name="Copied")).to_be_attached()
     assert page.evaluate("navigator.clipboard.readText()").startswith("def brew(")
@@ -186,8 +205,7 @@ def test_a_phone_without_javascript_can_read_and_move_about(new_page, host, site
 
 def test_a_phones_drawer_holds_the_tree_and_nothing_overflows(new_page, host, site):
     page = new_page(**PHONE)
-    page.goto(host(site) + "tea/")
-    page.locator(".tp-mermaid img").wait_for()
+    drawn(page, host(site))
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     expect(page.locator(".tp-seat")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Navigation").click()
@@ -237,8 +255,7 @@ def test_no_note_title_tag_fact_or_svg_can_run_a_script(page, host, town):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_every_kind_of_page_is_accessible(new_page, host, site, scheme):
     page = new_page(color_scheme=scheme, viewport={"width": 1440, "height": 900})
-    page.goto(host(site) + "tea/")
-    page.locator(".tp-mermaid img").wait_for()
+    drawn(page, host(site))
     found = {"tea/": serious_violations(page)}
 
     example = example_site("k")
@@ -249,5 +266,7 @@ def test_every_kind_of_page_is_accessible(new_page, host, site, scheme):
         kinds.setdefault((kind, parts[0] == "-" and (parts[1], len(parts) > 3)), path)
     for path in [*kinds.values(), "404.html"]:
         page.goto(url + path)
+        if path != "404.html":
+            page.wait_for_selector(".tp-tree, .tp-explorer[data-state=settled]")
         found[path] = serious_violations(page)
     assert {path: faults for path, faults in found.items() if faults} == {}

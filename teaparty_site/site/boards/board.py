@@ -16,3 +16,9 @@ class Board(NamedTuple):
     @property
     def url(self) -> str:
         return f"-/{self.name}/"
+
+
+def title_of(site: Site, folder: str) -> str:
+    """What a board calls the project, or other folder, that it is drawn from."""
+    project = site.memory.projects.get(folder)
+    return project.title if project else folder or site.view.settings.name

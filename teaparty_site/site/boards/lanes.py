@@ -2,7 +2,7 @@
 
 from teaparty_site.protocols.lanes.model import Lanes
 from teaparty_site.protocols.lanes.registry import registries
-from teaparty_site.site.boards.board import Board
+from teaparty_site.site.boards.board import Board, title_of
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Page, Pages
 from teaparty_site.site.pages.snippets import linked
@@ -11,7 +11,7 @@ from teaparty_site.site.pages.snippets import linked
 def _pages(site: Site) -> Pages:
     def page() -> Page:
         every = [Lanes(site.view, path) for path in registries(site.view)]
-        html = site.render("boards/lanes.html", every=every, linked=linked)
+        html = site.render("boards/lanes.html", every=every, linked=linked, title_of=title_of)
         return Page(site.words["place_lanes"], html, kind="board")
 
     yield BOARD.url, page

@@ -4,12 +4,12 @@ from functools import partial
 
 from markupsafe import Markup
 
-from teaparty_site.base.names import folder_of, name_of
+from teaparty_site.base.names import folder_of
 from teaparty_site.markup.inline import plain_words
 from teaparty_site.protocols.order import critical_path, depths
 from teaparty_site.protocols.team.model import Part, Team, teams_in
 from teaparty_site.protocols.team.terms import STATES, part_of
-from teaparty_site.site.boards.board import Board
+from teaparty_site.site.boards.board import Board, title_of
 from teaparty_site.site.boards.diagram import Box, diagram
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Page, Pages
@@ -35,7 +35,7 @@ def _board(site: Site, team: Team) -> str:
     return site.render(
         "boards/team.html",
         team=team,
-        title=name_of(folder_of(team.folder)) or site.view.settings.name,
+        title=title_of(site, folder_of(team.folder)),
         columns={state: parts for state, parts in columns.items() if parts},
         graph=_graph(site, team, path) if team.steps else "",
         path=path,

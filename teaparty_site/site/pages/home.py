@@ -5,6 +5,7 @@ from functools import partial
 from heapq import nlargest
 
 from teaparty_site.graph.hubs import hubs, orphans
+from teaparty_site.protocols.dispatch.ledger import FOLDER as LEDGER
 from teaparty_site.protocols.memory import Session
 from teaparty_site.site import addresses
 from teaparty_site.site.context import Site
@@ -40,8 +41,14 @@ def _home(site: Site, alone: list[Note]) -> Page:
     view, tags = site.view, site.knowledge.tags
     lead = site.memory.note(view.settings.home)
     text = text_of(site, lead) if lead else None
-    elsewhere = {lead, *(session.note for session in site.memory.sessions)}
-    notes = [note for note in view.notes.values() if note not in elsewhere]
+    focus = site.memory.focus
+    elsewhere = {lead, focus and focus.note, *(session.note for session in site.memory.sessions)}
+    # The dispatch ledger has its board, and would crowd out what people wrote.
+    notes = [
+        note
+        for path, note in view.notes.items()
+        if note not in elsewhere and not path.startswith(f"{LEDGER}/")
+    ]
     recent = nlargest(_SHOWN, (note for note in notes if note.date), key=lambda note: note.date)
     top_tags = nlargest(24, tags, key=lambda key: len(tags[key].notes))
     html = quoting(
@@ -68,6 +75,7 @@ def _home(site: Site, alone: list[Note]) -> Page:
     )
 
 
-def _promise(site: Site, note: Note) -> tuple[int, int]:
+def _promise(site: Site, note: Note) -> tuple[bool, int, int]:
     """Where no note has a date, a reader starts near the top, with notes that lead somewhere."""
-    return -note.path.count("/"), sum(1 for target in site.links.targets(note) if target)
+    onward = {*site.links.targets(note)} - {None, note.path}
+    return bool(onward), -note.path.count("/"), len(onward)

@@ -1,1 +1,1 @@
-place_guide: [Protocol guide, 协议图解]
+place_guide: [Guide, 协议图解]

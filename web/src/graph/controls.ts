@@ -3,8 +3,10 @@ import { element, say } from "../site";
 import { kindName } from "./colours";
 import type { Model } from "./model";
 
+/** With a `face`, even an empty one that CSS fills, the label is not written on it. */
 export function button(label: string, act: () => void, face?: string): HTMLButtonElement {
-  const named: Record<string, string> = face ? { "aria-label": label, title: label } : {};
+  const named: Record<string, string> =
+    face !== undefined ? { "aria-label": label, title: label } : {};
   const made = element("button", { type: "button", ...named }, face ?? label);
   made.addEventListener("click", act);
   return made;
@@ -18,6 +20,7 @@ export function relationName(kind: string): string {
     ["about", "关于"],
     ["source", "来源"],
     ["supersedes", "取代"],
+    ["upstream", "上游"],
   ]);
   return say(kind, names.get(kind) ?? kind);
 }

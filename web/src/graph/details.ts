@@ -27,7 +27,7 @@ export function nodeDetails(model: Model, place: number, choose: Choose): Node[]
   return [
     caption(`${kindName(kind)} · ${linked}`, () => choose()),
     element("h2", {}, element("a", { href: siteUrl(url) }, title)),
-    finder("tp-graph-to", say("Find a path to…", "查找通往…的路径"), model, (to) =>
+    finder("tp-graph-to", say("Find a path to…", "输入终点，查找路径"), model, (to) =>
       choose(place, to),
     ),
     list,

@@ -85,7 +85,7 @@ export async function explore(host: HTMLElement, file: GraphFile): Promise<void>
     { class: "tp-explorer__zoom" },
     button(say("Zoom in", "放大"), () => drawing.zoom(1.6), "+"),
     button(say("Zoom out", "缩小"), () => drawing.zoom(1 / 1.6), "−"),
-    button(say("Fit to view", "适应窗口"), () => drawing.frame(), "◎"),
+    button(say("Fit to view", "适应窗口"), () => drawing.frame(), ""),
   );
   const kinds = tally(model.nodes.map((node) => node.kind));
   const relations = tally(model.ties.flatMap((tie) => tie.kinds));
@@ -95,7 +95,7 @@ export async function explore(host: HTMLElement, file: GraphFile): Promise<void>
     details,
     filter(say("Kinds", "节点类型"), kinds, kindName, model.hiddenKinds, update),
     filter(say("Relations", "关系"), relations, relationName, model.hiddenRelations, update),
-    element("label", { class: "tp-explorer__colour" }, say("Colour by", "着色依据"), colourBy),
+    element("label", { class: "tp-explorer__colour" }, say("Colour by", "着色方式"), colourBy),
     legend,
   );
   const search = finder("tp-graph-find", say("Find a node", "查找节点"), model, choose);
@@ -134,10 +134,10 @@ export async function explore(host: HTMLElement, file: GraphFile): Promise<void>
 
 function colourChoice(hasProjects: boolean): HTMLSelectElement {
   const choices = Object.entries({
-    community: say("Community", "社群"),
-    ...(hasProjects ? { project: say("Project", "项目") } : {}),
-    folder: say("Folder", "文件夹"),
-    kind: say("Kind", "类型"),
+    community: say("Community", "按聚类"),
+    ...(hasProjects ? { project: say("Project", "按项目") } : {}),
+    folder: say("Folder", "按文件夹"),
+    kind: say("Kind", "按类型"),
   });
   return element(
     "select",

@@ -9,13 +9,17 @@ const OPEN = `tp-open:${root.pathname}`;
 const SCROLL = `tp-scroll:${root.pathname}`;
 const here = decoded(location.pathname)
   .slice(decoded(root.pathname).length)
-  .replace(/index\.html$/, "");
+  .replace(/index\.html$/, "")
+  .replace(/\/-\d+\/$/, "/"); // a later page of a long list
 
 export function startTree(): void {
   const sidebar = document.querySelector<HTMLElement>(".tp-sidebar");
   if (!sidebar) return;
   for (const place of sidebar.querySelectorAll<HTMLAnchorElement>(".tp-places a")) {
     if (place.href === siteUrl(here)) place.setAttribute("aria-current", "page");
+    else if (place.href !== root.href && siteUrl(here).startsWith(place.href)) {
+      place.setAttribute("aria-current", "location");
+    }
   }
   // A phone fetches the tree only once its drawer opens.
   const observer = new ResizeObserver(() => {
@@ -29,15 +33,17 @@ export function startTree(): void {
 async function plant(sidebar: HTMLElement): Promise<void> {
   const entries = await fetchJson<Entry[]>("-/navigation.json");
   if (!entries.length) return;
-  sidebar.append(element("div", { class: "tp-tree" }, list(entries, new Set(trailIn(entries)))));
+  const tree = element("div", { class: "tp-tree" }, list(entries, new Set(trailIn(entries)), 0));
+  sidebar.append(tree);
   sidebar.querySelector(".tp-nearby")?.remove();
 
-  sidebar.scrollTop = Number(stored("sessionStorage", SCROLL));
-  addEventListener("pagehide", () => store("sessionStorage", SCROLL, `${sidebar.scrollTop}`));
-  const current = sidebar.querySelector(".tp-tree [aria-current]")?.getBoundingClientRect();
-  const box = sidebar.getBoundingClientRect();
-  if (current && (current.top < box.top || current.bottom > box.bottom)) {
-    sidebar.scrollTop += current.top - box.top - box.height / 2;
+  tree.scrollTop = Number(stored("sessionStorage", SCROLL));
+  addEventListener("pagehide", () => store("sessionStorage", SCROLL, `${tree.scrollTop}`));
+  const current = tree.querySelector("[aria-current]")?.closest("li")?.getBoundingClientRect();
+  const box = tree.getBoundingClientRect();
+  // The top third may lie under the folders that stick there, and the last line is easily missed.
+  if (current && (current.top < box.top + box.height / 3 || current.top > box.bottom - 60)) {
+    tree.scrollTop += current.top - box.top - box.height / 2;
   }
 }
 
@@ -51,11 +57,11 @@ function trailIn(entries: Entry[]): Entry[] {
   return [];
 }
 
-function list(entries: Entry[], trail: Set<Entry>): HTMLElement {
+function list(entries: Entry[], trail: Set<Entry>, depth: number): HTMLElement {
   const place = entries.findIndex((entry) => trail.has(entry));
   const start = Math.max(0, Math.min(place - STRETCH / 2, entries.length - STRETCH));
   const open = openFolders();
-  const items = (some: Entry[]) => some.map((entry) => item(entry, trail, open));
+  const items = (some: Entry[]) => some.map((entry) => item(entry, trail, open, depth));
 
   const more = (rest: Entry[], earlier: boolean): HTMLElement[] => {
     if (!rest.length) return [];
@@ -86,7 +92,7 @@ function list(entries: Entry[], trail: Set<Entry>): HTMLElement {
   );
 }
 
-function item(entry: Entry, trail: Set<Entry>, open: Set<string>): HTMLElement {
+function item(entry: Entry, trail: Set<Entry>, open: Set<string>, depth: number): HTMLElement {
   const [title, url, children] = entry;
   const link = element("a", { href: siteUrl(url) }, title);
   if (url === here) link.setAttribute("aria-current", "page");
@@ -97,17 +103,20 @@ function item(entry: Entry, trail: Set<Entry>, open: Set<string>): HTMLElement {
     class: "tp-icon-button",
     "aria-label": title,
   });
-  const row = element("li", {}, element("div", { class: "tp-tree__folder" }, toggle, link));
+  const head = element("div", { class: "tp-tree__folder", title }, toggle, link);
+  head.style.setProperty("--depth", `${depth}`);
+  const row = element("li", {}, head);
   let inside: HTMLElement | undefined;
   const show = (shown: boolean) => {
     toggle.setAttribute("aria-expanded", `${shown}`);
-    if (shown) inside ??= row.appendChild(list(children, trail));
+    if (shown) inside ??= row.appendChild(list(children, trail, depth + 1));
     if (inside) inside.hidden = !shown;
   };
   show(trail.has(entry) || open.has(url));
   toggle.addEventListener("click", () => {
     const shown = toggle.getAttribute("aria-expanded") !== "true";
     show(shown);
+    if (!shown) head.scrollIntoView({ block: "nearest" }); // it may have been stuck far below its place
     const folders = openFolders();
     if (shown) folders.add(url);
     else folders.delete(url);

@@ -11,7 +11,7 @@ devices:
 bindings:
   - {phone: mei, laptop: mei_work, tablet: family}
   - {phone: mei, laptop: mei_work}
-bound: This pair is bound to the seat // 这对账号与设备绑定的席位是
+bound: This pair is bound to the seat // 此账号在这台设备上的席位是
 unbound: No binding, so no seat. The agent stops and asks you. What is left is what any visitor reads. // 没有绑定，就没有席位，助手会停下来问你。此时能看的，和普通访客一样。
 allowed: May read // 可以读
 refused: May not read // 不能读
@@ -27,4 +27,4 @@ rules:
 points:
   A deny wins // 禁止优先: Nothing in a note can undo it. // 笔记里怎么写都推翻不了它。
   Then the nearest statement // 其次看最近的声明: First the header, then the deepest folder that says something. With none, only the owner reads. // 先看文件头，再看最近一层有声明的文件夹；都没有，就只有主人能读。
-  Filter first, then look // 先过滤，再查找: Recall, grep, graph, dashboard and publishing all start from what the seat may read. // 回忆、搜索、图谱、看板和发布，都只从该席位能读的内容出发。
+  Filter first, then look // 先过滤，再查找: Recall, grep, graph, dashboard and publishing all start from what the seat may read. // 检索、grep、图谱、看板和发布，都只从该席位能读的内容出发。

@@ -9,13 +9,13 @@ entering:
   Check continuity // 检查连续性: did the last session leave properly? // 上一次会话是否好好收了尾？
   Load where things stand // 载入近况: the latest session and `progress.md` // 最近的会话记录和 `progress.md`
   Read the project's protocol // 阅读项目协议: its rules and its context // 项目的规矩与上下文
-  Look for dispatch results // 查看派发结果: those that nobody has reviewed // 找出还没人审阅的
+  Look for dispatch results // 查看派单结果: those that nobody has reviewed // 找出还没人验收的
 leaving:
   Append Done, Decided, Next // 追加完成、决定、下一步: to the seat's `sessions/YYYY-MM-DD.md` // 写入席位的 `sessions/YYYY-MM-DD.md`
   Update the focus // 更新当前重点: at the top of `progress.md` // 写在 `progress.md` 最上方
   Update project memory // 更新项目记忆: decisions and lessons // 记下决定与教训
-  Record any dispatch result // 记录派发结果: so that it gets its review // 留待审阅
+  Record any dispatch result // 记录派单结果: so that it gets its review // 留待验收
   Refresh index and graph // 刷新索引与图谱: so that recall finds what is new // 让新内容也能被找到
 points:
-  Write for a stranger // 写给陌生人看: The next reader may be another provider, with none of this conversation. // 下一位读者可能是另一个提供方，对这次对话一无所知。
-  The log belongs to the seat // 记录跟着席位走: Sessions are filed by seat, not by provider, so changing agents breaks no thread. // 会话按席位归档，而不是按提供方，所以换助手不会断线。
+  Write for a stranger // 写给陌生人看: The next reader may be another provider, with none of this conversation. // 下一位读者可能是另一个平台，对这次对话一无所知。
+  The log belongs to the seat // 记录跟着席位走: Sessions are filed by seat, not by provider, so changing agents breaks no thread. // 会话按席位归档，而不是按平台，所以换助手不会断线。

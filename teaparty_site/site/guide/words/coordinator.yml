@@ -1,6 +1,6 @@
 title: Do it, or hand it over? // 自己做，还是交出去？
 lead: The coordinator, usually Codex, is the agent that you talk to. It does a task itself when it can, and calls a worker, usually Claude Code, only for a real advantage. // 协调者是与你对话的那个助手，通常是 Codex。能自己做的就自己做；只有确实更有优势时，才交给执行者，通常是 Claude Code。
-task: A task reaches the coordinator // 任务来到协调者手上
+task: A task reaches the coordinator // 协调者接到任务
 question: Has a worker a real advantage? // 执行者确有优势吗？
 none: "No // 没有"
 some: "Yes // 有"
@@ -16,5 +16,5 @@ advantages:
   Quota // 额度: it has some to spare // 它还有余量
 end: The coordinator checks the work and answers to you // 协调者检查成果，向你交代
 points:
-  Handing over has a price // 转交有成本: It takes a request, your approval and a review. The advantage must be worth all three. // 要写请求、等你批准、再做审阅。优势得抵得上这三样。
-  Roles, not brands // 分的是角色，不是品牌: Any provider with an adapter can take either role. // 只要有适配器，任何提供方都能担任其中任一角色。
+  Handing over has a price // 转交有成本: It takes a request, your approval and a review. The advantage must be worth all three. // 要写请求、等你批准、再做验收。优势得抵得上这三样。
+  Roles, not brands // 分的是角色，不是品牌: Any provider with an adapter can take either role. // 只要有适配器，任何平台都能担任其中任一角色。

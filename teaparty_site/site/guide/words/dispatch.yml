@@ -1,11 +1,11 @@
-title: Dispatch and its gate // 派发与关卡
-lead: To dispatch is to hand a task to another agent. It takes five steps, and nothing runs until you have approved that request for that mode. // 派发，就是把任务交给另一个助手。一共五步；在你批准“这个请求、这种模式”之前，什么都不会执行。
+title: Dispatch and its gate // 派单与关卡
+lead: To dispatch is to hand a task to another agent. It takes five steps, and nothing runs until you have approved that request for that mode. // 派单，就是把任务交给另一个助手。一共五步；在你批准“这个请求、这种模式”之前，什么都不会执行。
 steps:
   Request // 请求: A file gives the goal, scope, limits, mode and one project's folder. // 用一个文件写明目标、范围、禁区、模式和项目目录。
   Approve // 批准: You approve one request for one mode. An agent never does so on its own. // 由你批准，一次一个请求、一种模式。助手不得自行批准。
   Execute // 执行: The worker runs only if the gate opens. A dry run checks the same. // 过了关卡，执行者才动手。试运行也做同样的检查。
   Record // 记录: The result goes into a file, with no token in it. // 结果写入文件，其中不得出现任何令牌。
-  Review // 审阅: Check structure, diff and verification before you commit, deploy or remember. // 先看结构、差异和验证输出，再提交、部署或写入记忆。
+  Review // 验收: Check structure, diff and verification before you commit, deploy or remember. // 先看结构、差异和验证输出，再提交、部署或写入记忆。
 gate: The gate // 关卡
 asked: asked // 请求的模式
 approved: approved // 批准的模式
@@ -21,5 +21,5 @@ commands:
   approved: if approved // 仅获批的
 result: Its result must have // 结果必须包含
 points:
-  Exit 0 proves little // 正常退出不等于做成了: A process that ends well has not thereby done usable work. That is what the review is for. // 进程顺利结束，不代表产出可用，所以才需要审阅。
+  Exit 0 proves little // 正常退出不等于做成了: A process that ends well has not thereby done usable work. That is what the review is for. // 进程顺利结束，不代表产出可用，所以才需要验收。
   One project at a time // 一次只进一个项目: The worker starts in a project's folder, never at the workspace's root, where long unattended runs hang. // 执行者从项目目录启动，绝不从工作区根目录启动：在那里长时间无人值守地运行容易卡住。

@@ -1,11 +1,11 @@
 title: Migration, phase by phase // 分阶段迁移
-lead: A workspace built around one provider becomes neutral in small steps. Nothing is deleted on the way. // 围绕某一个提供方建起来的工作区，可以一小步一小步地变得中立，全程不删除任何东西。
+lead: A workspace built around one provider becomes neutral in small steps. Nothing is deleted on the way. // 围绕某一个平台建起来的工作区，可以一小步一小步地变得中立，全程不删除任何东西。
 numbers: ["0", "1", "2", "2.5", "3", "4"]
 phases:
   Inventory // 盘点: Sort every file and mark what becomes of it. // 给每个文件归类，标明去向。
   Skeleton // 骨架: Lay the neutral protocol beside the old files. // 在旧文件旁建起中立协议。
-  Adapters // 适配器: Make each provider's entry a thin pointer. // 把各提供方的入口改成简短的指引。
-  Seats // 席位: Add identity, access, continuity and dispatch. // 加入身份、权限、连续性与派发。
+  Adapters // 适配器: Make each provider's entry a thin pointer. // 把各平台的入口改成简短的指引。
+  Seats // 席位: Add identity, access, continuity and dispatch. // 加入身份、权限、连续性与派单。
   Projects // 项目: Move the simplest first and the busiest last. // 最简单的先迁，最忙的最后迁。
   Audit // 审计: Find drift and what was left behind, then sync. // 查出偏离和遗漏，再同步。
 inventory: The inventory asks two things of each file // 盘点时，对每个文件问两件事

@@ -11,6 +11,6 @@ required: Required // 必读
 start: “Continue Kettle” // “继续 Kettle”
 closed: closed to this seat // 本席位无权读
 points:
-  Declared, not guessed // 靠声明，不靠猜: Every provider starts from the same short list. // 每个提供方都从同一份简短的清单开始。
+  Declared, not guessed // 靠声明，不靠猜: Every provider starts from the same short list. // 每个平台都从同一份简短的清单开始。
   Listing is not granting // 列出不等于授权: A file that the seat may not read stays closed, even if the project names it. // 席位无权读的文件，即使被项目点了名，也不会载入。
   Two kinds of path // 两种路径: Paths under `required` start at the project, and those under `related` at the workspace. // 写在 `required` 下的路径相对于项目，`related` 下的相对于工作区。

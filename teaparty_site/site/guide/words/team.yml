@@ -1,7 +1,7 @@
 title: The project team // 项目团队
 lead: A brainstormer lays the project out, one coordinator keeps it moving, and numbered parts build it. State lives in files, and a message is sent only when someone must act. // 构思者规划项目，一位协调者推动进度，各个编号的部分负责实现。状态都记在文件里，只有需要对方行动时才发消息。
 brainstormer: The brainstormer writes the scope, the parts and their briefs // 构思者写好范围、分工和各部分的任务书
-actors: [Part 1 // 部分 1, Coordinator // 协调者, Part 2 // 部分 2]
+actors: [Part 1 // 第 1 部分, Coordinator // 协调者, Part 2 // 第 2 部分]
 messages:
   START P1.1: nothing stands in its way // 前置条件已齐
   DONE P1.1 a41f9c2: the step is merged // 这一步已合并
@@ -12,7 +12,7 @@ messages:
 files:
   SCOPE.md: goal and decisions // 目标与决定
   PARTS.md: who owns what // 谁负责什么
-  STATUS.md: states and Need user // 状态与需要用户参与
+  STATUS.md: states and Need user // 状态与待你决定的事
   REQUESTS.md: the user's own words // 用户的原话
   ISSUES.md: append only // 只追加，不改写
 points:

@@ -1,6 +1,6 @@
 title: The whole in one picture // 一图看全貌
-lead: The protocol says what things mean. An adapter says how one provider carries them out. All providers then read and write the same files. // 协议规定每件事的含义，适配器说明某个提供方具体怎么做；所有提供方读写的，都是同一套文件。
-later: One to come // 未来的提供方
+lead: The protocol says what things mean. An adapter says how one provider carries them out. All providers then read and write the same files. // 协议规定每件事的含义，适配器说明某个平台具体怎么做；所有平台读写的，都是同一套文件。
+later: One to come // 未来的平台
 adapter: Adapter // 适配器
 mechanics:
   - hooks, skills, agents // 钩子、技能、子代理
@@ -10,7 +10,7 @@ protocol: The neutral protocol // 中立协议
 parts:
   Texts // 正文: core · identity · access · memory · project · context-loading · lifecycle · routing · continuity · provider-dispatch
   Events // 事件: session_start · session_stop · file_written
-  Rules and skills // 规则与技能: how to classify, recall, review, hold a roundtable and distil a lesson // 如何分类、回忆、复盘、开圆桌、提炼教训
+  Rules and skills // 规则与技能: how to classify, recall, review, hold a roundtable and distil a lesson // 如何分类、检索、复盘、开圆桌、提炼教训
   Roles // 角色: architect · pm · futurist · pragmatist · researcher
 files:
   seats/: each identity's profile and sessions // 各身份的档案与会话记录
