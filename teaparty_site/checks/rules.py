@@ -17,6 +17,8 @@ def unused_rules(survey: Survey) -> Iterator[Finding]:
     def unused(line: int, entry: str, typed: str) -> Finding:
         near = Suggestions([*folders, *map(name_of, folders)]).nearest(typed.strip("*/"))
         remedy = f"did you mean `{near}`?" if near else "mend its path, or remove it"
+        if typed in workspace.files:
+            remedy = "this is a file: put the statement in its header, or use `deny`"
         message = f"the {entry} entry {quoted(typed)} matches nothing"
         return Finding(SITE_YML, line, "unused-rule", message, remedy, about=typed)
 

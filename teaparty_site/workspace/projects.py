@@ -29,6 +29,7 @@ _POLICY_LINE = re.compile(
     r"|access\.read)",
     re.IGNORECASE | re.MULTILINE,
 )
+_OWNERS_LINE = re.compile(r"^[ \t>]*owner_seats: *\[?\w", re.IGNORECASE | re.MULTILINE)
 _POLICY_KEY = re.compile(r"""^[\s{"']*(?:project|access|owner)""", re.IGNORECASE | re.MULTILINE)
 _LEGAL_ID = re.compile(r"[^\s./\\][^/\\\x00-\x1f]{0,99}")
 
@@ -57,7 +58,9 @@ def read_project(protocol: NotePath, data: bytes) -> ProjectFile:
     entries = [*header, *yaml_entries(visible, doubts)]
     project, policy = _policy(entries, doubts)
     statement = read_statement(policy, PROJECT_RIGHTS, lone_owner=True) or Statement()
-    if not policy.entries and not doubts and (stray := _POLICY_LINE.search(text)):
+    names_readers = statement.owner or statement.audiences
+    unread = _OWNERS_LINE if policy.entries else _POLICY_LINE
+    if not (names_readers or doubts) and (stray := unread.search(text)):
         line = text.count("\n", 0, stray.end()) + 1
         remedy = "move it into the header, or into a block fenced with ```yaml"
         doubts.append(doubt(line, "the project's policy stands where it is not read", remedy))

@@ -247,3 +247,17 @@ def test_access_show_explains_a_row_and_a_file_that_is_not_read(town):
     shown = workspace.run("access", "show", "vault/links.jsonl:2").stdout
     assert "(link)\n  readers: k\n" in shown
     assert "no site holds it" in workspace.run("access", "show", "old/a.md").stderr
+
+
+def test_owners_outside_a_yaml_block_are_not_lost_beside_other_rights(town):
+    rights = "```yaml\naccess: {write: [home]}\n```\n"
+    owners = "project:\n  owner_seats: [home]\n```\n"
+    for fence, readers in (("```\n", set()), ("```yaml\n", {"home"})):
+        files = {"projects/a/.teaparty/protocol.md": rights + fence + owners, "projects/a/m.md": ""}
+        assert town(files).readers("projects/a/m.md") == readers
+
+
+def test_a_folders_entry_for_a_file_says_where_the_statement_belongs(town):
+    workspace = town({"a.md": ""}, policy=THREE_SEATS + "folders: {a.md: {private: true}}")
+    [finding] = workspace.findings("unused-rule")
+    assert "its header" in finding.help
