@@ -1,5 +1,7 @@
 """The explorer and the local graph, as a reader uses them."""
 
+import json
+
 import pytest
 from hosting import serious_violations
 from playwright.sync_api import expect
@@ -123,6 +125,18 @@ def test_a_slow_machine_slides_the_picture_and_redraws_it_at_rest(page, host, to
     expect(page.locator(".sigma-nodes")).to_have_css("transform", "none")
     page.mouse.click(x + 200, y)
     expect(page.locator(".tp-explorer__details h2")).to_have_text("only")
+
+
+def test_a_node_of_a_large_graph_can_be_clicked(page, host, site):
+    nodes = [{"id": f"n{n}", "kind": "note", "title": f"n{n}", "url": ""} for n in range(2100)]
+    graph = json.dumps({"nodes": nodes, "edges": []}).encode()
+    page.emulate_media(reduced_motion="reduce")
+    explore(page, host({**site, "graph.json": graph}))
+    find(page, "Find a node", "n777")  # brings it to the middle
+    page.keyboard.press("Escape")
+    expect(page.locator(".tp-explorer__details")).to_be_hidden()
+    page.mouse.click(*middle(page.locator(".tp-explorer__stage")))
+    expect(page.locator(".tp-explorer__details h2")).to_have_text("n777")
 
 
 def test_a_tap_chooses_a_node(new_page, host, town):

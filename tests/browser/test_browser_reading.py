@@ -214,6 +214,14 @@ def test_a_phones_drawer_holds_the_tree_and_nothing_overflows(new_page, host, si
     expect(page.locator(".tp-sidebar")).to_be_hidden()
 
 
+def test_a_crowded_table_leaves_a_chinese_sentence_room(new_page, host, town):
+    table = f"|{'茶|' * 9}\n|{'-|' * 9}\n|{'产于杭州西湖一带的绿茶' * 3}|"
+    page = new_page(**PHONE)
+    page.goto(host(town({"a.md": table}).site("k")) + "a/")
+    long, empty = (page.locator("td").nth(n).bounding_box()["width"] for n in (0, 1))
+    assert long > 2 * empty
+
+
 def test_the_404_page_finds_home_under_a_sub_path(page, host, site):
     url = host(site)
     page.goto(url + "no/such/page/")

@@ -107,6 +107,11 @@ def test_filters_narrow_by_tag_folder_and_kind(search):
     assert titles(search) == ["Ferry"]
 
 
+def test_a_site_without_facts_offers_no_filter_for_them(page, host, tmp_path):
+    opened(page, host(Town(tmp_path, {"a.md": "tea"}).site("k")))
+    expect(page.locator(".tp-search-filters button")).to_have_text(["+ Tag", "+ Folder"])
+
+
 def test_a_fact_leads_to_its_place_and_a_superseded_one_is_struck(search):
     titles(search, "kind:fact six")
     expect(search.locator(".tp-search s")).to_have_text("The ferry leaves at six.")

@@ -2,6 +2,7 @@
 import { element, say, siteUrl } from "../site";
 
 const DRAWN = { math: ".tp-math", mermaid: ".tp-mermaid" };
+const WORDY = 16; // characters
 
 export function startProse(): void {
   const article = document.querySelector<HTMLElement>(".md-content");
@@ -26,6 +27,10 @@ export async function enrich(text: HTMLElement): Promise<void> {
       "aria-label",
       box.parentElement?.textContent?.trim().slice(0, 120) || say("Task", "任务"),
     );
+  }
+  // Chinese may break anywhere, so a crowded table would leave a sentence three characters a line.
+  for (const cell of text.querySelectorAll(".tp-body td")) {
+    if (cell.textContent.length > WORDY) cell.classList.add("tp-wordy");
   }
   for (const wide of text.querySelectorAll(".tp-body :is(table, pre, .tp-math--display)")) {
     overflow.observe(wide);

@@ -5,12 +5,15 @@ import { List } from "./list";
 const button = (label: string, attributes: Record<string, string>) =>
   element("button", { type: "button", ...attributes }, label);
 const hint = (keys: string, label: string) => element("span", {}, element("kbd", {}, keys), label);
+const hasFacts = document.querySelector("[data-place=facts]") !== null;
 const name = say("Search", "搜索");
 
 export const input = element("input", {
   type: "text",
   role: "combobox",
-  placeholder: say("Search notes and facts", "搜索笔记和事实"),
+  placeholder: hasFacts
+    ? say("Search notes and facts", "搜索笔记和事实")
+    : say("Search notes", "搜索笔记"),
   autocomplete: "off",
   autocapitalize: "off",
   spellcheck: "false",
@@ -47,7 +50,7 @@ export const dialog = element(
   "dialog",
   { class: "tp-search", "aria-label": name },
   element("div", { class: "tp-search-field" }, input, close),
-  element("div", { class: "tp-search-filters" }, ...kinds, ...fields, status),
+  element("div", { class: "tp-search-filters" }, ...(hasFacts ? kinds : []), ...fields, status),
   scroller,
   element(
     "div",
