@@ -1,18 +1,20 @@
 """Which seat a command acts as. It is never guessed."""
 
-from __future__ import annotations
-
 import os
 import platform
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import PUBLIC, Seat, suggest, word
 
-if TYPE_CHECKING:
-    from teaparty_site.workspace.config import Config
+
+class Declared(Protocol):
+    """A workspace's configuration, or anything else that knows its seats."""
+
+    @property
+    def seats(self) -> tuple[Seat, ...]: ...
 
 
 class Identity(NamedTuple):
@@ -21,23 +23,7 @@ class Identity(NamedTuple):
     because: str
 
 
-class Claim(NamedTuple):
-    """What a call and its environment say of who is acting."""
-
-    option: str | None
-    variable: str
-    principal: str
-
-    @classmethod
-    def of(cls, given: str | None) -> Claim:
-        return cls(given, _variable("TEAPARTY_SEAT"), _variable("TEAPARTY_PRINCIPAL"))
-
-    @property
-    def goes_by_binding(self) -> bool:
-        return self.option is None and not self.variable and bool(self.principal)
-
-
-def seat_named(config: Config, name: str) -> Seat:
+def seat_named(config: Declared, name: str) -> Seat:
     seats = (*config.seats, PUBLIC)
     for seat in seats:
         if word(seat) == word(name):
@@ -45,25 +31,26 @@ def seat_named(config: Config, name: str) -> Seat:
     raise UsageError(f"no seat is called {quoted(name)}\n  help: {suggest(name, seats)}")
 
 
-def acting_seat(root: Path, config: Config, given: str | None) -> Seat:
+def acting_seat(root: Path, config: Declared, given: str | None) -> Seat:
     return identify(root, config, given).seat
 
 
-def identify(root: Path, config: Config, given: str | None) -> Identity:
+def identify(root: Path, config: Declared, given: str | None) -> Identity:
     """By the option, else the environment, else a binding, else as the only seat."""
-    claim = Claim.of(given)
     if given is not None:  # even if empty: `--seat "$UNSET"` must not become some other seat
         return Identity(seat_named(config, given), "option", "--seat names it")
-    if claim.variable:
-        return Identity(seat_named(config, claim.variable), "environment", "TEAPARTY_SEAT names it")
-    if claim.goes_by_binding and (bound := _bound(root, config, claim.principal)):
+    if name := _variable("TEAPARTY_SEAT"):
+        return Identity(seat_named(config, name), "environment", "TEAPARTY_SEAT names it")
+    if (principal := _variable("TEAPARTY_PRINCIPAL")) and (
+        bound := _bound(root, config, principal)
+    ):
         return bound
     if len(config.seats) == 1:
         return Identity(config.seats[0], "only-seat", "it is the workspace's only seat")
     raise UsageError(f"there are several seats, and nothing says which this is{_choices(config)}")
 
 
-def _bound(root: Path, config: Config, principal: str) -> Identity | None:
+def _bound(root: Path, config: Declared, principal: str) -> Identity | None:
     """None only where the workspace has no bindings at all."""
     from teaparty_site.workspace.identity import IDENTITY, load_bindings
 
@@ -85,7 +72,7 @@ def _bound(root: Path, config: Config, principal: str) -> Identity | None:
     raise UsageError(f"{problem}{listed}\n  help: {remedy}{_choices(config)}")
 
 
-def _choices(config: Config) -> str:
+def _choices(config: Declared) -> str:
     return f"\n  help: pass --seat or set TEAPARTY_SEAT to one of {', '.join(config.seats)}, public"
 
 

@@ -8,13 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from teaparty_site.access.seats import acting_seat
 from teaparty_site.base.disk import cache_folder, typed_path
 from teaparty_site.base.editing import edit_file
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import PUBLIC, NotePath, fold, note_path
-from teaparty_site.operations.standstill import Standstill, seat_for
 from teaparty_site.workspace.locate import find_root
+from teaparty_site.workspace.standstill import Standstill
 
 if TYPE_CHECKING:
     from teaparty_site.access.decisions import Decisions
@@ -31,13 +32,10 @@ class Desk:
 
     def __init__(self, workspace: str | os.PathLike[str] | None, seat: str | None) -> None:
         self.root = find_root(workspace)
-        self.seat = seat_for(self.root, seat)
+        self._standstill = Standstill(self.root)
+        self.seat = acting_seat(self.root, self._standstill, seat)
         self._decisions: Decisions | None = None
         self._links: tuple[Decisions, Links] | None = None
-
-    @cached_property
-    def _standstill(self) -> Standstill:
-        return Standstill(self.root)
 
     @cached_property
     def _index(self) -> Index:
@@ -83,9 +81,7 @@ class Desk:
         index = self._index
         if (state := self._standstill.fingerprint()) and index.was_made_from(state):
             return index
-        state = self._reader.look()
-        self._standstill.keep(state, self._reader.stamps)
-        if not index.was_made_from(state):
+        if not index.was_made_from(self._standstill.look(self._reader)):
             self._update_index(self._reader.load(just_looked=True))
         return index
 

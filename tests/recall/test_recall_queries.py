@@ -11,6 +11,7 @@ from teaparty_site.base.disk import cache_folder
 from teaparty_site.pipeline.indexes import index_of
 from teaparty_site.recall.index import Index
 from teaparty_site.recall.query import parse
+from teaparty_site.workspace.load import Reader
 
 FILES = {
     "a.md": note("tags: [drink/hot]\ncreated: 2026-05-18", "Hi.\n\n## Brewing\n\nGreen tea. [[c]]"),
@@ -126,6 +127,17 @@ def test_what_a_killed_indexing_left_goes_with_the_next(town):
     (left / "MAIN_1.seg").write_text("since made private")
     assert ask(workspace, "tea")[0]
     assert not left.exists()
+
+
+def test_a_query_after_a_build_reads_no_note_and_still_sees_the_next_edit(town, monkeypatch):
+    monkeypatch.setattr(stamps, "_TICK_NS", 0)
+    workspace = town({"a.md": shared("oolong")})
+    workspace.run("build")
+    with monkeypatch.context() as patch:
+        patch.delattr(Reader, "look")
+        assert ask(workspace, "oolong", seat="home")[0]
+    workspace.write({"a.md": only("k", "oolong")})
+    assert not ask(workspace, "oolong", seat="home")[0]
 
 
 def test_a_seat_that_went_without_saying_is_asked_for_once_there_are_two(town, monkeypatch):
