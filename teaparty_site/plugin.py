@@ -2,9 +2,13 @@
 
 import re
 import tempfile
+from collections.abc import Callable
+from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+from markdown import Extension, Markdown  # type: ignore[import-untyped]
+from markdown.inlinepatterns import InlineProcessor  # type: ignore[import-untyped]
 from mkdocs.config import config_options as option
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
@@ -23,16 +27,15 @@ from teaparty_site.checks.baseline import BASELINE, Baseline
 from teaparty_site.checks.run import run_checks
 from teaparty_site.checks.survey import Survey
 from teaparty_site.markup.document import Ref
-from teaparty_site.markup.ranges import Code
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import site_files
 from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.locate import find_root
 
 _log = get_plugin_logger("teaparty")
-_WIKILINK = re.compile(
-    rb"(?<![\\!])\[\[([^\[\]|#\n]+?)(?:#([^\[\]|\n]*?))?(?:\\?\|([^\[\]\n]*))?\]\]"
-)
+# Not an embed, and not `[[1]](address)`, which is an ordinary link.
+_WIKILINK = r"(?<![\\!])\[\[([^\[\]|#\n]+?)(?:#([^\[\]|\n]*?))?(?:\\?\|([^\[\]\n]*))?\]\](?!\()"
+_AFTER_CODE = 185  # Python-Markdown's priority: after backticks, before escapes and links
 # Cloudflare reads these at the top of a site only; lower down they would be published as files.
 _TOP_ONLY = ("_worker.js", "_headers", "_routes.json", "robots.txt")
 
@@ -46,6 +49,10 @@ class Options(Config):  # type: ignore[no-untyped-call]
 class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     _site: Site
     _prefix: str
+    _page: Page
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        config.markdown_extensions.append(_Wikilinks(self._link))
 
     @event_priority(-50)  # after hooks and other plugins have added their pages
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
@@ -57,17 +64,8 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_page_markdown(
         self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files
     ) -> str:
-        """In the host's own pages, a wikilink leads into the seat's notes."""
-        data = markdown.encode()
-        code = Code(data)
-
-        def link(found: re.Match[bytes]) -> bytes:
-            if found.start() in code:
-                return found[0]
-            target, anchor, label = (part.decode().strip() for part in found.groups(b""))
-            return self._link(Ref("link", target, anchor, label), page).encode()
-
-        return _WIKILINK.sub(link, data).decode()
+        self._page = page
+        return markdown
 
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object
@@ -75,12 +73,20 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         server.watch(str(self._root(config)))
 
     def _root(self, config: MkDocsConfig) -> Path:
-        return find_root(Path(config.config_file_path).parent / typed_path(self.config.workspace))
+        folder = Path(config.config_file_path).parent / typed_path(self.config.workspace)
+        if not folder.is_dir():
+            raise TeaPartyError(
+                f"the workspace {folder} is no folder\n"
+                "  help: give `workspace` as the way from mkdocs.yml to your notes"
+            )
+        return find_root(folder)
 
     def _with_site(self, files: Files, config: MkDocsConfig) -> Files:
         root, docs = self._root(config), Path(config.docs_dir).resolve()
         if Path(config.site_dir).resolve().is_relative_to(root):
             raise TeaPartyError("site_dir is inside the workspace\n  help: move it out")
+        if ".." in note_path(self.config.path).split("/"):
+            raise TeaPartyError("`path` leads out of the site\n  help: give one such as `notes`")
         # Whatever MkDocs found in the workspace is dropped: only the seat's view is published.
         whole = docs.is_relative_to(root)
         kept = [] if whole else [file for file in files if not _is_in(file, root)]
@@ -110,17 +116,34 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             )
         return Files(kept)
 
-    def _link(self, ref: Ref, page: Page) -> str:
-        words = re.sub(r"[^\w ]", lambda mark: f"&#{ord(mark[0])};", ref.words)
+    def _link(self, ref: Ref) -> str:
+        words = escape(ref.words)
         found = self._site.links.find(NotePath(""), ref)
         note = self._site.view.notes.get(NotePath(found.path)) if found else None
         if note is None:
             return words
         anchor = self._site.parts.anchor(note, ref.anchor) if ref.anchor else None
         url = get_relative_url(
-            quote(self._prefix + self._site.addresses.notes[note.path]), page.url
+            quote(self._prefix + self._site.addresses.notes[note.path]), self._page.url
         )
         return f'<a href="{url}{"#" + quote(anchor.id) if anchor else ""}">{words}</a>'
+
+
+class _Wikilinks(Extension):  # type: ignore[misc]
+    """In the host's own pages, a wikilink leads into the seat's notes."""
+
+    def __init__(self, link: Callable[[Ref], str]) -> None:
+        super().__init__()
+        self._link = link
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        def handle(found: re.Match[str], data: str) -> tuple[str, int, int]:
+            target, anchor, label = (part.strip() for part in found.groups(""))
+            return md.htmlStash.store(self._link(Ref("link", target, anchor, label))), *found.span()
+
+        processor = InlineProcessor(_WIKILINK, md)
+        processor.handleMatch = handle
+        md.inlinePatterns.register(processor, "teaparty", _AFTER_CODE)
 
 
 class _Ready(File):

@@ -9,9 +9,9 @@ from support import files_in, public
 NOTES = {"Tea.md": public("## Water\noolong"), "pay.md": "4412 ![[slip.png]]", "slip.png": "SLIP"}
 
 
-def mkdocs(workspace, docs_dir, seat="public"):
+def mkdocs(workspace, docs_dir, seat="public", path="notes"):
     file = workspace.root.parent / "mkdocs.yml"
-    plugin = f"plugins: [{{teaparty: {{workspace: w, seat: {seat}}}}}]"
+    plugin = f"plugins: [{{teaparty: {{workspace: w, seat: {seat}, path: {path}}}}}]"
     file.write_text(f"site_name: Host\ndocs_dir: {docs_dir}\n{plugin}")
     build(load_config(str(file), strict=True))
     return files_in(file.parent / "site")
@@ -22,12 +22,26 @@ def test_a_seats_site_joins_an_existing_one(town):
     workspace = town(NOTES | host)
     site = mkdocs(workspace, "docs")
     assert (
-        b'<a href="notes/tea/#water">&#60;water&#62;</a>, pay and <code>[[code]]'
+        b'<a href="notes/tea/#water">&lt;water&gt;</a>, pay and <code>[[code]]'
         in site["index.html"]
     )
     assert b"oolong" in site["notes/tea/index.html"] and "notes/graph.json" in site
     assert "notes/pay/index.html" not in site
     assert b"4412" in mkdocs(workspace, "docs", "k")["notes/pay/index.html"]
+
+
+def test_the_hosts_own_double_brackets_are_left_alone(town):
+    text = "[[1]](https://example.com) [[Tea|a *b*]]\n\n    if [[ -f Tea ]]; then x[[1]]; fi"
+    html = mkdocs(town(NOTES | {"../docs/index.md": text}), "docs")["index.html"].decode()
+    assert '<a href="https://example.com">[1]</a> <a href="notes/tea/">a *b*</a>' in html
+    assert "<code>if [[ -f Tea ]]; then x[[1]]; fi" in html
+
+
+def test_nothing_is_written_outside_the_hosts_site(town):
+    workspace = town(NOTES | {"../docs/index.md": "Hello"})
+    with pytest.raises(Abort):
+        mkdocs(workspace, "docs", path="../docs")
+    assert list(files_in(workspace.root.parent / "docs")) == ["index.md"]
 
 
 def test_where_the_docs_are_the_workspace_mkdocs_copies_nothing_hidden(town):
