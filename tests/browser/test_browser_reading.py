@@ -79,6 +79,14 @@ def drawn(page, url):
     page.evaluate("document.fonts.ready")
 
 
+def copied(page):
+    page.clock.install(time=0)
+    page.clock.pause_at(86_400)  # "Copied" is shown only for a moment
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_attached()
+    return page.evaluate("navigator.clipboard.readText()")
+
+
 def test_a_preview_opens_at_the_links_section_and_its_links_work(page, host, site):
     url = host(site)
     drawn(page, url)
@@ -155,14 +163,16 @@ def test_a_bad_formula_or_diagram_shows_its_source(page, host, town):
 
 def test_code_is_copied_and_the_contents_follow_the_reader(new_page, host, site):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
-    page.clock.install(time=0)
     drawn(page, host(site))
-    page.clock.pause_at(86_400)  # "Copied" is shown only for a moment
-    page.get_by_role("button", name="Copy").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_attached()
-    assert page.evaluate("navigator.clipboard.readText()").startswith("def brew(")
+    assert copied(page).startswith("def brew(")
     page.locator("h2", has_text="Callouts").get_by_role("link").click()
     expect(page.locator(".tp-toc [aria-current]")).to_have_text("Callouts")
+
+
+def test_a_copied_command_has_no_prompt(new_page, host, town):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    page.goto(host(town({"a.md": "```console\n$ echo $TEA\n```"}).site("k")) + "a/")
+    assert copied(page) == "echo $TEA"
 
 
 def test_dark_follows_the_system_until_the_reader_chooses(new_page, host, site):

@@ -69,10 +69,11 @@ function copyButton(block: Element): HTMLElement {
     button.toggleAttribute("data-copied", copied);
   };
   button.addEventListener("click", async () => {
-    const code = block.querySelector("code")?.textContent ?? "";
+    const code = block.querySelector("code")?.cloneNode(true) as HTMLElement;
+    for (const shown of code.querySelectorAll(".gp")) shown.remove(); // a session's prompts
     try {
       // Without its last newline, a pasted command waits to be read.
-      await navigator.clipboard.writeText(code.replace(/\n$/, ""));
+      await navigator.clipboard.writeText(code.textContent.replace(/\n$/, ""));
       tell(say("Copied", "已复制"), true);
     } catch {
       tell(say("Could not copy", "无法复制"), false);

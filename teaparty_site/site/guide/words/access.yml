@@ -12,7 +12,7 @@ bindings:
   - {phone: mei, laptop: mei_work, tablet: family}
   - {phone: mei, laptop: mei_work}
 bound: This pair is bound to the seat // 此账号在这台设备上的席位是
-unbound: No binding, so no seat. The agent stops and asks you. What is left is what any visitor reads. // 没有绑定，就没有席位，助手会停下来问你。此时能看的，和普通访客一样。
+unbound: No binding, so no seat. The agent stops and asks you. What is left is what any visitor reads. // 没有绑定，就没有席位，智能体会停下来问你。此时能看的，和普通访客一样。
 allowed: May read // 可以读
 refused: May not read // 不能读
 because: Why // 原因

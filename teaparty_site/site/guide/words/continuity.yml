@@ -1,12 +1,12 @@
 title: Entering and leaving // 进场与离场
-lead: A session ends, and its chat is gone. Two handshakes with the files let the next session carry on, whichever agent runs it. // 会话一结束，对话就散了。进场和离场时各与文件握一次手，下一次会话无论由哪个助手来做，都接得上。
+lead: A session ends, and its chat is gone. Two handshakes with the files let the next session carry on, whichever agent runs it. // 会话一结束，对话就散了。进场和离场时各与文件握一次手，下一次会话无论由哪个智能体来做，都接得上。
 enter: Entering, it reads // 进场：读
 leave: Leaving, it writes // 离场：写
 work: The session's work // 本次会话的工作
 files: The files wait for the next session // 文件留给下一次会话
 entering:
   Resolve the seat // 确定席位: from the account and the device // 依据账号和设备
-  Check continuity // 检查连续性: did the last session leave properly? // 上一次会话是否好好收了尾？
+  Check continuity // 检查接续: did the last session leave properly? // 上一次会话是否好好收了尾？
   Load where things stand // 载入近况: the latest session and `progress.md` // 最近的会话记录和 `progress.md`
   Read the project's protocol // 阅读项目协议: its rules and its context // 项目的规矩与上下文
   Look for dispatch results // 查看派单结果: those that nobody has reviewed // 找出还没人验收的
@@ -18,4 +18,4 @@ leaving:
   Refresh index and graph // 刷新索引与图谱: so that recall finds what is new // 让新内容也能被找到
 points:
   Write for a stranger // 写给陌生人看: The next reader may be another provider, with none of this conversation. // 下一位读者可能是另一个平台，对这次对话一无所知。
-  The log belongs to the seat // 记录跟着席位走: Sessions are filed by seat, not by provider, so changing agents breaks no thread. // 会话按席位归档，而不是按平台，所以换助手不会断线。
+  The log belongs to the seat // 记录跟着席位走: Sessions are filed by seat, not by provider, so changing agents breaks no thread. // 会话按席位归档，而不是按平台，所以换智能体不会断线。

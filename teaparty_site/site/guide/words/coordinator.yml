@@ -1,5 +1,5 @@
 title: Do it, or hand it over? // 自己做，还是交出去？
-lead: The coordinator, usually Codex, is the agent that you talk to. It does a task itself when it can, and calls a worker, usually Claude Code, only for a real advantage. // 协调者是与你对话的那个助手，通常是 Codex。能自己做的就自己做；只有确实更有优势时，才交给执行者，通常是 Claude Code。
+lead: The coordinator, usually Codex, is the agent that you talk to. It does a task itself when it can, and calls a worker, usually Claude Code, only for a real advantage. // 协调者是与你对话的那个智能体，通常是 Codex。能自己做的就自己做；只有确实更有优势时，才交给执行者，通常是 Claude Code。
 task: A task reaches the coordinator // 协调者接到任务
 question: Has a worker a real advantage? // 执行者确有优势吗？
 none: "No // 没有"

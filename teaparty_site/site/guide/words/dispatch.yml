@@ -1,8 +1,8 @@
 title: Dispatch and its gate // 派单与关卡
-lead: To dispatch is to hand a task to another agent. It takes five steps, and nothing runs until you have approved that request for that mode. // 派单，就是把任务交给另一个助手。一共五步；在你批准“这个请求、这种模式”之前，什么都不会执行。
+lead: To dispatch is to hand a task to another agent. It takes five steps, and nothing runs until you have approved that request for that mode. // 派单，就是把任务交给另一个智能体。一共五步；在你批准“这个请求、这种模式”之前，什么都不会执行。
 steps:
   Request // 请求: A file gives the goal, scope, limits, mode and one project's folder. // 用一个文件写明目标、范围、禁区、模式和项目目录。
-  Approve // 批准: You approve one request for one mode. An agent never does so on its own. // 由你批准，一次一个请求、一种模式。助手不得自行批准。
+  Approve // 批准: You approve one request for one mode. An agent never does so on its own. // 由你批准，一次一个请求、一种模式。智能体不得自行批准。
   Execute // 执行: The worker runs only if the gate opens. A dry run checks the same. // 过了关卡，执行者才动手。试运行也做同样的检查。
   Record // 记录: The result goes into a file, with no token in it. // 结果写入文件，其中不得出现任何令牌。
   Review // 验收: Check structure, diff and verification before you commit, deploy or remember. // 先看结构、差异和验证输出，再提交、部署或写入记忆。

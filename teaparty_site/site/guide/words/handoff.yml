@@ -1,8 +1,8 @@
 title: Handoff // 交接
-lead: Sub-agents share nothing but a prompt and a final message. So their work passes through Markdown files, called artifacts, and what is not on disk does not exist. // 子代理之间除了一条提示和一条最终回复，什么都不共享。因此工作全靠称为“产物”的 Markdown 文件传递：没落盘，就等于不存在。
+lead: Sub-agents share nothing but a prompt and a final message. So their work passes through Markdown files, called artifacts, and what is not on disk does not exist. // 子智能体之间除了一条提示和一条最终回复，什么都不共享。因此工作全靠称为“产物”的 Markdown 文件传递：没落盘，就等于不存在。
 agents: [Editor // 主编, Researcher // 研究员, Outliner // 结构师, Writer // 写手, Polisher // 润色师]
 writes: writes // 写
-caption: An example team. Each agent writes one artifact in `workspace/`, and the next one reads it. // 一个示例团队：每个代理在 `workspace/` 里写一份产物，下一个代理接着读。
+caption: An example team. Each agent writes one artifact in `workspace/`, and the next one reads it. // 一个示例团队：每个智能体在 `workspace/` 里写一份产物，下一个智能体接着读。
 header: Every core artifact starts with a header // 每份核心产物都以文件头开始
 call: A call to an expert states four things // 请专家时要说清四件事
 things:

@@ -24,5 +24,5 @@ tree:
     .teaparty/protocol.md: its rules // 项目规矩
     .teaparty/memory/: progress and lessons // 进展与教训
 points:
-  No third source // 不另立事实来源: An agent's own memory folder may not compete with the files. Its facts are checked and moved home. // 助手自带的记忆目录不能与文件各执一词，其中的事实要逐条核对、归位。
+  No third source // 不另立事实来源: An agent's own memory folder may not compete with the files. Its facts are checked and moved home. // 智能体自带的记忆目录不能与文件各执一词，其中的事实要逐条核对、归位。
   Edit the source // 要改就改源头: Change the neutral file and generate again. An audit finds generated files that have drifted. // 修改中立文件，再重新生成。生成物若偏离了源头，审计会指出来。

@@ -1,5 +1,5 @@
 title: A project and its context // 项目协议与上下文
-lead: Say “Continue Kettle”, and the agent loads what that project declares, as far as your seat may read it. Kettle is a fictional project. // 说一句“继续 Kettle”，助手就会载入这个项目声明的上下文，以你的席位能读的为限。Kettle 是一个虚构的项目。
+lead: Say “Continue Kettle”, and the agent loads what that project declares, as far as your seat may read it. Kettle is a fictional project. // 说一句“继续 Kettle”，智能体就会载入这个项目声明的上下文，以你的席位能读的为限。Kettle 是一个虚构的项目。
 blocks:
   project: Who owns it, and which idea it grew from // 项目归谁，源自哪个想法
   context: What to load before any work // 动手前要载入什么

@@ -3,7 +3,7 @@ lead: The protocol says what things mean. An adapter says how one provider carri
 later: One to come // 未来的平台
 adapter: Adapter // 适配器
 mechanics:
-  - hooks, skills, agents // 钩子、技能、子代理
+  - hooks, skills, agents // 钩子、技能、子智能体
   - entry file, skills // 入口文件、技能
   - one more small file // 只需再加一个小文件
 protocol: The neutral protocol // 中立协议
@@ -20,5 +20,5 @@ files:
   vault/: atomic facts and links // 原子事实与关联
 points:
   One owner for each file // 一个文件，一个主人: A fact has one home, so nobody has to ask which copy is right. // 每条事实只有一个归宿，不必再问哪一份才算数。
-  The files win // 冲突时文件优先: If an agent's private memory disagrees, the files win. If you say that the memory is newer, the fact moves into the files. // 助手的私有记忆与文件不一致时，以文件为准；除非你说那条记忆更新，那就把它写进文件。
+  The files win // 冲突时文件优先: If an agent's private memory disagrees, the files win. If you say that the memory is newer, the fact moves into the files. // 智能体的私有记忆与文件不一致时，以文件为准；除非你说那条记忆更新，那就把它写进文件。
   Lessons travel // 教训可以流通: A lesson lives in its project's `debugging.md`. When it holds elsewhere too, `bazaar/` carries it over. // 教训记在项目的 `debugging.md` 里；别处也用得上的，经 `bazaar/` 带给其他项目。
