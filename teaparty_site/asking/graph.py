@@ -83,7 +83,8 @@ class _Answers:
 
     def backlinks(self, target: str) -> Iterator[Row]:
         links = self.knowledge.links
-        refs: dict[str, int] = dict(links.backlinks.get(NotePath(target), ()))
+        end = NotePath(target)
+        refs: dict[str, int] = {s: links.leads[s][end] for s in links.backlinks.get(end, ())}
         for source, edges in sorted(self._between[target].items()):
             if not (inward := [edge for edge in edges if edge["target"] == target]):
                 continue

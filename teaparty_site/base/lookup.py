@@ -18,14 +18,13 @@ class Lookup:
     """In order: relative to the note; from the root; the nearest suffix or name; an alias."""
 
     def __init__(self, paths: Iterable[str], aliases: Mapping[str, Sequence[str]]) -> None:
-        self._by_path: dict[str, list[str]] = {}
-        self._by_name: dict[str, list[str]] = {}
+        ordered = sorted(paths)
+        folded = fold("\0".join(ordered)).split("\0") if ordered else []  # one call is quicker
+        self._by_path = _grouped(folded, ordered)
+        self._by_name = _grouped([path.rpartition("/")[2] for path in folded], ordered)
         self._by_alias: dict[str, list[str]] = {}
-        for path in sorted(paths):
-            folded = fold(path)
-            self._by_path.setdefault(folded, []).append(path)
-            self._by_name.setdefault(name_of(folded), []).append(path)
-            for alias in dict.fromkeys(map(fold, aliases.get(path, ()))):
+        for path in filter(aliases.get, ordered):
+            for alias in dict.fromkeys(map(fold, aliases[path])):
                 self._by_alias.setdefault(alias, []).append(path)
         self._by_suffix: dict[tuple[str, int], dict[str, list[str]]] = {}
         self._nearest: dict[tuple[str, bool, Usable | None], dict[str, list[str]]] = {}
@@ -53,8 +52,10 @@ class Lookup:
         name = fold(typed.strip())
         if "/" in name or "\\" in name:
             return None
-        paths = [*self._by_name.get(name, ()), *self._by_name.get(f"{name}.md", ())]
-        paths = paths or self._by_alias.get(name, [])
+        plain, notes = self._by_name.get(name), self._by_name.get(f"{name}.md")
+        if plain and notes:
+            return None
+        paths = notes or plain or self._by_alias.get(name, ())
         if len(paths) > 1 or (paths and "/.teaparty/" in paths[0].lower()):
             return None
         return paths[0] if paths else ""
@@ -78,7 +79,7 @@ class Lookup:
             return None
         return Found(path) if path in paths else Found(paths[0], tuple(paths[1:]))
 
-    def _ending_in(self, suffix: str) -> list[str]:
+    def _ending_in(self, suffix: str) -> Sequence[str]:
         folded = fold(suffix)
         name, depth = name_of(folded), folded.count("/") + 1
         if depth == 1:
@@ -101,6 +102,18 @@ class Lookup:
                 if paths := best.get(exact + above, []):
                     return Found(paths[0], tuple(paths[1:4]))
         return None
+
+
+def _grouped(keys: list[str], paths: list[str]) -> Mapping[str, Sequence[str]]:
+    """The paths that have each key. Most stand alone, and cost no more than a tuple."""
+    groups: dict[str, Sequence[str]] = dict(zip(keys, zip(paths), strict=True))
+    if len(groups) < len(paths):
+        earlier: dict[str, list[str]] = {}
+        for key, path in zip(keys, paths, strict=True):
+            if groups[key][0] is not path:
+                earlier.setdefault(key, []).append(path)
+        groups |= {key: [*others, *groups[key]] for key, others in earlier.items()}
+    return groups
 
 
 def _best_below(paths: Iterable[str], name: str, bare: bool) -> dict[str, list[str]]:

@@ -17,16 +17,11 @@ def nfc(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
-@lru_cache(maxsize=1 << 15)
-def _folded(text: str) -> str:
-    return nfc(nfc(text).casefold())
-
-
 def fold(text: str) -> str:
     """The form in which names are compared: letter case and Unicode form are ignored."""
     if text.isascii():
         return text.lower()
-    return _folded(text) if len(text) < 200 else _folded.__wrapped__(text)
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).casefold())
 
 
 @lru_cache(maxsize=1024)
@@ -54,7 +49,7 @@ def name_of(path: str) -> str:
 
 def stem_of(path: str) -> str:
     """A note's file name without `.md`; any other file's whole name."""
-    name = name_of(path)
+    name = path.rpartition("/")[2]
     return name[:-3] if name[-3:].lower() == ".md" else name
 
 

@@ -9,8 +9,6 @@ from teaparty_site.graph.links import Links
 from teaparty_site.markup.document import Ref
 from teaparty_site.view import Note
 
-_LARGE = 5_000  # notes, past which keeping every seat's links costs more than finding them again
-
 
 def audience_findings(survey: Survey) -> Iterator[Finding]:
     # note, line, what was typed, where it leads in the whole, and where for these seats
@@ -21,8 +19,6 @@ def audience_findings(survey: Survey) -> Iterator[Finding]:
             key = note.path, note.source.line_in_file(ref.line), ref.target, meant, reached
             if seat not in seats.setdefault(key, []):
                 seats[key].append(seat)
-        if links.resolver is not survey.whole.resolver and len(links.view.notes) > _LARGE:
-            links.resolver.forget()
     for (path, line, typed, meant, reached), who in seats.items():
         names = ", ".join(who)
         if reached:
@@ -50,22 +46,18 @@ def audience_findings(survey: Survey) -> Iterator[Finding]:
 def _differences(survey: Survey, links: Links) -> Iterator[tuple[Note, Ref, str, str | None]]:
     whole, notes = survey.whole, links.view.notes
     everything = whole.view.notes
-    for note in notes.values():
-        refs = note.document.refs
-        if everything[note.path] is note:
-            if links.resolver is whole.resolver and not any(ref.anchor for ref in refs):
+    # Hiding other files never moves a link whose own target is a note that stays as it is.
+    safe = {None, *(path for path, note in notes.items() if note is everything[path])}
+    for path, note in notes.items():
+        if path in safe and safe.issuperset(whole.targets(note)):
+            continue
+        for ref in note.document.refs:
+            if not (meant := whole.find(path, ref)) or meant.path in safe:
                 continue
-            meant = whole.targets(note)
-        else:
-            found = (whole.find(note.path, ref) for ref in refs)
-            meant = tuple(target.path if target else None for target in found)
-        for ref, wanted, reached in zip(refs, meant, links.targets(note), strict=True):
-            if not wanted:
-                continue
-            if wanted != reached:
-                yield note, ref, wanted, reached
-            elif ref.anchor and (seen := notes.get(NotePath(wanted))):
-                full = everything[seen.path]
+            reached = (found := links.find(path, ref)) and found.path
+            if meant.path != reached:
+                yield note, ref, meant.path, reached
+            elif ref.anchor and (seen := notes.get(NotePath(meant.path))):
                 anchor = survey.parts.anchor
-                if seen is not full and anchor(full, ref.anchor) and not anchor(seen, ref.anchor):
-                    yield note, ref, f"a private passage of {wanted}", None
+                if anchor(everything[seen.path], ref.anchor) and not anchor(seen, ref.anchor):
+                    yield note, ref, f"a private passage of {meant.path}", None

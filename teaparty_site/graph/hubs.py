@@ -17,7 +17,7 @@ def orphans(links: Links) -> list[Note]:
     """Notes with no link or typed relation in or out, but for those that a protocol finds."""
     view = links.view
     joined: set[str] = {*links.backlinks}
-    joined.update(link.source for found in links.backlinks.values() for link in found)
+    joined.update(path for path, targets in links.leads.items() if targets)
     joined.update(e.name for r in view.relations for e in (r.start, r.end) if e.kind == "note")
     return [note for path, note in view.notes.items() if not (path in joined or _has_role(path))]
 

@@ -1,12 +1,11 @@
 """Resolve links inside one view. A hidden target and a missing one are the same thing here."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from teaparty_site.base.lookup import Found, Lookup
 from teaparty_site.base.names import NotePath
-from teaparty_site.graph.resolver import Backlink, Names, Resolver
+from teaparty_site.graph.resolver import Names, Resolver
 from teaparty_site.markup.document import REDACTED, SLOT, SLOT_OPEN, Document, Ref
 from teaparty_site.view import Note, View
 
@@ -31,12 +30,9 @@ class Links:
         """Some of a note's plain text, with each slot as this seat may see it."""
         if SLOT_OPEN not in text:
             return text
-        refs = (document or note.document).refs
-
-        def words(found: re.Match[str]) -> str:
-            return self.words(note.path, refs[int(found[1])])
-
-        return SLOT.sub(words, text)
+        refs, pieces = (document or note.document).refs, SLOT.split(text)
+        pieces[1::2] = [self.words(note.path, refs[int(number)]) for number in pieces[1::2]]
+        return "".join(pieces)
 
     def between_notes(self) -> Iterator[tuple[Note, int, NotePath]]:
         """Each ref from one note to another: the source, the ref's place, the target."""
@@ -55,13 +51,24 @@ class Links:
                     yield path, NotePath(target), relation
 
     @cached_property
-    def backlinks(self) -> dict[NotePath, list[Backlink]]:
-        """For each note, the first ref to it in each note that has one."""
-        backlinks: dict[NotePath, list[Backlink]] = {}
-        for note in self.view.notes.values():
-            for target, backlink in self.resolver.leads(note).items():
-                backlinks.setdefault(target, []).append(backlink)
+    def leads(self) -> dict[NotePath, Mapping[NotePath, int]]:
+        """For each note, the others that it leads to, each with its first ref that does."""
+        return {path: self.resolver.leads(note) for path, note in self.view.notes.items()}
+
+    @cached_property
+    def backlinks(self) -> dict[NotePath, list[NotePath]]:
+        """For each note that others lead to, those others."""
+        backlinks: dict[NotePath, list[NotePath]] = {}
+        for source, targets in self.leads.items():
+            for target in targets:
+                backlinks.setdefault(target, []).append(source)
         return backlinks
+
+    def forget(self) -> None:
+        """Give back the memory of all that was worked out. It can be worked out again."""
+        self.resolver.forget()
+        for name in ("leads", "backlinks"):
+            vars(self).pop(name, None)
 
     @cached_property
     def used_attachments(self) -> frozenset[str]:

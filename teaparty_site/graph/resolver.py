@@ -30,11 +30,6 @@ class Names(NamedTuple):
         )
 
 
-class Backlink(NamedTuple):
-    source: NotePath
-    ref: int  # its place among the source's refs
-
-
 class Resolver:
     def __init__(self, names: Names) -> None:
         self.names = names
@@ -42,7 +37,7 @@ class Resolver:
         self._found: dict[tuple[str, str, str | None], Found | None] = {}
         self._usable: dict[str | None, Usable] = {}
         self._targets: dict[NotePath, tuple[Note, tuple[str | None, ...]]] = {}
-        self._leads: dict[NotePath, tuple[Note, dict[NotePath, Backlink]]] = {}
+        self._leads: dict[NotePath, tuple[Note, dict[NotePath, int]]] = {}
         self._notes = frozenset(names.notes)
 
     @cached_property
@@ -83,19 +78,16 @@ class Resolver:
             known = self._targets[path] = note, tuple(paths)
         return known[1]
 
-    def leads(self, note: Note) -> Mapping[NotePath, Backlink]:
+    def leads(self, note: Note) -> Mapping[NotePath, int]:
         """The other notes that a note leads to, in order, each with the first ref that does."""
         known = self._leads.get(note.path)
         if known is None or known[0] is not note:
-            known = self._leads[note.path] = note, {}
+            first: dict[NotePath, int] = {}
             for index, target in enumerate(self.targets(note)):
-                if (
-                    target
-                    and target in self._notes
-                    and target != note.path
-                    and target not in known[1]
-                ):
-                    known[1][NotePath(target)] = Backlink(note.path, index)
+                if target and target in self._notes:
+                    first.setdefault(NotePath(target), index)
+            first.pop(note.path, None)
+            known = self._leads[note.path] = note, first
         return known[1]
 
     @cached_property

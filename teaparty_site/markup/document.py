@@ -41,8 +41,9 @@ class Ref(NamedTuple):
         """What a reader sees: the label, else the last part of what was typed."""
         if self.kind == "tag":
             return f"#{self.target}"
-        typed = self.target.replace("\\", "/").rstrip("/")
-        return self.label or stem_of(typed) or self.anchor.rpartition("#")[2]
+        if self.label:
+            return self.label
+        return stem_of(self.target.replace("\\", "/").rstrip("/")) or self.anchor.rpartition("#")[2]
 
 
 class Heading(NamedTuple):

@@ -86,7 +86,7 @@ def _neighbours(links: "Links", start: End) -> Iterator[End]:
     view = links.view
     if start.kind == "note" and (note := view.notes.get(NotePath(start.name))):
         yield from (End("note", path) for path in links.targets(note) if path)
-        yield from (End("note", back.source) for back in links.backlinks.get(note.path, ()))
+        yield from (End("note", source) for source in links.backlinks.get(note.path, ()))
         yield from (End("fact", f.id) for f in view.facts.values() if f.source == note.path)
     elif (fact := view.facts.get(start.name)) and fact.source:
         yield End("note", fact.source)

@@ -29,7 +29,7 @@ class Rendering:
     def _write(self, links: Links, part: int | None, parts: int) -> list[str]:
         if self._current is None or self._current[0] is not links:
             if self._current:
-                self._current[0].resolver.forget()
+                self._current[0].forget()
                 self._current = None
                 release()  # a site refers to itself, so only a collection frees it
             files = site_files(Site(links.view, links)).items()

@@ -46,17 +46,17 @@ class Body:
             return f'<a class="tp-tag" href="{ROOT}{url}">{name}</a>' if url else name
         found = self._links.find(note.path, ref)
         path = found.path if found else ""
+        label = ref.label_html and self._fill(note, document, ref.label_html, in_link=True)
+        if not in_link and ref.kind != "source" and (target := self._notes.get(NotePath(path))):
+            return self._note(target, ref, label)
         file = self._addresses.file(path) if path in self._links.used_attachments else None
         if ref.kind == "source":
             return f' src="{ROOT}{file}"' if file else ""
         if file and ref.kind == "embed" and (player := _player(ROOT + file, ending_of(path), ref)):
             return player
-        label = self._fill(note, document, ref.label_html, in_link=True)
         words = label or escape(self._links.words(note.path, ref))
         if in_link:
             return words
-        if target := self._notes.get(NotePath(path)):
-            return self._note(target, ref, label)
         if file:
             return f'<a class="tp-file" href="{ROOT}{file}{_pdf_page(ref)}">{words}</a>'
         if path.endswith("/"):

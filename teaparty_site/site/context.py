@@ -8,12 +8,12 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from teaparty_site.base.lazy import Lazy
 from teaparty_site.base.names import NotePath, folder_of, folders_above, name_of
 from teaparty_site.graph.embeds import Parts
 from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.links import Links
 from teaparty_site.graph.relations import Related, relations_of
-from teaparty_site.graph.sentences import Sentences
 from teaparty_site.protocols.memory import Memory
 from teaparty_site.site.addresses import ROOT, Addresses
 from teaparty_site.site.page import Crumb
@@ -58,11 +58,11 @@ class Site:
         else:
             self.addresses = Addresses(self.knowledge)
         self.parts = Parts()
-        self.sentences = Sentences()
         self.memory = Memory(view)
         self.note_rows: dict[str, str] = {}  # a note stands in many lists and is drawn once
         self.words = words_in(view.settings.language)
-        self._links: dict[str, Markup] = {}
+        self.note_links = Lazy(self._note_link)  # HTML, by path
+        self.tag_links = Lazy(self._tag_link)  # HTML, by name
         self._crumbs: dict[str, list[Crumb]] = {}
 
     @cached_property
@@ -97,10 +97,14 @@ class Site:
 
     def link(self, path: str) -> Markup:
         """A link to a note of the view, under its title."""
-        if path not in self._links:
-            url, title = self.addresses.notes[path], escape(self.view.notes[NotePath(path)].title)
-            self._links[path] = Markup(f'<a class="tp-link" href="{ROOT}{url}">{title}</a>')
-        return self._links[path]
+        return Markup(self.note_links[path])
+
+    def _note_link(self, path: str) -> str:
+        url, title = self.addresses.notes[path], escape(self.view.notes[NotePath(path)].title)
+        return f'<a class="tp-link" href="{ROOT}{url}">{title}</a>'
+
+    def _tag_link(self, name: str) -> str:
+        return f'<a class="tp-tag" href="{ROOT}{self.addresses.tag(name)}">#{escape(name)}</a> '
 
     def crumbs(self, path: str) -> list[Crumb]:
         """The folders above a note or folder, from the top."""

@@ -63,8 +63,8 @@ class Navigation:
             self._places[folder.path] = {path: place for place, path in enumerate(folder.notes)}
         place = self._places[folder.path][NotePath(page.path)]
         near = folder.notes[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1]
-        link, here = self._site.link, page.path
-        items = "".join([f"<li{' aria-current=page' * (p == here)}>{link(p)!s}</li>" for p in near])
+        links, here = self._site.note_links, page.path
+        items = "".join([f"<li{' aria-current=page' * (p == here)}>{links[p]}</li>" for p in near])
         name = escape(folder.name or self._site.words["folders"])
         title = f'<a href="{ROOT}{self._site.addresses.folders[folder.path]}">{name}</a>'
         return f'{html}<div class="tp-nearby">{title}<ul>{items}</ul></div>'

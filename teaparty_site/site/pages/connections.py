@@ -55,7 +55,7 @@ def _lists(site: Site, end: End) -> Iterator[tuple[str, Sequence[Any], Draw]]:
         if facts := site.facts_from.get(NotePath(end.name)):
             yield "drawn", facts, partial(fact_rows, site, on=end)
         if backlinks := site.links.backlinks.get(NotePath(end.name)):
-            yield "backlinks", backlinks, partial(backlink_rows, site)
+            yield "backlinks", backlinks, partial(backlink_rows, site, NotePath(end.name))
 
 
 def _url(site: Site, name: str, end: End) -> str:

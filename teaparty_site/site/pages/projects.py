@@ -72,7 +72,7 @@ def _roundtables(site: Site, project: ProjectMemory) -> list[Note]:
     near: set[str | None] = {note.path for note in (*project.required, *project.related)}
     for path in _notes_under(site, project.project.folder):
         near.update((path, *site.links.targets(site.view.notes[path])))
-        near.update(link.source for link in site.links.backlinks.get(path, ()))
+        near.update(site.links.backlinks.get(path, ()))
         related = site.related.get(End("note", path), ())
         near.update(one.other.name for one in related if one.other.kind == "note")
     notes = (site.view.notes.get(NotePath(path)) for path in near if path)

@@ -9,9 +9,9 @@ from itertools import groupby
 
 from markupsafe import Markup
 
+from teaparty_site.base.names import NotePath
 from teaparty_site.graph.relations import Related
-from teaparty_site.graph.resolver import Backlink
-from teaparty_site.graph.sentences import shortened
+from teaparty_site.graph.sentences import around, shortened
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.context import Site
 from teaparty_site.site.pages.snippets import label, opening, unlinked
@@ -22,8 +22,7 @@ _BESIDE_A_FACT = 6  # relations, and facts that it replaces or that replace it
 
 
 def tag_links(site: Site, names: Iterable[str]) -> str:
-    url = site.addresses.tag
-    return "".join(f'<a class="tp-tag" href="{ROOT}{url(n)}">#{escape(n)}</a> ' for n in names)
+    return "".join(map(site.tag_links.__getitem__, names))
 
 
 def note_rows(site: Site, notes: Iterable[Note]) -> Markup:
@@ -33,24 +32,27 @@ def note_rows(site: Site, notes: Iterable[Note]) -> Markup:
             date = f"<time>{escape(note.date)}</time>" if note.date else ""
             if (words := (memo := site.memo(note)).get("opening")) is None:
                 words = memo["opening"] = f"<p>{text}</p>" if (text := opening(site, note)) else ""
-            row = site.note_rows[note.path] = f"<li>{site.link(note.path)}{date}{words}</li>"
+            row = site.note_rows[note.path] = f"<li>{site.note_links[note.path]}{date}{words}</li>"
         rows.append(row)
     return Markup(f'<ul class="tp-rows">{"".join(rows)}</ul>')
 
 
-def backlink_rows(site: Site, backlinks: Sequence[Backlink]) -> Markup:
-    rows = []
-    for source, ref in backlinks:
-        note = site.view.notes[source]
-        memo = site.memo(note)
-        if (sentence := memo.get(ref)) is None:
-            before, after = (
-                unlinked(site, note, side) for side in site.sentences.around(note, ref)
-            )
-            mark = f"<mark>{label(site, note, ref)}</mark>"
-            sentence = memo[ref] = f"<p>{before}{mark}{after}</p>" if before or after else ""
-        rows.append(f"<li>{site.link(source)}{sentence}</li>")
+def backlink_rows(site: Site, target: NotePath, sources: Sequence[NotePath]) -> Markup:
+    rows, notes, leads = [], site.view.notes, site.links.leads
+    for source in sources:
+        note, ref = notes[source], leads[source][target]
+        if (sentence := (memo := site.memo(note)).get(ref)) is None:
+            sentence = memo[ref] = _mention(site, note, ref)
+        rows.append(f"<li>{site.note_links[source]}{sentence}</li>")
     return Markup(f'<ul class="tp-mentions">{"".join(rows)}</ul>')
+
+
+def _mention(site: Site, note: Note, ref: int) -> str:
+    before, after = around(note.document.text, ref)
+    if not (before or after):
+        return ""
+    before, after = unlinked(site, note, before), unlinked(site, note, after)
+    return f"<p>{before}<mark>{label(site, note, ref)}</mark>{after}</p>"
 
 
 def relation_rows(site: Site, related: Sequence[Related]) -> Markup:
@@ -80,7 +82,7 @@ def fact_rows(site: Site, facts: Sequence[Fact], on: End | None = None) -> Marku
 
 def end_link(site: Site, end: End) -> str:
     if end.kind == "note":
-        return site.link(end.name)
+        return site.note_links[end.name]
     words = shortened(site.view.facts[end.name].text, 48) if end.kind == "fact" else end.name
     return f'<a href="{ROOT}{site.addresses.node(*end)}">{escape(words)}</a>'
 
@@ -98,7 +100,7 @@ def _about(site: Site, fact: Fact, on: End | None) -> str:
     if fact.subject and on != (subject := End("subject", fact.subject)):
         parts.append(end_link(site, subject))
     if fact.source and on != End("note", fact.source):
-        parts.append(f"{words['source']} {site.link(fact.source)}")
+        parts.append(f"{words['source']} {site.note_links[fact.source]}")
     others = [
         *((words["superseded_by"], End("fact", name)) for name in fact.superseded_by),
         *((words["fact_supersedes"], End("fact", name)) for name in fact.supersedes),
