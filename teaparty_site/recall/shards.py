@@ -16,7 +16,7 @@ scores a whole entry, and names the first of that entry's passages to hold the t
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,7 @@ Numbers = NDArray[np.int64]
 
 LEVELS = 16  # of a term's saturated frequency
 BATCH = 100_000  # characters tokenised at once, which bounds the working memory
+_AT_ONCE = 16  # shards
 
 # A posting is one integer, so that a plain sort orders them: term, passage, level.
 _CODE_BITS, _PASSAGE_BITS, _LEVEL_BITS = 18, 22, 4
@@ -81,6 +82,7 @@ class Shards:
             self._postings[end - len(last) : end] = last
             end -= len(last)
         self._postings.sort()
+        self._files: dict[int, bytes] = {}
 
     def _postings_of(
         self, entries: Sequence[Searchable], worth: NDArray[np.float64], first: int
@@ -106,25 +108,37 @@ class Shards:
         return postings | levels
 
     def file(self, shard: int) -> bytes:
+        if shard not in self._files:
+            self._files = self._files_from(shard)
+        return self._files[shard]
+
+    def _files_from(self, first: int) -> dict[int, bytes]:
+        """A few shards at once: one alone is so small that numpy's calls would be the cost."""
         vocabulary = self._vocabulary
-        base = shard * vocabulary.span
-        bounds = [base << _TERM_SHIFT, base + vocabulary.span << _TERM_SHIFT]
-        low, high = self._postings.searchsorted(bounds)
-        postings = self._postings[low:high]
+        shards = range(first, min(first + _AT_ONCE, vocabulary.shards))
+        bases = np.arange(first, shards.stop + 1) * vocabulary.span
+        cuts = self._postings.searchsorted(bases << _TERM_SHIFT)
+        postings = self._postings[cuts[0] : cuts[-1]]
         heads = _changes(postings >> _TERM_SHIFT)
-        words = vocabulary.words[shard]
-        codes = (postings[heads[: len(heads) - len(words)]] >> _TERM_SHIFT) - base
         values = postings & (1 << _TERM_SHIFT) - 1
         steps = values.copy()
         steps[1:] -= values[:-1] & -LEVELS
         steps[heads] = values[heads]
-        numbers = (
-            np.array([len(codes), len(words)]),
-            np.diff(codes, prepend=0),
-            np.diff(heads, append=len(postings)),
-            steps,
+
+        terms = postings[heads] >> _TERM_SHIFT
+        wide = terms[terms % vocabulary.span < vocabulary.first_word]
+        codes = np.minimum(np.diff(wide, prepend=0), wide % vocabulary.span)  # anew in each shard
+        code_cuts, words = wide.searchsorted(bases), vocabulary.words[first : shards.stop]
+        sizes = np.column_stack((np.diff(code_cuts), [len(known) for known in words]))
+        parts = zip(
+            _varints(sizes.ravel(), np.arange(len(bases)) * 2),
+            _varints(codes, code_cuts),
+            _varints(np.diff(heads, append=len(postings)), terms.searchsorted(bases)),
+            _varints(steps, cuts - cuts[0]),
+            ("\n".join(known).encode() for known in words),
+            strict=True,
         )
-        return _varints(np.concatenate(numbers)) + "\n".join(words).encode()
+        return dict(zip(shards, map(b"".join, parts), strict=True))
 
 
 def _batches(entries: Sequence[Searchable]) -> Iterator[slice]:
@@ -192,11 +206,16 @@ def _changes(values: Numbers) -> NDArray[np.intp]:
     return np.flatnonzero(starts)
 
 
-def _varints(numbers: Numbers) -> bytes:
-    """Seven bits to a byte, lowest first; the top bit says that more follow."""
-    sizes = np.searchsorted(1 << np.arange(7, 63, 7), numbers, side="right") + 1
-    ends = np.cumsum(sizes)
-    shifts = (np.arange(ends[-1]) - np.repeat(ends - sizes, sizes)) * 7
-    data = (np.repeat(numbers, sizes) >> shifts).astype(np.uint8) | 128
-    data[ends - 1] &= 127
-    return bytes(data.tobytes())
+def _varints(numbers: Numbers, cuts: Numbers) -> list[bytes]:
+    """Those between each two cuts. Seven bits to a byte, lowest first; the top bit says more."""
+    width = max(-(-int(numbers.max(initial=0)).bit_length() // 7), 1)
+    table = np.empty((len(numbers), width), np.uint8)
+    used = np.ones(table.shape, np.bool_)
+    for place in range(width - 1):
+        more = used[:, place + 1] = numbers > 127
+        table[:, place] = numbers.astype(np.uint8) & 127 | more.view(np.uint8) << 7
+        numbers = numbers >> 7
+    table[:, -1] = numbers
+    kept = np.flatnonzero(used)
+    data = table.take(kept).tobytes()
+    return [data[start:end] for start, end in pairwise(kept.searchsorted(cuts * width).tolist())]
