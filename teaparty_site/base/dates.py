@@ -3,6 +3,7 @@
 import datetime
 import re
 import unicodedata
+from functools import lru_cache
 
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/._年 ]\s*(\d{1,2})\s*[-/._月 ]\s*(\d{1,2})(?!\d)")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:$|[T_ -]|\d{4}$|\d{6}$)")
@@ -19,6 +20,7 @@ _SHORT_YEAR = re.compile(r"\d{1,2}([-/.])(?:\d{1,2}|[a-z]{3})\1\d\d(?!\d)")
 _EPOCH = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
 
 
+@lru_cache(maxsize=4096)
 def read_date(typed: str) -> str:
     """`2026-05-18`, or "" for what is no date, an impossible one, or an ambiguous one."""
     text = _plain(typed)

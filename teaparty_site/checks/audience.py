@@ -19,6 +19,8 @@ def audience_findings(survey: Survey) -> Iterator[Finding]:
             key = note.path, note.source.line_in_file(ref.line), ref.target, meant, reached
             if seat not in seats.setdefault(key, []):
                 seats[key].append(seat)
+        if links.resolver is not survey.whole.resolver:
+            links.forget()  # or every seat's table of names would stay in memory
     for (path, line, typed, meant, reached), who in seats.items():
         names = ", ".join(who)
         if reached:

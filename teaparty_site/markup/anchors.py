@@ -11,6 +11,7 @@ from teaparty_site.base.names import fold
 from teaparty_site.markup.document import Document, Heading
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
+_SPACE = re.compile(r"\s")
 _NOT_IN_ID = re.compile(r"[^\w\s-]+")
 _DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:.*(?:\n(?: {4}|\t).*)*", re.MULTILINE)
 _QUOTED = re.compile(r"^ {0,3}> ?", re.MULTILINE)
@@ -24,7 +25,7 @@ class Anchor(NamedTuple):
 
 def heading_id(text: str) -> str:
     """GitHub's id for a heading, so that links written for GitHub land too."""
-    slug = re.sub(r"\s", "-", _NOT_IN_ID.sub("", fold(text)).strip())
+    slug = _SPACE.sub("-", _NOT_IN_ID.sub("", fold(text)).strip())
     return slug[:120] or "section"
 
 

@@ -9,7 +9,7 @@ from teaparty_site.markup.document import Source
 # The parser keeps a node for each of these. `w` is among them because it may begin `www.`.
 _MARKS = "\n[]<>|`$*_#=~!:&\\^-+.)@w"
 _TOO_DEEP = re.compile(
-    rf"^(?:[ \t]*+(?:>|[-+*][ \t]|[0-9]{{1,9}}[.)][ \t])){{{limits.NESTING + 1}}}", re.MULTILINE
+    rf"\n(?:[ \t]*+(?:>|[-+*][ \t]|[0-9]{{1,9}}[.)][ \t])){{{limits.NESTING + 1}}}"
 )
 _TABLE = re.compile(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)([ \t>|:-]++)$((?:\n.++)*+)", re.MULTILINE)
 
@@ -31,7 +31,7 @@ def excess(source: Source) -> Problem | None:
     if len(text) > limits.NOTE_MARKS and count_marks(text) > limits.NOTE_MARKS:
         what = f"there are over {limits.NOTE_MARKS:,} lines and marks of syntax"
         return over(0, what, "split the note")
-    if found := _TOO_DEEP.search(text):
+    if found := _TOO_DEEP.search("\n" + text):
         what = f"quotations or lists nest deeper than {limits.NESTING}"
         return over(found.start(), what, "shorten the run of marks that begins this line")
     cells = 0

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from teaparty_site.base.names import stem_of
@@ -53,8 +52,7 @@ class Heading(NamedTuple):
     line: int
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     """Sanitised HTML and plain text, each with a slot wherever one of `refs` stands."""
 
     html: str
@@ -63,7 +61,7 @@ class Document:
     headings: tuple[Heading, ...]
     blocks: Mapping[str, tuple[int, int]]  # folded block id -> its first and last line
     title: str  # the level-one heading that opens the text, if one does
-    needs: frozenset[str]  # "math", "mermaid"
+    needs: tuple[str, ...]  # "math", "mermaid"
 
     @property
     def tags(self) -> list[str]:

@@ -5,6 +5,7 @@ Masks are Unicode noncharacters. None adds or removes a line.
 
 import re
 from html import escape
+from sys import intern
 
 from teaparty_site.markup.document import SLOT, Ref, slot
 from teaparty_site.markup.sanitize import is_markup
@@ -43,8 +44,9 @@ class Masked:
         self.has_html = False
         if "<" in text:
             text = self._mask_angle_brackets(text)
-        # `3~5天，7~9天` is two ranges, not struck-out text.
-        self.text = _LONE_TILDE.sub(TILDE, text).replace("\\#", "\\#" + NO_TAG)
+        if "~" in text:  # `3~5天，7~9天` is two ranges, not struck-out text
+            text = _LONE_TILDE.sub(TILDE, text)
+        self.text = text.replace("\\#", "\\#" + NO_TAG)
 
     def _take_wikilinks(self, text: str) -> str:
         parts, position, line = [], 0, 1
@@ -61,8 +63,9 @@ class Masked:
             if embed:
                 label, size = split_size(label)
             parts += [text[position:start], slot(len(self.refs))]
-            kind = "embed" if embed else "link"
-            self.refs.append(Ref(kind, target.strip(), anchor.strip(), label, line, size=size))  # type: ignore[arg-type]
+            target = intern(target.strip())  # many links share a few targets
+            ref = Ref("embed" if embed else "link", target, anchor.strip(), label, line, "", size)
+            self.refs.append(ref)
             self._typed.append(text[start : found.end()])
             position = found.end()
         return "".join([*parts, text[position:]])

@@ -28,7 +28,7 @@ from teaparty_site.markup.references import TAGS, References
 from teaparty_site.markup.sanitize import sanitize
 
 _EXTENSIONS = (
-    *("table", "autolink", "footnotes", "inline_footnotes", "strikethrough", "tasklist"),
+    *("table", "footnotes", "inline_footnotes", "strikethrough", "tasklist"),
     *("highlight", "math_dollars", "cjk_friendly_emphasis"),
 )
 _LITERAL = re.compile(
@@ -45,10 +45,11 @@ _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
 @cache
-def _options(strict_line_breaks: bool, raw_html: bool) -> dict[str, Any]:
+def _options(strict_line_breaks: bool, raw_html: bool, addresses: bool) -> dict[str, Any]:
     extensions, parsing = comrak.ExtensionOptions(), comrak.ParseOptions()
     for name in _EXTENSIONS:
         setattr(extensions, name, True)
+    extensions.autolink = addresses
     parsing.relaxed_tasklist_matching = True
     rendering = comrak.RenderOptions()
     rendering.sourcepos = True
@@ -57,17 +58,22 @@ def _options(strict_line_breaks: bool, raw_html: bool) -> dict[str, Any]:
     return {"extension_options": extensions, "parse_options": parsing, "render_options": rendering}
 
 
+def _rendered(text: str, strict_line_breaks: bool = False, raw_html: bool = False) -> str:
+    # Looking for bare addresses is a third of the parser's time, and many notes can have none.
+    addresses = "://" in text or "www." in text or "@" in text
+    return comrak.render_markdown(text, **_options(strict_line_breaks, raw_html, addresses))
+
+
 def bare_html(text: str) -> str:
     """The parser's own reading of a text, without raw HTML. Each block carries its lines."""
-    return comrak.render_markdown(Masked(as_callouts(text)).text, **_options(False, False))
+    return _rendered(Masked(as_callouts(text)).text)
 
 
 def parse(text: str, dialect: Dialect) -> Document:
     """Parse a text from which everything hidden has already been cut."""
     text = as_callouts(text)
     masked = Masked(text)
-    options = _options(dialect.strict_line_breaks, masked.has_html)
-    html = comrak.render_markdown(masked.text, **options)
+    html = _rendered(masked.text, dialect.strict_line_breaks, masked.has_html)
     if masked.has_html:
         html = sanitize(html)
     literals = _Literals(masked)
@@ -95,7 +101,7 @@ def parse(text: str, dialect: Dialect) -> Document:
             headings=tuple(headings),
             blocks=blocks,
             title=title,
-            needs=frozenset(literals.needs),
+            needs=tuple(sorted(literals.needs)),
         )
     )
 
@@ -158,7 +164,7 @@ def _name_headings(
         text = literals.as_text(unescape(unmask(TAGS.sub("", inner)))).replace("\n", " ").strip()
         if not text:
             return inner
-        unique = base = heading_id(SLOT.sub(words, text))
+        unique = base = heading_id(SLOT.sub(words, text) if SLOT_OPEN in text else text)
         while unique in taken:
             taken[base] += 1
             unique = f"{base}-{taken[base]}"
@@ -192,12 +198,11 @@ def _without_unused_refs(document: Document) -> Document:
     def renumber(text: str) -> str:
         return SLOT.sub(lambda m: slot(numbers[n]) if (n := int(m[1])) in numbers else "", text)
 
-    return Document(
-        renumber(document.html),
-        renumber(document.text),
-        tuple(refs[old]._replace(label_html=renumber(refs[old].label_html)) for old in numbers),
-        tuple(heading._replace(text=renumber(heading.text)) for heading in document.headings),
-        document.blocks,
-        document.title,
-        document.needs,
+    return document._replace(
+        html=renumber(document.html),
+        text=renumber(document.text),
+        refs=tuple(
+            refs[old]._replace(label_html=renumber(refs[old].label_html)) for old in numbers
+        ),
+        headings=tuple(h._replace(text=renumber(h.text)) for h in document.headings),
     )

@@ -80,7 +80,7 @@ class Body:
         return f'<a class="tp-link" href="{url}">{words}</a>'
 
     def _embed(self, target: Note, document: Document, url: str, title: str) -> str:
-        self.needs |= document.needs
+        self.needs.update(document.needs)
         prefix = f"embed{self._expansion.count}:"
         html = _ID.sub(lambda tag: _prefixed(tag[0], prefix), document.html)
         if document.title == target.title and html.startswith("<h1"):

@@ -20,6 +20,7 @@ from teaparty_site.view import Note
 HUBS, NEIGHBOURS, CROSS_LINKS = 30, 10, 12
 _ROW = 24  # pixels, as in graph.css
 _CENTRE = 12
+_quoted = cache(quote)
 _SPECIAL = re.compile(r"[^\w./-]")
 
 # For each site: its neighbourhoods, and the HTML of each neighbour that has been shown.
@@ -72,7 +73,7 @@ def local_graph(site: Site, note: Note) -> str:
 
 def _in_fragment(path: str) -> str:
     """Browsers take other scripts as they are, and quoting those would be slow."""
-    return _SPECIAL.sub(lambda found: quote(found[0]), path)
+    return _SPECIAL.sub(lambda found: _quoted(found[0]), path)
 
 
 def _label(site: Site, kind: str, name: str, arrow: str, relation: str) -> str:
