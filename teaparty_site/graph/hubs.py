@@ -3,6 +3,7 @@
 from heapq import nlargest
 
 from teaparty_site.graph.links import Links
+from teaparty_site.graph.upstream import upstream_relations
 from teaparty_site.view import Note
 
 
@@ -18,7 +19,8 @@ def orphans(links: Links) -> list[Note]:
     view = links.view
     joined: set[str] = {*links.backlinks}
     joined.update(path for path, targets in links.leads.items() if targets)
-    joined.update(e.name for r in view.relations for e in (r.start, r.end) if e.kind == "note")
+    relations = (*view.relations, *upstream_relations(view))
+    joined.update(e.name for r in relations for e in (r.start, r.end) if e.kind == "note")
     return [note for path, note in view.notes.items() if not (path in joined or _has_role(path))]
 
 

@@ -17,9 +17,19 @@ _STYLES = {
     for style in names.split("|")
 }
 _STYLE_OF = {name: style for names, style in _STYLES.items() for name in names.split()}
+_TITLES = {
+    "zh": {
+        **{"note": "备注", "info": "信息", "todo": "待办", "abstract": "摘要", "summary": "摘要"},
+        **{"tldr": "摘要", "tip": "提示", "hint": "提示", "important": "重要", "success": "成功"},
+        **{"check": "已核对", "done": "已完成", "question": "问题", "help": "帮助"},
+        **{"faq": "常见问题", "warning": "警告", "caution": "注意", "attention": "注意"},
+        **{"failure": "失败", "fail": "失败", "missing": "缺失", "danger": "危险", "error": "错误"},
+        **{"bug": "缺陷", "example": "示例", "quote": "引用", "cite": "引用", "private": "私密"},
+    }
+}
 
 
-def draw_callouts(html: str) -> str:
+def draw_callouts(html: str, language: str) -> str:
     closers: list[str] = []
 
     def draw(found: re.Match[str]) -> str:
@@ -32,7 +42,7 @@ def draw_callouts(html: str) -> str:
         title, body = found["title"].strip(), "" if found["end"] == "</p>\n" else "<p>"
         if sum(-1 if closing else 1 for closing in _TAG.findall(title)):  # runs over the line
             title, body = "", f"<p>{title}{found['end']}"
-        title = title or kind.capitalize()
+        title = title or _TITLES.get(language, {}).get(kind, kind.capitalize())
         box = f'class="tp-callout" data-callout="{_STYLE_OF.get(kind, "note")}"'
         if found["fold"]:
             closers.append("</details>")

@@ -21,6 +21,7 @@ class Dialect(NamedTuple):
 
     strict_line_breaks: bool = False
     redact: bool = False
+    language: str = "en"  # of the titles that callouts get when they have none
 
 
 class Ref(NamedTuple):

@@ -86,7 +86,7 @@ def parse(text: str, dialect: Dialect) -> Document:
     if SLOT_OPEN in html:
         references.read_relations(html)
     if "[!" in html:
-        html = draw_callouts(html)
+        html = draw_callouts(html, dialect.language)
     refs = [ref._replace(label_html=literals.put_back(ref.label_html),
                          label=literals.as_text(ref.label)) if "\ufdd6" in ref.label_html else ref
             for ref in masked.refs]  # fmt: skip

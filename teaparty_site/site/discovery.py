@@ -8,11 +8,10 @@ from html import escape
 from urllib.parse import quote
 
 from teaparty_site.base.names import digest
-from teaparty_site.markup.document import SECTION_MARK
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Files, Page
-from teaparty_site.view import Note
+from teaparty_site.site.pages.snippets import opening
 
 _XML = '<?xml version="1.0" encoding="utf-8"?>\n'
 _SITEMAP = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
@@ -21,15 +20,6 @@ _KEEP_OUT = (
 )
 _A_SITEMAP, _IN_THE_FEED = 50_000, 30
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufdd0-\ufdef\ufffe\uffff]")
-_HEADING_LINE = re.compile(f"{SECTION_MARK}.*")
-
-
-def summary(site: Site, note: Note, most: int = 160) -> str:
-    """A note's description, or else its first words."""
-    start = _HEADING_LINE.sub("", note.document.text[: 6 * most])
-    text = note.shown.description or site.links.plain(note, start).partition("\ufdd0")[0]
-    text = " ".join(text.split())
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def head_tags(site: Site, url: str, page: Page) -> str:
@@ -102,7 +92,7 @@ def _feed(site: Site) -> bytes:
 
     entries = "".join(
         f"<entry>{head(_xml(note.title), site.addresses.notes[note.path], note.date)}"
-        f"<summary>{_xml(summary(site, note, 300))}</summary></entry>\n"
+        f"<summary>{_xml(opening(site, note, 170))}</summary></entry>\n"
         for note in notes
     )
     top = f"{head(name, '', notes[0].date if notes else '')}<author><name>{name}</name></author>"
@@ -118,6 +108,6 @@ def _llms(site: Site) -> bytes:
         lines += ["", f"## {text(path or site.words['notes'])}", ""] if folder.notes else []
         for note in map(site.view.notes.__getitem__, folder.notes):
             link = f"- [{text(note.title)}]({_address(site, site.addresses.notes[note.path])})"
-            about = text(summary(site, note, 120))
+            about = text(opening(site, note, 120))
             lines.append(f"{link}: {about}" if about else link)
     return "\n".join([*lines, ""]).encode()

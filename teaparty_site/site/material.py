@@ -4,10 +4,12 @@ Stock MkDocs renders the theme again for every page, navigation and all. One run
 all pages of all seats.
 """
 
+import logging
 import os
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from html import escape
 from pathlib import Path
 
@@ -84,7 +86,8 @@ def render_frame(settings: Settings) -> tuple[str, dict[str, bytes]]:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(inert_svg(data) if name.endswith(".svg") else data)
         try:
-            build(_config(settings, docs, out))
+            with _quietly():
+                build(_config(settings, docs, out))
         except TemplateError as error:
             place = (
                 f"{error.name}:{error.lineno}: " if isinstance(error, TemplateSyntaxError) else ""
@@ -102,6 +105,18 @@ def render_frame(settings: Settings) -> tuple[str, dict[str, bytes]]:
         }
     html = _WAY_UP.sub(lambda found: f"{ROOT}-/" if found[1] else ROOT, html)
     return re.sub(r"\n\s+", "\n", html).strip() + "\n", assets
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Under the plugin, this build's progress would stand among that of the user's own."""
+    logger = logging.getLogger("mkdocs")
+    level = logger.level
+    logger.setLevel(logging.WARNING)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 def _config(settings: Settings, docs: Path, out: Path) -> MkDocsConfig:

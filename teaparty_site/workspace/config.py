@@ -126,6 +126,7 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
         attachments=frozenset(word(e).lstrip("*.") for e in form.texts(top.find("attachments"))),
         properties=tuple(map(word, form.texts(top.find("properties")))),
         dialect=Dialect(
+            language=_LANGUAGES.get(language, "en"),
             strict_line_breaks=form.flag(top.find("strict_line_breaks")),
             redact=form.choice(top.find("unresolved_links"), ("text", "redact")) == "redact",
         ),

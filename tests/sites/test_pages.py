@@ -185,3 +185,27 @@ def test_long_lists_are_bounded_and_every_link_leads_to_a_page(town):
         for href in set(re.findall(r'<a [^>]*href="(\.[^"#?]*)', site[path].decode())):
             target = posixpath.join(posixpath.dirname(path), href, "index.html")
             assert posixpath.normpath(target) in site, (path, href)
+
+
+def test_a_list_shows_a_notes_first_prose(town):
+    body = "# T\n\n![image](https://example.org/a.png) ![[b]]\n\n```\ncode\n```\n\n> [!tip]\n> R&D[^1] on [[b|tea]]\n\n[^1]:"
+    site = town({"x/a.md": body, "x/b.md": "```\n" + "code\n" * 200 + "```\n\nat last"}).site("k")
+    assert "<p>R&amp;D on tea" in page(site, "x/") and "<p>at last</p>" in page(site, "x/")
+    assert 'name="description" content="R&amp;D on tea' in page(site, "x/a/")
+
+
+def test_a_callout_with_no_title_gets_one_in_the_sites_language(town):
+    files = {"a.md": "> [!private]\n> x\n\n> [!recipe]\n> y"}
+    assert words(town(files).site("k").body("a.md")) == "Private x Recipe y"
+    assert words(town(files, policy="language: zh").site("owner").body("a.md")) == "私密 x Recipe y"
+
+
+def test_what_a_protocol_joins_up_is_not_called_unlinked(town):
+    files = {
+        "team/PARTS.md": "| Part | Owns |\n|---|---|\n| P01 | src |",
+        "workspace/outline.md": note("stage: a\nupstream: [brief.md]"),
+        "workspace/brief.md": "",
+        "lone.md": "",
+    }
+    unlinked = page(town(files).site("k")).partition("Unlinked notes")[2].partition("</section>")[0]
+    assert words(unlinked) == "lone"

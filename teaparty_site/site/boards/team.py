@@ -1,11 +1,8 @@
 """Each project team: its parts by state, its steps by wave, and what waits for the user."""
 
-from functools import partial
-
 from markupsafe import Markup
 
 from teaparty_site.base.names import folder_of
-from teaparty_site.markup.inline import plain_words
 from teaparty_site.protocols.order import critical_path, depths
 from teaparty_site.protocols.team.model import Part, Team, teams_in
 from teaparty_site.protocols.team.terms import STATES, part_of
@@ -39,7 +36,6 @@ def _board(site: Site, team: Team) -> str:
         columns={state: parts for state, parts in columns.items() if parts},
         graph=_graph(site, team, path) if team.steps else "",
         path=path,
-        plain=partial(plain_words, redact=site.view.settings.dialect.redact),
     )
 
 
@@ -53,7 +49,7 @@ def _graph(site: Site, team: Team, path: list[str]) -> Markup:
     columns: dict[tuple[bool, int, int], list[Box]] = {}
     for step in team.steps:
         state, part = team.state_of(step), team.parts.get(part_of(step))
-        name = plain_words(part.name, site.view.settings.dialect.redact) if part else ""
+        name = part.name if part else ""
         html = Markup("<strong>{}</strong><span>{}</span><span>{}</span>").format(
             step, name, words[f"team_{state}"]
         )

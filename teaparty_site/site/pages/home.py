@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from functools import partial
 from heapq import nlargest
 
+from teaparty_site.base.names import folder_of
 from teaparty_site.graph.hubs import hubs, orphans
 from teaparty_site.protocols.dispatch.ledger import FOLDER as LEDGER
+from teaparty_site.protocols.lanes.registry import registries
 from teaparty_site.protocols.memory import Session
+from teaparty_site.protocols.team.model import teams_in
 from teaparty_site.site import addresses
 from teaparty_site.site.context import Site
-from teaparty_site.site.discovery import summary
 from teaparty_site.site.page import Page, Pages
 from teaparty_site.site.pages.listing import listed, quoting, tally
 from teaparty_site.site.pages.lists import tag_chip
 from teaparty_site.site.pages.notes import text_of
 from teaparty_site.site.pages.projects import latest_projects
 from teaparty_site.site.pages.rows import note_rows
+from teaparty_site.site.pages.snippets import opening
 from teaparty_site.view import Note
 
 _SHOWN = 6
@@ -27,7 +30,7 @@ def home_pages(site: Site) -> Pages:
 
     words, sessions = site.words, site.memory.sessions
     # Unlinked notes are a chore for those who keep the vault, and no concern of its visitors.
-    alone = [] if site.view.is_public else orphans(site.links)
+    alone = [] if site.view.is_public else _unlinked(site)
     yield "", partial(_home, site, alone)
     if sessions:
         title, about = words["session_list"], tally(site, n_sessions=len(sessions))
@@ -35,6 +38,13 @@ def home_pages(site: Site) -> Pages:
     if len(alone) > _SHOWN:
         title, draw = words["orphan_notes"], partial(note_rows, site)
         yield from listed(site, addresses.ORPHANS, title, alone, draw, about=words["orphan_lead"])
+
+
+def _unlinked(site: Site) -> list[Note]:
+    """The files of a team or of lanes are reached through their board."""
+    drawn = [*(team.folder for team in teams_in(site.view)), *map(folder_of, registries(site.view))]
+    folders = tuple(f"{folder}/" for folder in drawn)
+    return [note for note in orphans(site.links) if not note.path.startswith(folders)]
 
 
 def _home(site: Site, alone: list[Note]) -> Page:
@@ -70,7 +80,7 @@ def _home(site: Site, alone: list[Note]) -> Page:
         site.words["home"],
         html,
         kind="home",
-        description=summary(site, lead) if lead else "",
+        description=opening(site, lead) if lead else "",
         needs=text.needs if text else frozenset(),
     )
 

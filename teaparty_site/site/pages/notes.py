@@ -9,11 +9,11 @@ from teaparty_site.markup.document import Heading
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.body import Body
 from teaparty_site.site.context import Site
-from teaparty_site.site.discovery import summary
 from teaparty_site.site.page import Page, Pages, Section
 from teaparty_site.site.pages.connections import connections
 from teaparty_site.site.pages.graph import local_graph
 from teaparty_site.site.pages.rows import tag_links
+from teaparty_site.site.pages.snippets import opening
 from teaparty_site.view import End, Note
 
 
@@ -43,13 +43,12 @@ def text_of(site: Site, note: Note) -> Text:
 
 def note_page(site: Site, note: Note) -> Page:
     text = text_of(site, note)
-    memo = site.memo(note)
     below = connections(site, End("note", note.path))
     return Page(
         title=note.title,
         html=f"{text.heading}\n{_header(site, note)}{text.body}\n{below}",
         kind="note",
-        description=memo.get("summary") or memo.setdefault("summary", summary(site, note)),
+        description=opening(site, note),
         crumbs=site.crumbs(note.path),
         contents=[Section(h.level, site.links.plain(note, h.text), h.id) for h in text.headings],
         path=note.path,

@@ -30,8 +30,7 @@ def note_rows(site: Site, notes: Iterable[Note]) -> Markup:
     for note in notes:
         if (row := site.note_rows.get(note.path)) is None:
             date = f"<time>{escape(note.date)}</time>" if note.date else ""
-            if (words := (memo := site.memo(note)).get("opening")) is None:
-                words = memo["opening"] = f"<p>{text}</p>" if (text := opening(site, note)) else ""
+            words = f"<p>{escape(text)}</p>" if (text := opening(site, note)) else ""
             row = site.note_rows[note.path] = f"<li>{site.note_links[note.path]}{date}{words}</li>"
         rows.append(row)
     return Markup(f'<ul class="tp-rows">{"".join(rows)}</ul>')

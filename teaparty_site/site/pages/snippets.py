@@ -1,19 +1,25 @@
 """A few of a note's words, shown on some other page."""
 
 import re
-from html import escape
+from html import escape, unescape
 
 from markupsafe import Markup
 
 from teaparty_site.base.names import NotePath
 from teaparty_site.graph.sentences import shortened
-from teaparty_site.markup.document import SECTION_MARK, SLOT, SLOT_OPEN
+from teaparty_site.markup.document import SLOT, SLOT_OPEN
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.context import Site
 from teaparty_site.view import Note
 
 _CODE = re.compile(r"`([^`]+)`")
-_LONGEST_LABEL = 80
+_LONGEST_LABEL, _OPENING = 80, 170
+# Headings, blocks of code, callouts' titles and footnotes' numbers, and then any other tag.
+_NO_PROSE = re.compile(
+    r'<(?:(h[1-6]|pre|summary|sup(?= class="foot)|p(?= class="tp-callout__title))\b.*?(?:</\1>|\Z)'
+    r"|[^>]*>?)",
+    re.DOTALL,
+)
 
 
 def label(site: Site, note: Note, ref: int) -> str:
@@ -43,10 +49,21 @@ def linked(site: Site, note: Note, text: str, most: int = 280) -> Markup:
     return Markup(SLOT.sub(link, html))
 
 
-def opening(site: Site, note: Note, most: int = 140) -> Markup:
-    """A note's description, else its first words outside headings."""
-    if note.shown.description:
-        return Markup(escape(shortened(note.shown.description, most)))
-    lines = shortened(note.document.text, 6 * most).split("\n")
-    text = " ".join(line for line in lines if SECTION_MARK not in line)
-    return Markup(unlinked(site, note, shortened(text.strip(), most)))
+def opening(site: Site, note: Note, most: int = 140) -> str:
+    """A note's description, else the first words of its prose, as plain text."""
+    memo = site.memo(note)
+    if (words := memo.get("opening")) is None:
+        words = memo["opening"] = " ".join((note.shown.description or _prose(site, note)).split())
+    return shortened(words, most)
+
+
+def _prose(site: Site, note: Note) -> str:
+    html, refs = note.document.html, note.document.refs
+    for end in (2 * _OPENING, 50 * _OPENING):  # seldom is there so much that is no prose
+        text = _NO_PROSE.sub("", html[:end])
+        if len(text) > _OPENING + 50 or len(html) <= end:
+            break
+    pieces = SLOT.split(shortened(unescape(text.strip()), _OPENING))
+    used = (refs[int(number)] for number in pieces[1::2])
+    pieces[1::2] = [site.links.words(note.path, r) if r.kind != "embed" else "" for r in used]
+    return "".join(pieces)
