@@ -32,8 +32,8 @@ def run_tasks(
 ) -> list[T]:
     """Each task's result, in order. `told` hears of each further number of tasks begun.
 
-    A worker starts on a stretch of its own, so neighbouring tasks can share what they prepare,
-    and then takes from the far end of the others'. The first task runs in this process.
+    Two workers start at the two ends of a stretch and meet, so neighbouring tasks can share what
+    they prepare; then they help the others. The first task runs in this process.
     """
     count = min(workers(), len(tasks))
     if count < 2:
@@ -92,17 +92,19 @@ class _Board:
     """Which tasks are taken, in memory that the forks share."""
 
     def __init__(self, tasks: int, count: int) -> None:
-        self._starts = [tasks * worker // count for worker in range(count + 1)]
+        self._starts = [
+            tasks * (worker + 1) // count - 1 if worker % 2 else tasks * worker // count
+            for worker in range(count)
+        ]
         self._taken = mmap.mmap(-1, tasks)
         self._lock = tempfile.TemporaryFile()  # noqa: SIM115
-        for start in self._starts[:-1]:
+        for start in self._starts:
             self._taken[start] = 1
 
     def claims(self, worker: int) -> Iterator[int]:
-        start, end = self._starts[worker : worker + 2]
+        start, tasks, step = self._starts[worker], len(self._taken), -1 if worker % 2 else 1
         yield start
-        others = (*reversed(range(start)), *reversed(range(end, len(self._taken))))
-        for index in (*range(start + 1, end), *others):
+        for index in ((start + step * away) % tasks for away in range(1, tasks)):
             os.lockf(self._lock.fileno(), os.F_LOCK, 0)
             free, self._taken[index] = not self._taken[index], 1
             os.lockf(self._lock.fileno(), os.F_ULOCK, 0)

@@ -87,13 +87,13 @@ def _stage(job: Job, output: Output, seats: Sequence[Seat]) -> dict[Seat, list[s
     job.parse(meanwhile=lambda: _prepare(job, seats))
     from teaparty_site.pipeline.rendering import Rendering
 
-    rendering = Rendering(output)
+    rendering = Rendering(output, [job.survey.seen_by(seat) for seat in seats])
     release(collect=False)
-    owned = [(seat, task) for seat in seats for task in rendering.tasks(job.survey.seen_by(seat))]
-    tasks: list[Callable[[], Any]] = [job.findings, *(task for _, task in owned)]
+    tasks: list[Callable[[], Any]] = [job.findings, *rendering.tasks()]
     job.progress.begin(f"Writing the site of {', '.join(seats)}", len(tasks))
-    for (seat, _), paths in zip(owned, run_tasks(tasks, job.progress.advance)[1:], strict=True):
-        written[seat] += paths
+    for part in run_tasks(tasks, job.progress.advance)[1:]:
+        for seat, paths in part.items():
+            written[seat] += paths
     return written
 
 

@@ -32,10 +32,9 @@ def parse_notes(
     settings = repr(tuple(dialect))
     by_key = {digest(text) + settings: alike for text, alike in by_text.items()}
     missing = [key for key in by_key if shelf.get(key) is None]
-    # Those with code stand together in the middle, where the second worker starts, so that few
-    # workers have to compile lexers, and not the one that is busy meanwhile.
-    missing.sort(key=lambda key: "```" not in by_key[key][0].source.text)
-    missing = missing[len(missing) // 2 :] + missing[: len(missing) // 2]
+    # Those with code come last, where the second worker starts, so that few have to compile
+    # lexers, and not the one that is busy meanwhile.
+    missing.sort(key=lambda key: "```" in by_key[key][0].source.text)
     tasks = in_chunks(lambda key: _packed(by_key[key][0].document), missing, _A_TASK)
     if len(missing) > _WORTH_FORKING:
         import teaparty_site.markup.parse  # noqa: F401 (once, before the workers fork)

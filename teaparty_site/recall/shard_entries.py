@@ -1,12 +1,12 @@
 """A view's notes and facts as the browser searches them, with long texts cut into passages."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from teaparty_site.base.names import stem_of
 from teaparty_site.graph.links import Links
 from teaparty_site.markup.document import SECTION_MARK
+from teaparty_site.view import Fact, Note
 
 PASSAGE = 900  # characters: an excerpt downloads a passage, however long its note is
 # A cut after one of these splits no word or pair, so cutting changes no term.
@@ -19,16 +19,20 @@ class Searchable(NamedTuple):
     passages: list[str]  # at least one
 
 
-def searchables(links: Links) -> Iterator[Searchable]:
-    """The view's notes in their order, then its facts in theirs."""
-    for note in links.view.notes.values():
-        shown = note.shown
-        body = links.plain(note, note.document.text).replace(SECTION_MARK, "")
-        text = "\n".join((body, shown.description, *(value for _, value in shown.properties)))
-        names = dict.fromkeys((note.title, *shown.aliases, stem_of(note.path)))
-        yield Searchable("\n".join(names), note.tags, passages(text.strip()))
-    for fact in links.view.facts.values():
-        yield Searchable(fact.subject, fact.tags, passages(fact.text))
+def searchables(links: Links, known: dict[Note | Fact, Searchable]) -> list[Searchable]:
+    """The view's notes in their order, then its facts in theirs. `known` gives and takes them."""
+    items: list[Note | Fact] = [*links.view.notes.values(), *links.view.facts.values()]
+    return [known.get(item) or known.setdefault(item, _searchable(links, item)) for item in items]
+
+
+def _searchable(links: Links, item: Note | Fact) -> Searchable:
+    if isinstance(item, Fact):
+        return Searchable(item.subject, item.tags, passages(item.text))
+    shown = item.shown
+    body = links.plain(item, item.document.text).replace(SECTION_MARK, "")
+    text = "\n".join((body, shown.description, *(value for _, value in shown.properties)))
+    names = dict.fromkeys((item.title, *shown.aliases, stem_of(item.path)))
+    return Searchable("\n".join(names), item.tags, passages(text.strip()))
 
 
 def passages(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from teaparty_site.base.names import digest, fold
 from teaparty_site.recall.shard_entries import Searchable, searchables
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Files
+from teaparty_site.view import Fact, Note
 
 if TYPE_CHECKING:
     from teaparty_site.recall.shards import Shards
@@ -20,8 +21,19 @@ MOST_SHARDS, MOST_TEXT_FILES = 2047, 1500
 _AN_ENTRY = 60  # what a title and an address add
 
 
-def search_files(site: Site) -> Files:
-    search = _Search(site)
+class SharedSearch:
+    """The entries that seats read alike, and the counts of their terms."""
+
+    def __init__(self) -> None:
+        from teaparty_site.recall.shard_counts import Tally
+
+        self.entries: dict[Note | Fact, Searchable] = {}
+        self.tally = Tally(shared=True)
+
+
+def search_files(site: Site, shared: SharedSearch | None = None) -> Files:
+    # Where links may be redacted, a note's words depend on what else its reader reads.
+    search = _Search(site, None if site.view.settings.dialect.redact else shared)
     yield f"{FOLDER}index.json", search.index
     yield f"{FOLDER}filters.json", search.filters
     for number in range(search.shard_count):
@@ -33,8 +45,8 @@ def search_files(site: Site) -> Files:
 class _Search:
     """Entries are numbered notes first, then facts; passages are numbered through them all."""
 
-    def __init__(self, site: Site) -> None:
-        self._site, self._view = site, site.view
+    def __init__(self, site: Site, shared: SharedSearch | None) -> None:
+        self._site, self._view, self._shared = site, site.view, shared
         size = sum(len(note.document.text) + _AN_ENTRY for note in site.view.notes.values())
         size += sum(len(fact.text) + _AN_ENTRY for fact in site.view.facts.values())
         size = size if size > _SMALL else 0
@@ -44,13 +56,13 @@ class _Search:
 
     @cached_property
     def _entries(self) -> list[Searchable]:
-        return list(searchables(self._site.links))
+        return searchables(self._site.links, self._shared.entries if self._shared else {})
 
     @cached_property
     def _shards(self) -> "Shards":
         from teaparty_site.recall.shards import Shards
 
-        return Shards(self._entries, self.shard_count)
+        return Shards(self._entries, self.shard_count, self._shared.tally if self._shared else None)
 
     @cached_property
     def _stamp(self) -> str:

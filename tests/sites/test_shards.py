@@ -4,9 +4,9 @@ import random
 from itertools import accumulate
 
 import pytest
-from support import Town, only, public
+from support import THREE_SEATS, Town, only, public
 
-from teaparty_site.recall import shards
+from teaparty_site.recall import shard_counts
 from teaparty_site.recall.shard_entries import PASSAGE, Searchable, passages
 from teaparty_site.recall.shards import LEVELS, Shards, shard_of_word
 from teaparty_site.recall.tokens import tokens
@@ -47,7 +47,7 @@ def index_of(entries, count=1):
 
 @pytest.mark.parametrize("count", [1, 7, search.MOST_SHARDS])
 def test_shards_hold_exactly_the_tokens_of_each_entry(count, monkeypatch):
-    monkeypatch.setattr(shards, "BATCH", 9000)
+    monkeypatch.setattr(shard_counts, "BATCH", 9000)
     dice = random.Random(count)
 
     def text(length):
@@ -97,6 +97,21 @@ def test_a_hidden_note_changes_no_byte_of_search(tmp_path):
     assert search_files(tmp_path / "b", more, "public") == few
     assert len(few) == 4
     assert any(b"resign" in data for data in search_files(tmp_path / "b", more, "k").values())
+
+
+@pytest.mark.parametrize("setting", ["", "unresolved_links: redact"])
+def test_seats_that_share_their_counting_get_the_files_that_they_would_alone(tmp_path, setting):
+    files = {
+        "a.md": only("k", "zebra 辞职 picnic"),
+        "b.md": public("picnic [[a]] 野餐 apple\n\n> [!private]\n> zinc"),
+        **dict.fromkeys(["x/twin.md", "y/twin.md"], public("apple zoo")),
+    }
+    survey, shared = Town(tmp_path, files, THREE_SEATS + setting).survey(), search.SharedSearch()
+    for seat in ("k", "public", "home"):
+        site = Site(survey.seen_by(seat).view)
+        together = {path: make() for path, make in search.search_files(site, shared)}
+        assert together == {path: make() for path, make in search.search_files(site)}
+        assert (b"zebra" in together["-/search/terms-0.bin"]) == (seat == "k")
 
 
 def test_files_are_listed_without_reading_any_text(tmp_path, monkeypatch):
