@@ -183,12 +183,10 @@ def main() -> None:
                     (large := bench(f"{options.notes * 10:,} generated notes")).vault,
                     options.notes * 10,
                 )
-                # Here memory is watched in the timed run, which can only count against us.
-                run = large.build(SEATS[:1], memory=True)
-                row(
-                    "cold build, one seat",
-                    f"{run.seconds:.1f} s, {run.seconds / base:.1f} x, {run.megabytes:.0f} MB",
-                )
+                time.sleep(_SETTLE)
+                seconds = large.build(SEATS[:1]).seconds
+                row("cold build, one seat", f"{seconds:.1f} s, {seconds / base:.1f} x a tenth")
+                row("peak memory", f"{large.build(SEATS[:1], memory=True).megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
