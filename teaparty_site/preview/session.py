@@ -57,7 +57,7 @@ class Preview:
             ignore_permission_denied=True,
         ):
             # No event tells of what was saved between the last reading and the watch's start.
-            if changes or not (begun or self.sites.is_current()):
+            if changes or not begun:
                 self._reload({path for _, path in changes})
             begun = True
             self._open_ports()
@@ -75,7 +75,8 @@ class Preview:
 
     def _reload(self, changed: set[str]) -> None:
         try:
-            self.sites.reload()
+            if not self.sites.reload():  # one save may make several events
+                return
         except (TeaPartyError, OSError) as error:
             self._say(f"error: {error}\nNothing is served until this is mended.")
             return

@@ -2,7 +2,6 @@
 
 import os
 import threading
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -37,20 +36,19 @@ class Sites:
         self._sites: dict[Seat, Site] = {}  # each as it was last asked for
         self._files: dict[Seat, Outputs] = {}
 
-    def is_current(self) -> bool:
-        with self.changed, suppress(TeaPartyError, OSError):
-            return bool(self.survey and self.survey.workspace is self._reader.load())
-        return False
-
-    def reload(self) -> None:
-        """Read the workspace again. If that fails, nothing is served until it is mended."""
+    def reload(self) -> bool:
+        """Whether the workspace has changed. If it cannot be read, nothing is served for now."""
         with self.changed:
-            earlier, self.survey, self._files = self.survey, None, {}
+            earlier, self.survey = self.survey, None
             try:
-                self.survey = Survey(self._reader.load(), earlier)
+                workspace = self._reader.load()
+                is_same = earlier and workspace is earlier.workspace
+                self.survey = earlier if is_same else Survey(workspace, earlier)
             finally:
-                self.version = os.urandom(6).hex()
-                self.changed.notify_all()
+                if self.survey is None or self.survey is not earlier:
+                    self._files, self.version = {}, os.urandom(6).hex()
+                    self.changed.notify_all()
+            return self.survey is not earlier
 
     def answer(self, seat: Seat, request: str) -> Answer:
         with self.changed:

@@ -52,6 +52,7 @@ class Contents:
             self._known[place] = state
         if self._cache and (any(stamp for stamp, _ in fresh) or len(stamps) < len(before)):
             write_cache(self._cache, self._known)
+            self._cache = None  # it is for the next process, and one copy serves that well enough
         return listed
 
     @property

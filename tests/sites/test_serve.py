@@ -10,6 +10,7 @@ from serving import get, serving, until
 from support import SITE_YML, THREE_SEATS, public
 
 from teaparty_site.preview.routes import route
+from teaparty_site.preview.sites import Sites
 
 
 @pytest.mark.parametrize(
@@ -59,6 +60,16 @@ def test_after_a_change_what_is_served_equals_a_clean_build(town):
                 assert get(server, "/" + path.removesuffix("index.html")).body == data
         assert b"4412" in get(preview.servers["k"], "/a/").body
         assert "a.md:1: error[broken-link]" in preview.said.get(timeout=30)
+
+
+def test_an_event_that_changes_nothing_reloads_no_page(town):
+    workspace = town({"a.md": public("tea")})
+    sites = Sites(workspace.root)
+    version = sites.version
+    workspace.write({"a.md": public("tea")})
+    assert not sites.reload() and sites.version == version
+    workspace.write({"a.md": public("pot")})
+    assert sites.reload() and sites.version != version
 
 
 def test_nothing_is_served_while_the_policy_is_unclear(town):
