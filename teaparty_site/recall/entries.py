@@ -1,5 +1,6 @@
 """A view's notes and facts as entries: all that the index knows of each."""
 
+import marshal
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -75,10 +76,10 @@ def _stamp(note: Note, projects: tuple[str, ...], targets: str) -> str:
     """Worked out once, though each seat and each step of an update asks for it."""
     kept = note.memo.get("recall")
     if kept is None or kept[0] != (projects, targets):
-        text, *lines = note.source
         context = targets if "[" in note.source.text or "<" in note.source.text else ""
-        made_from = note.path, tuple(note.shown), tuple(note.dialect), lines, projects, context
-        kept = note.memo["recall"] = (projects, targets), digest(f"{made_from!r}\n{text}")
+        made_from = (note.path, *note.shown, *note.dialect, *note.source, projects, context)
+        # Quicker than `repr`. Later versions of the format also tell which objects are shared.
+        kept = note.memo["recall"] = (projects, targets), digest(marshal.dumps(made_from, 2))
     return str(kept[1])
 
 

@@ -15,7 +15,7 @@ from teaparty_site.recall.blocks import sound_bytes
 from teaparty_site.recall.entries import Entry
 from teaparty_site.recall.manifest import CONTENTS, MANIFEST, Part
 
-SEGMENT_BULK = 250_000  # trades the time to rewrite one segment against the number to search
+SEGMENT_BULK = 150_000  # trades the time to rewrite one segment against the number to search
 PRIVATE = 0o600
 
 Makers = Mapping[str, Callable[[], Entry]]
