@@ -47,14 +47,16 @@ class Site:
     def __init__(
         self, view: View, links: Links | None = None, earlier: "Site | None" = None
     ) -> None:
-        """`earlier` lends what follows from the notes' paths alone, if those are the same."""
+        """`earlier` lends what follows from the notes' paths and titles alone, if those are the same."""
         self.view = view
         self.links = links or Links(view)
         self.knowledge = Knowledge(self.links)
         self.addresses: Addresses
         if earlier and earlier.links.resolver.names.notes == self.links.resolver.names.notes:
             self.addresses = Addresses(self.knowledge, earlier.addresses)
-            self.tree = earlier.tree
+            pairs = zip(view.notes.values(), earlier.view.notes.values(), strict=True)
+            if all(new is old or new.title == old.title for new, old in pairs):
+                self.tree = earlier.tree
         else:
             self.addresses = Addresses(self.knowledge)
         self.parts = Parts()

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from teaparty_site.base.names import NotePath, fold, folder_of, folders_above, name_of
-from teaparty_site.view import View
+from teaparty_site.base.names import NotePath, fold, folder_of, folders_above, name_of, stem_of
+from teaparty_site.view import Note, View
 
 _NUMBER = re.compile(r"[0-9]+")
 
@@ -26,6 +26,12 @@ def natural(name: str) -> str:
     return _NUMBER.sub(lambda number: number[0].zfill(12), fold(name))
 
 
+def _place(note: Note) -> str:
+    """By the title, which is what a list shows, unless the file is numbered to set its place."""
+    name = stem_of(note.path)
+    return natural(name if name[:1].isdigit() else note.title)
+
+
 def folder_tree(view: View) -> dict[str, Folder]:
     tree = {"": Folder("")}
     by_folder: dict[str, list[NotePath]] = {}
@@ -34,7 +40,7 @@ def folder_tree(view: View) -> dict[str, Folder]:
     for parent, notes in by_folder.items():
         for above in folders_above(parent + "/"):
             tree.setdefault(above, Folder(above)).total += len(notes)
-        tree[parent].notes = sorted(notes, key=lambda path: natural(name_of(path)[:-3]))
+        tree[parent].notes = sorted(notes, key=lambda path: _place(view.notes[path]))
     for folder in sorted(tree, key=lambda path: (natural(path), path)):
         if folder:
             tree[folder_of(folder)].folders.append(tree[folder])

@@ -209,3 +209,9 @@ def test_what_a_protocol_joins_up_is_not_called_unlinked(town):
     }
     unlinked = page(town(files).site("k")).partition("Unlinked notes")[2].partition("</section>")[0]
     assert words(unlinked) == "lone"
+
+
+def test_a_folder_lists_its_notes_by_title_but_numbered_files_by_number(town):
+    files = {"x/a.md": "# Pear", "x/b.md": "# Fig", "x/10 c.md": "# Ash", "x/2 d.md": "# Yew"}
+    rows = page(town(files).site("k"), "x/").partition('"tp-rows">')[2].partition("</ul>")[0]
+    assert words(rows) == "Yew Ash Fig Pear"
