@@ -1,10 +1,10 @@
 """One seat's graph in other tools' formats. The same view gives the same bytes."""
 
-import json
 import re
 from collections.abc import Callable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from teaparty_site.asking.terminal import json_text
 from teaparty_site.graph.knowledge import Knowledge
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -15,7 +15,7 @@ def _json(knowledge: Knowledge) -> str:
     nodes = [{"id": n.id, "kind": n.kind, "title": n.title} for n in knowledge.nodes.values()]
     edges = [edge._asdict() for edge in knowledge.edges]
     data = {"directed": True, "multigraph": True, "nodes": nodes, "edges": edges}
-    return json.dumps(data, ensure_ascii=False, indent=2) + "\n"
+    return json_text(data) + "\n"
 
 
 # Not networkx's writers: its GEXF holds today's date and its own version, and both of them

@@ -1,11 +1,11 @@
 """Find a pattern, line by line, in what one seat may read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from teaparty_site.asking.grep_pattern import SECONDS, Pattern, Span
-from teaparty_site.asking.grep_texts import NO_LINE, Text, texts
+from teaparty_site.asking.grep_texts import KINDS, NO_LINE, Text, texts
 from teaparty_site.view import View
 
 
@@ -24,6 +24,7 @@ def grep(
     *,
     paths: Sequence[str] = (),
     globs: Sequence[str] = (),
+    kinds: Collection[str] = KINDS,
     ignore_case: bool = False,
     smart_case: bool = False,
     fixed: bool = False,
@@ -49,7 +50,7 @@ def grep(
         whole_line=whole_line,
         seconds=seconds,
     )
-    for text in texts(view, paths, globs):
+    for text in texts(view, paths, globs, kinds):
         spans = compiled.spans(text.lines)
         chosen = (i for i in range(len(text.lines)) if i not in spans) if invert else spans
         if not (matches := list(islice(chosen, max_count))):

@@ -1,6 +1,6 @@
 """The lines that grep may look at: notes as the seat reads them, their shown headers, and facts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from teaparty_site.asking.markdown import markdown_of
@@ -13,6 +13,7 @@ from teaparty_site.view import Fact, Note, View
 
 # A view keeps no place for a header value or a fact: a row's number would count hidden rows.
 NO_LINE = 0
+KINDS = ("note", "fact")
 _FACTS_FILE = "vault/facts.jsonl"
 
 
@@ -23,7 +24,9 @@ class Text(NamedTuple):
     numbers: list[int]
 
 
-def texts(view: View, paths: Sequence[str] = (), globs: Sequence[str] = ()) -> Iterator[Text]:
+def texts(
+    view: View, paths: Sequence[str] = (), globs: Sequence[str] = (), kinds: Collection[str] = KINDS
+) -> Iterator[Text]:
     """Notes by path, then facts by id. For `paths` and `globs`, facts stand in their usual file."""
     wanted = {fold(note_path(path.strip())): path for path in paths}
     notes, facts = sorted(view.notes), sorted(view.facts)
@@ -39,8 +42,9 @@ def texts(view: View, paths: Sequence[str] = (), globs: Sequence[str] = ()) -> I
                 "  help: give a path from the top of the workspace"
             )
     passes, links = _glob_filter(globs), Links(view)
-    yield from (_of_note(links, view.notes[path]) for path in notes if passes(path))
-    if passes(_FACTS_FILE):
+    if "note" in kinds:
+        yield from (_of_note(links, view.notes[path]) for path in notes if passes(path))
+    if "fact" in kinds and passes(_FACTS_FILE):
         yield from (_of_fact(view.facts[id]) for id in facts)
 
 

@@ -12,6 +12,7 @@ import click
 
 from teaparty_site import __version__
 from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.cli.options import say
 
 # A command is the function of its own name in the module given here.
 COMMANDS = {
@@ -55,6 +56,21 @@ class _Commands(click.Group):
         command: click.Command = getattr(module, cmd_name)
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0].partition("=")[0] in ("-w", "--workspace", "--seat", "--json"):
+            ctx.fail("Options come after the command's name, as in `teaparty build -w DIR`.")
+        return super().parse_args(ctx, args)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            if close := get_close_matches(args[0], COMMANDS, 1, 0.7):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {close[0]!r}?")
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
@@ -63,22 +79,47 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except TeaPartyError as error:
-            click.echo(f"error: {error}", err=True)
+            say(f"error: {error}", err=True)
             ctx.exit(error.exit_status)
         except BrokenPipeError:
             raise
         except OSError as error:
-            click.echo(f"error: {error.filename or 'a file'}: {error.strerror or error}", err=True)
+            _report(error)
             ctx.exit(1)
+
+
+def _report(error: OSError) -> None:
+    place = f"{error.filename}: " if error.filename else ""
+    say(f"error: {place}{error.strerror or error}", err=True)
+    if isinstance(error, PermissionError):
+        say("  help: check the permissions of the file and of its folder", err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="teaparty")
 def teaparty() -> None:
-    """A site, a graph and a recall index for each reader of a Markdown workspace."""
+    """A site, a graph and a recall index for each reader of a Markdown workspace.
+
+    Run a command inside the workspace, or name its folder with -w after the command.
+    A reader is a seat; `teaparty whoami` says which one you are.
+    """
+
+
+def _restart_in_utf8() -> None:
+    """File names in a site or a cache must not depend on the locale, and only a start sets them."""
+
+    def as_utf8(argument: str) -> bytes:
+        try:
+            return os.fsencode(argument).decode().encode()
+        except UnicodeError:  # typed in the locale's own encoding
+            return argument.encode(errors="surrogateescape")
+
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *map(as_utf8, sys.orig_argv[1:])])
 
 
 def main() -> None:
+    if os.name == "posix" and sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
+        _restart_in_utf8()
     # A build makes millions of objects and hardly a cycle: collecting often would only cost time.
     gc.set_threshold(500_000, 50, 100)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's import would start a pool
@@ -86,4 +127,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     atexit.register(gc.freeze)  # the system frees memory faster than a last collection would
-    teaparty(prog_name="teaparty")
+    try:
+        teaparty(prog_name="teaparty")
+    except OSError as error:  # in printing the help
+        _report(error)
+        sys.exit(1)

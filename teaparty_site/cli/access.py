@@ -50,17 +50,17 @@ def list_(seat: str | None, workspace: str | None, as_json: bool) -> None:
             print_json([item.plain() for item in items])
         else:
             lines = [f"{item.kind:11}{one_line(item.label)}" for item in items]
-            click.echo("\n".join(lines) or f"{seat} reads nothing")
+            say("\n".join(lines) or f"{seat} reads nothing")
     elif as_json:
         print_json(overview(survey))
     else:
-        click.echo(folder_table(overview(survey)))
+        say(folder_table(overview(survey)))
 
 
 @access.command()
 @click.argument("ref", default="HEAD")
 @click.option("--markdown", is_flag=True, help="Print a table for a pull request.")
-@click.option("--fail-on-widen", is_flag=True, help="Exit with 1 if any audience widens.")
+@click.option("--fail-on-widen", is_flag=True, help="Exit 1 if any audience widens.")
 @workspace_option
 @json_option
 def diff(
@@ -84,7 +84,7 @@ def diff(
             {"commit": past.commit, "widens": widens, "changes": rows, "caveats": past.caveats}
         )
     else:
-        click.echo((diff_markdown if markdown else diff_text)(changes, past.caveats))
+        say((diff_markdown if markdown else diff_text)(changes, past.caveats))
     if widens and fail_on_widen:
         raise click.exceptions.Exit(1)
 
@@ -116,7 +116,7 @@ def share(
             {"path": plan.path, "to": reader, "written": written, "edit": plan.edit, "gains": gains}
         )
     else:
-        click.echo(share_text(plan, reader, written))
+        say(share_text(plan, reader, written))
 
 
 def _load(workspace: str | None) -> "Workspace":

@@ -6,7 +6,7 @@ import click
 
 from teaparty_site.base.disk import SITE_MARKER, typed_path
 from teaparty_site.cli.findings import finding_data, plural, print_grouped
-from teaparty_site.cli.options import json_option, print_json, workspace_option
+from teaparty_site.cli.options import json_option, print_json, say, workspace_option
 from teaparty_site.cli.progress import shown_progress
 
 
@@ -15,7 +15,9 @@ from teaparty_site.cli.progress import shown_progress
 @click.option(
     "-o", "--output", metavar="DIR", help="Where sites go. Default: site/ in the workspace."
 )
-@click.option("--seat", "seats", metavar="SEAT", multiple=True, help="Build only these seats.")
+@click.option(
+    "--seat", "seats", metavar="SEAT", multiple=True, help="Build only this seat. Repeatable."
+)
 @click.option(
     "--strict", is_flag=True, help="On any error-level finding, write nothing and exit 1."
 )
@@ -59,6 +61,9 @@ def build(
         for seat in report.removed:
             click.echo(f"Removed the site of {seat}, which is no longer a seat.")
         print_grouped(report.findings, report.in_baseline)
+    if not seats and report.sites and not any(site.notes or site.facts for site in report.sites):
+        remedy = "run this in the folder that holds your notes, or name it with -w"
+        say(f"warning: no seat reads a note in {root}\n  help: {remedy}", err=True)
     if report.refused:
         click.echo("error: nothing was written, because of the errors and --strict", err=True)
         context.exit(1)

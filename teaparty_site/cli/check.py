@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
+from teaparty_site.asking.terminal import printable
 from teaparty_site.base.errors import UsageError
 from teaparty_site.cli.findings import annotation, finding_data, plural, tally
-from teaparty_site.cli.options import json_option, print_json, printable, workspace_option
+from teaparty_site.cli.options import json_option, print_json, workspace_option
 from teaparty_site.cli.progress import shown_progress
 
 
@@ -25,7 +26,7 @@ from teaparty_site.cli.progress import shown_progress
 )
 @click.option("--no-baseline", is_flag=True, help="Report what the baseline holds, too.")
 @click.option("--site", metavar="DIR", help="Look through a built site instead.")
-@click.option("--seat", metavar="SEAT", help="Whose site --site is.")
+@click.option("--seat", metavar="SEAT", help="With --site: the seat whose site it is.")
 def check(
     workspace: str | None,
     as_json: bool,
@@ -35,7 +36,7 @@ def check(
     site: str | None,
     seat: str | None,
 ) -> None:
-    """Find broken links and leaks. Exits 1 on any error."""
+    """Find broken links and leaks. Exit 1 on any error."""
     from teaparty_site.access.seats import acting_seat
     from teaparty_site.checks.baseline import BASELINE, Baseline, fingerprint
     from teaparty_site.pipeline.job import Job
@@ -75,7 +76,9 @@ def check(
 
 @click.command()
 @workspace_option
-@click.option("--seat", "seats", metavar="SEAT", multiple=True, help="Verify only these seats.")
+@click.option(
+    "--seat", "seats", metavar="SEAT", multiple=True, help="Verify only this seat. Repeatable."
+)
 @json_option
 def verify(workspace: str | None, seats: tuple[str, ...], as_json: bool) -> None:
     """Build each site twice, once without all that its seat may not read, and compare bytes."""

@@ -2,11 +2,11 @@
 
 import click
 
+from teaparty_site.asking.terminal import printable
 from teaparty_site.cli.options import (
     json_option,
     open_desk,
     print_json,
-    printable,
     seat_option,
     workspace_option,
 )

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     "deployers",
     metavar="SEAT",
     multiple=True,
-    help="A seat whose right to deploy a project's notes is used. May be repeated.",
+    help="A seat whose right to deploy a project's notes is used. Repeatable.",
 )
 @click.option("--dry-run", is_flag=True, help="Build and check, and say what would be published.")
 @click.option("--prune", is_flag=True, help="Delete old deployments that hold a withdrawn file.")

@@ -5,12 +5,12 @@ import sys
 
 import click
 
+from teaparty_site.asking.terminal import printable
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.cli.options import (
     json_option,
     open_desk,
     print_json,
-    printable,
     say,
     seat_option,
     workspace_option,
@@ -35,13 +35,15 @@ def dispatch() -> None:
     "--scope",
     multiple=True,
     metavar="PATTERN",
-    help="Files of the project that it may edit. May be repeated. Default: all.",
+    help="Files of the project that it may edit. Repeatable. Default: all.",
 )
 @click.option("--forbidden", multiple=True, metavar="TEXT", help="What it must not do.")
 @click.option("--tool", "tools", multiple=True, metavar="TOOL", help="Give it these tools alone.")
 @click.option("--command", "commands", multiple=True, metavar="TEXT", help="A command it may run.")
 @click.option("--env", multiple=True, metavar="NAME", help="A variable to pass on to it.")
-@click.option("--timeout", default="900", metavar="SECONDS", help="Default: 900.")
+@click.option(
+    "--timeout", default="900", metavar="SECONDS", help="How long it may run. Default: 900."
+)
 @seat_option
 @workspace_option
 @json_option

@@ -43,7 +43,7 @@ class _NeverBlocking(click.Command):
 @workspace_option
 @seat_option
 def event(name: str, provider: str | None, workspace: str | None, seat: str | None) -> None:
-    """Handle a provider's hook, given its JSON on standard input. Exits 0 or 1, never 2."""
+    """Handle a provider's hook, given its JSON on standard input. Exit 0 or 1, never 2."""
     from teaparty_site.operations.events import handle
 
     if answer := handle(name, _payload(), provider or "", workspace, seat):

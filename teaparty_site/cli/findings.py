@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import click
 
+from teaparty_site.asking.terminal import printable
 from teaparty_site.base.findings import Finding
-from teaparty_site.cli.options import printable, say
+from teaparty_site.cli.options import say
 
 _FIRST_FEW = 5
 

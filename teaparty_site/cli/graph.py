@@ -162,7 +162,7 @@ def export(
         raise TeaPartyError(f"{output} exists\n  help: give --force to replace it, or another name")
     form = "json" if as_json else form or _ENDINGS.get(file.suffix.lower(), "json")
     desk = open_desk(workspace, seat)
-    data = FORMATS[form](Knowledge(desk.links())).encode(errors="replace")
+    data = FORMATS[form](Knowledge(desk.parsed_links())).encode(errors="replace")
     if output == "-":
         click.echo(data, nl=False)
     elif file.exists() and not file.is_file():  # a pipe or a device must not be replaced
@@ -184,7 +184,7 @@ def _answer(
 ) -> bool:
     from teaparty_site.asking.graph import ask
 
-    rows = ask(open_desk(workspace, seat).links(), question, *nodes, **bounds)
+    rows = ask(open_desk(workspace, seat).parsed_links(), question, *nodes, **bounds)
     if as_json:
         print_json(rows)
     elif rows:

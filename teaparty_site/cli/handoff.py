@@ -25,7 +25,7 @@ def handoff() -> None:
 @handoff.command()
 @click.argument("name")
 @click.option("--agent", required=True, metavar="NAME", help="Its one author.")
-@click.option("--upstream", multiple=True, metavar="FILE", help="An input. May be repeated.")
+@click.option("--upstream", multiple=True, metavar="FILE", help="An input. Repeatable.")
 @click.option("--stage", default="", metavar="TEXT", help="Default: from its name.")
 @common_options
 def new(
@@ -38,10 +38,10 @@ def new(
 
 @handoff.command()
 @click.argument("agent")
-@click.option("--read", multiple=True, metavar="FILE", help="An input. May be repeated.")
+@click.option("--read", multiple=True, metavar="FILE", help="An input. Repeatable.")
 @click.option("--write", default="", metavar="FILE", help="The one artifact to write.")
 @click.option("--goal", default="", metavar="TEXT", help="What this round is to achieve.")
-@click.option("--constraint", multiple=True, metavar="TEXT", help="A limit. May be repeated.")
+@click.option("--constraint", multiple=True, metavar="TEXT", help="A limit. Repeatable.")
 @common_options
 def prompt(
     agent: str,

@@ -23,7 +23,7 @@ from teaparty_site.starter import LANGUAGES
     "seats",
     multiple=True,
     metavar="SEAT",
-    help="A seat. May be repeated; the first owns the workspace. Default: owner.",
+    help="A seat. Repeatable; the first owns the workspace. Default: owner.",
 )
 @click.option("-w", "--workspace", metavar="DIR", help="The same as DIR.")
 @json_option

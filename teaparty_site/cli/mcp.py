@@ -15,7 +15,6 @@ from teaparty_site.cli.options import open_desk, seat_option, workspace_option
 )
 def mcp(workspace: str | None, seat: str | None, allow_write: bool) -> None:
     """Serve one seat's memory to an agent, over MCP on standard input and output."""
-
     desk = open_desk(workspace, seat)
     try:
         from teaparty_site.mcp_server import server_for
@@ -24,6 +23,6 @@ def mcp(workspace: str | None, seat: str | None, allow_write: bool) -> None:
             raise
         raise UsageError(
             "the MCP server needs version 2 of the `mcp` package\n"
-            "  help: pip install 'teaparty-site[mcp]'"
+            "  help: where teaparty is installed, run pip install 'mcp>=2.4,<3'"
         ) from None
     server_for(desk, allow_write=allow_write, version=__version__).run()

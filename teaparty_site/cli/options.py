@@ -1,9 +1,10 @@
 """What commands share: their options, a desk, and ways to print."""
 
-import json
 from typing import TYPE_CHECKING
 
 import click
+
+from teaparty_site.asking.terminal import json_text, printable
 
 if TYPE_CHECKING:
     from teaparty_site.operations.desk import Desk
@@ -31,11 +32,4 @@ def say(text: str, err: bool = False) -> None:
 
 
 def print_json(data: object) -> None:
-    click.echo(json.dumps(data, ensure_ascii=False, indent=2))
-
-
-def printable(text: str) -> str:
-    """Users' text with no control codes that a terminal would obey."""
-    return "".join(
-        c if c in "\n\t" or (c >= " " and not "\x7f" <= c <= "\x9f") else " " for c in text
-    )
+    click.echo(json_text(data))

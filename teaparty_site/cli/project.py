@@ -2,12 +2,12 @@
 
 import click
 
+from teaparty_site.asking.terminal import printable
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.cli.options import (
     json_option,
     open_desk,
     print_json,
-    printable,
     say,
     seat_option,
     workspace_option,
@@ -22,9 +22,9 @@ def project() -> None:
 @project.command()
 @click.argument("name", metavar="ID")
 @click.option(
-    "--owner", "owners", multiple=True, metavar="SEAT", help="A further owner. May be repeated."
+    "--owner", "owners", multiple=True, metavar="SEAT", help="A further owner. Repeatable."
 )
-@click.option("--read", multiple=True, metavar="SEAT", help="A further reader. May be repeated.")
+@click.option("--read", multiple=True, metavar="SEAT", help="A further reader. Repeatable.")
 @click.option("--idea", default="", metavar="NOTE", help="The idea that the project grew from.")
 @seat_option
 @workspace_option

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from teaparty_site.asking.terminal import printable
 from teaparty_site.cli.options import (
     json_option,
     open_desk,
     print_json,
-    printable,
     say,
     seat_option,
     workspace_option,
@@ -60,9 +60,9 @@ def _is_slip(arg: str, options: list[str]) -> bool:
 @workspace_option
 @seat_option
 @click.option(
-    "-n", "--limit", type=click.IntRange(min=1), default=10, help="How many hits to show."
+    "-n", "--limit", type=click.IntRange(min=1), default=10, help="How many hits. Default: 10."
 )
-@click.option("--related", is_flag=True, help="Add up to as many graph neighbours of the hits.")
+@click.option("--related", is_flag=True, help="Also show what is linked with the hits.")
 @click.option("--tag", multiple=True, metavar="TAG", help="Only with this tag. Repeatable.")
 @click.option("--project", metavar="ID", help="Only this project's notes and facts.")
 @click.option("--kind", metavar="note|fact", help="Only notes, or only facts.")
@@ -122,11 +122,16 @@ def _show(hit: "Hit") -> None:
 @click.option(
     "--seat", "seats", multiple=True, metavar="SEAT", help="Only this seat. Default: every seat."
 )
-def reindex(workspace: str | None, seats: tuple[str, ...]) -> None:
+@json_option
+def reindex(workspace: str | None, seats: tuple[str, ...], as_json: bool) -> None:
     """Rebuild the recall indexes from nothing. A query keeps its own up to date."""
     from teaparty_site.operations import recall as operation
     from teaparty_site.workspace.locate import find_root
 
-    for seat, view in operation.reindex(find_root(workspace), seats).items():
-        notes, facts = len(view.notes), len(view.facts)
+    views = operation.reindex(find_root(workspace), seats)
+    counts = [(seat, len(view.notes), len(view.facts)) for seat, view in views.items()]
+    if as_json:
+        print_json([{"seat": s, "notes": notes, "facts": facts} for s, notes, facts in counts])
+        return
+    for seat, notes, facts in counts:
         click.echo(f"{seat}: {notes} note{'s' * (notes != 1)}, {facts} fact{'s' * (facts != 1)}")

@@ -16,7 +16,7 @@ from teaparty_site.cli.options import (
 @click.argument("text", required=False)
 @click.option("--subject", default="", metavar="NAME", help="What the fact is about.")
 @click.option("--source", default="", metavar="NOTE", help="The note, URL or talk it comes from.")
-@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag. May be repeated.")
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A tag. Repeatable.")
 @click.option("--supersedes", default="", metavar="ID", help="The fact that this one replaces.")
 @click.option("--date", default="", metavar="DATE", help="Default: today.")
 @click.option("--from", "start", metavar="END", help="Add a link from this note, fact or subject.")
@@ -28,7 +28,7 @@ from teaparty_site.cli.options import (
     metavar="WHO",
     help="private (the default), restricted, shared or public.",
 )
-@click.option("--read", multiple=True, metavar="SEAT", help="A further reader. May be repeated.")
+@click.option("--read", multiple=True, metavar="SEAT", help="A further reader. Repeatable.")
 @seat_option
 @workspace_option
 @json_option

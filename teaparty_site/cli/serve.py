@@ -10,7 +10,9 @@ from teaparty_site.cli.options import say, workspace_option
 
 @click.command()
 @workspace_option
-@click.option("--seat", "seats", metavar="SEAT", multiple=True, help="Serve only these seats.")
+@click.option(
+    "--seat", "seats", metavar="SEAT", multiple=True, help="Serve only this seat. Repeatable."
+)
 @click.option(
     "-p",
     "--port",

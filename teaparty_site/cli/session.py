@@ -2,12 +2,12 @@
 
 import click
 
+from teaparty_site.asking.terminal import printable
 from teaparty_site.base.errors import UsageError
 from teaparty_site.cli.options import (
     json_option,
     open_desk,
     print_json,
-    printable,
     say,
     seat_option,
     workspace_option,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from teaparty_site.view import View
     from teaparty_site.workspace.load import Reader
     from teaparty_site.workspace.model import Workspace
+
+_FEW_NOTES = 100
 
 
 class Desk:
@@ -64,6 +67,20 @@ class Desk:
 
     def links(self) -> Links:
         return self._linked(self.decisions())
+
+    def parsed_links(self) -> Links:
+        """`links`, for a question that looks into every note of the view."""
+        from teaparty_site.pipeline.documents import parse_notes
+        from teaparty_site.pipeline.progress import Progress
+
+        decisions = self.decisions()
+        links = self._linked(decisions)
+        unparsed = sum("document" not in vars(note) for note in links.view.notes.values())
+        # The shelf serves the whole workspace at once, which costs more than parsing a small part.
+        if unparsed > max(_FEW_NOTES, len(decisions.workspace.notes) // 4):
+            with suppress(TeaPartyError):  # with no cache folder, each note is parsed when needed
+                parse_notes(decisions, cache_folder(self.root), Progress())
+        return links
 
     def _linked(self, decisions: Decisions) -> Links:
         from teaparty_site.access.views import view_for

@@ -44,7 +44,7 @@ def recall(
     options = {"project": project, "kind": kind, "since": since, "until": until}
     given += [(name, value) for name, value in options.items() if value]
     asked = parse(query).narrowed(*(_filter(name, value) for name, value in given))
-    neighbours = partial(_neighbours, desk.links()) if related else None
+    neighbours = partial(_neighbours, desk.parsed_links()) if related else None
 
     def results(index: Index) -> Results:
         return Results(index.search(asked, limit, neighbours), index.suggest(asked))

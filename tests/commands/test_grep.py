@@ -38,10 +38,21 @@ def said(workspace, seat, *args):
         ("-I --no-heading --color=never milk", "3:milk"),
         ("-H --count-matches tea a.md", "a.md:2"),
         ("-l tea X/", "x/b.md"),
+        ("--files", "a.md|x/b.md|x/c.md"),
+        ("--files x --iglob !C.MD", "x/b.md"),
+        ("--column -B1 a\\.b", "a.md-4-|a.md:5:5:茶 a.b"),
+        ("--column -o tea a.md", "a.md:2:1:tea|a.md:2:8:tea"),
     ],
 )
 def test_flags_mean_what_they_do_in_ripgrep(town, args, lines):
     assert said(town(FILES), "k", *args.split()) == (0, lines.replace("|", "\n") + "\n")
+
+
+def test_a_type_chooses_between_notes_and_facts(town):
+    workspace = town({"a.md": "tea", "vault/facts.jsonl": jsonl({"id": "f-1", "text": "tea"})})
+    assert said(workspace, "k", "-l", "tea") == (0, "a.md\nfact:f-1\n")
+    assert said(workspace, "k", "-l", "-tmd", "tea") == (0, "a.md\n")
+    assert said(workspace, "k", "--files", "--type", "jsonl") == (0, "fact:f-1\n")
 
 
 def test_the_exit_status_tells_found_from_not_found_from_wrong(town):

@@ -152,4 +152,4 @@ def test_without_the_extra_the_command_says_how_to_install_it(town, monkeypatch)
     monkeypatch.setitem(sys.modules, "mcp.server", None)
     result = town(FILES).run("mcp", "--seat", "k")
     assert (result.exit_code, result.stdout) == (2, "")
-    assert "teaparty-site[mcp]" in result.stderr
+    assert "pip install 'mcp>=" in result.stderr
