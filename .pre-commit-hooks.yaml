@@ -1,3 +1,4 @@
+# pre-commit builds the package from this repository, which needs Python 3.11+ and Node 20+ on PATH.
 - id: teaparty-check
   name: teaparty check
   description: Fail on a broken link or a leak in a TeaParty workspace.

@@ -114,7 +114,8 @@ def _restart_in_utf8() -> None:
         except UnicodeError:  # typed in the locale's own encoding
             return argument.encode(errors="surrogateescape")
 
-    os.execv(sys.executable, [sys.executable, "-X", "utf8", *map(as_utf8, sys.orig_argv[1:])])
+    python = os.fsencode(sys.executable)
+    os.execv(python, [python, b"-X", b"utf8", *map(as_utf8, sys.orig_argv[1:])])
 
 
 def main() -> None:

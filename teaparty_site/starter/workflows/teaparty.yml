@@ -1,7 +1,7 @@
 # Checks every pull request, and publishes main to Cloudflare Pages.
 #
 # In the repository's settings, set
-#   the variable TEAPARTY_SITE   where pip finds teaparty-site, as in git+https://host/repo@tag
+#   the variable TEAPARTY_SITE   git+https://host/repo@tag, or a wheel's URL: teaparty-site is not on PyPI
 #   the variable TEAPARTY_SEATS  the seats to publish, as in ["public", "k"]; without it, none is
 #   the secrets CLOUDFLARE_API_TOKEN and CLOUDFLARE_ACCOUNT_ID
 #
