@@ -163,7 +163,7 @@ class _Tools:
         `neighbours` and `backlinks` take one node, `path` two, the others none.
         A node is a note's path, name or alias, a #tag, or a fact's id or subject.
         """
-        rows = ask(self.desk.links(), question, *nodes, limit=limit + 1, depth=depth)
+        rows = ask(self.desk.parsed_links(), question, *nodes, limit=limit + 1, depth=depth)
         if question == "communities":  # `size` still tells how many there are
             rows = [row | {"nodes": row["nodes"][:_MOST_MEMBERS]} for row in rows]
         lines = [json.dumps(row, ensure_ascii=False) for row in rows]

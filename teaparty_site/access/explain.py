@@ -41,7 +41,7 @@ def explain(decisions: Decisions, typed: str) -> Explained:
             f"{quoted(typed, 200)} is not read, so no site holds it\n"
             "  help: it is excluded, hidden, empty, a symbolic link or outside the workspace"
         )
-    near = " or ".join(named[:5]) or closest(typed, workspace.files)
+    near = " or ".join(named[:5]) or closest(typed, workspace.files, cutoff=0.75)
     remedy = f"did you mean {near}?" if near else "give its path from the workspace's root"
     raise UsageError(
         f"{quoted(typed, 200)} names no single file of the workspace\n  help: {remedy}"

@@ -48,7 +48,11 @@ def cache_folder(workspace: Path) -> Path:
 def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
     """Replace `path` whole or not at all. A file that exists keeps its permissions."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".teaparty-", suffix=".tmp")
+    try:
+        handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".teaparty-", suffix=".tmp")
+    except OSError as error:
+        error.filename = str(path)  # not a name that the user has never seen
+        raise
     try:
         with os.fdopen(handle, "wb") as file:
             file.write(data)

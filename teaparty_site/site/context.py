@@ -47,7 +47,7 @@ class Site:
     def __init__(
         self, view: View, links: Links | None = None, earlier: "Site | None" = None
     ) -> None:
-        """`earlier` lends what follows from the notes' paths and titles alone, if those are the same."""
+        """`earlier` lends what follows from the notes' paths and titles, if those are the same."""
         self.view = view
         self.links = links or Links(view)
         self.knowledge = Knowledge(self.links)
