@@ -2,6 +2,7 @@
 
 import errno
 import os
+import signal
 import subprocess
 import sys
 from itertools import count
@@ -9,6 +10,8 @@ from itertools import count
 import pytest
 from support import files_in, public
 
+from teaparty_site.base.disk import locked
+from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.pipeline import output
 from teaparty_site.pipeline.output import open_output
 
@@ -93,3 +96,42 @@ def test_a_failed_build_says_that_the_old_site_stands(town, monkeypatch, failure
     assert result.exit_code != 0
     assert "old site still stands" in result.stderr and "revoked" in result.stderr
     assert b"revoked" in (workspace.root / "site/public/a/index.html").read_bytes()
+
+
+# The first worker to write kills the build, and goes on only when its input is closed.
+KILLED_BY_A_WORKER = """
+import os, signal, sys
+from teaparty_site.cli import teaparty
+from teaparty_site.pipeline.output import Output
+
+build, stage = os.getpid(), Output.stage
+
+def staged(*arguments):
+    if os.getppid() == build:
+        os.kill(build, signal.SIGKILL)
+        sys.stdin.read()
+    stage(*arguments)
+
+Output.stage = staged
+teaparty()
+"""
+
+
+def test_a_killed_builds_worker_cannot_write_into_the_next_build(town, tmp_path):
+    workspace = town({"a.md": public("old")})
+    arguments = ["build", "--no-index", "-o", tmp_path]
+    workspace.run(*arguments)
+    old = files_in(tmp_path / "public")
+    workspace.write({"b.md": public("soon revoked")})
+    command = [sys.executable, "-c", KILLED_BY_A_WORKER, *arguments, "-w", workspace.root]
+    forking = os.environ | {"TEAPARTY_JOBS": "2"}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=forking) as build:
+        assert build.wait() == -signal.SIGKILL
+        assert files_in(tmp_path / "public") == old
+        with pytest.raises(TeaPartyError, match="held"), locked(tmp_path / ".teaparty-lock", 0):
+            pass
+    workspace.write({"b.md": "soon revoked"})
+    assert workspace.run(*arguments).exit_code == 0
+    for seat in ("k", "public"):
+        assert files_in(tmp_path / seat) == workspace.site(seat)
+    assert not (tmp_path / ".teaparty-work").exists()

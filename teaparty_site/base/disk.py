@@ -2,8 +2,9 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from teaparty_site.base.errors import TeaPartyError, UsageError
@@ -67,18 +68,44 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
 
 @contextmanager
 def locked(lock_file: Path, seconds: float = 600) -> Iterator[None]:
-    """Hold `lock_file` against other processes and threads."""
-    from filelock import FileLock, Timeout
+    """Hold `lock_file` against other processes and threads. On POSIX it may be a folder."""
+    lock_file.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as held:
+        try:
+            held.enter_context((_flocked if os.name == "posix" else _file_lock)(lock_file, seconds))
+        except TimeoutError as error:
+            raise TeaPartyError(
+                f"another teaparty command has held {lock_file} for {seconds:.0f} s\n"
+                "  help: let it finish, then try again"
+            ) from error
+        yield
 
-    lock = FileLock(lock_file, timeout=seconds)
+
+@contextmanager
+def _flocked(place: Path, seconds: float) -> Iterator[None]:
+    """Forks hold it too, so a killed command's workers never write beside the next command.
+
+    `filelock` would let go of it in each fork.
+    """
+    import fcntl
+
+    flags = os.O_RDONLY if place.is_dir() else os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW
+    handle, deadline = os.open(place, flags, 0o666), time.monotonic() + seconds
     try:
-        lock.acquire()
-    except Timeout as error:
-        raise TeaPartyError(
-            f"another teaparty command has held {lock_file} for {seconds:.0f} s\n"
-            "  help: let it finish, then try again"
-        ) from error
-    try:
+        while True:
+            try:
+                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() >= deadline:
+                    raise TimeoutError from None
+                time.sleep(0.01)
         yield
     finally:
-        lock.release()
+        os.close(handle)
+
+
+def _file_lock(place: Path, seconds: float) -> AbstractContextManager[object]:
+    from filelock import FileLock
+
+    return FileLock(place, timeout=seconds)

@@ -3,7 +3,6 @@
 import os
 import tempfile
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,33 +26,12 @@ def folder_locked(folder: Path) -> Iterator[None]:
         return
     # On POSIX the folder itself is the lock: all writers agree on it, and it leaves no file.
     beside = Path(tempfile.gettempdir(), f"teaparty-{digest(key[1], 16)}.lock")
-    with _flocked(folder) if os.name == "posix" else locked(beside, _PATIENCE):
+    with locked(folder if os.name == "posix" else beside, _PATIENCE):
         _held.add(key)
         try:
             yield
         finally:
             _held.discard(key)
-
-
-@contextmanager
-def _flocked(folder: Path) -> Iterator[None]:
-    import fcntl
-
-    handle, deadline = os.open(folder, os.O_RDONLY), time.monotonic() + _PATIENCE
-    try:
-        while True:
-            try:
-                fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                if time.monotonic() > deadline:
-                    raise TeaPartyError(
-                        f"another command holds {folder}\n  help: try again"
-                    ) from None
-                time.sleep(0.01)
-        yield
-    finally:
-        os.close(handle)
 
 
 def edit_file(place: Path, change: Callable[[str | None], str]) -> bool:
