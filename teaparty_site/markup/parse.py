@@ -22,6 +22,7 @@ from teaparty_site.markup.document import (
     Heading,
     Ref,
     slot,
+    with_breaks,
 )
 from teaparty_site.markup.masks import Masked, unmask
 from teaparty_site.markup.references import TAGS, References
@@ -90,7 +91,8 @@ def parse(text: str, dialect: Dialect) -> Document:
     refs = [ref._replace(label_html=literals.put_back(ref.label_html),
                          label=literals.as_text(ref.label)) if "\ufdd6" in ref.label_html else ref
             for ref in masked.refs]  # fmt: skip
-    plain = literals.as_text(unescape(unmask(TAGS.sub("", html))))
+    plain = TAGS.sub("", with_breaks(html) if masked.has_html else html)
+    plain = literals.as_text(unescape(unmask(plain)))
     title = _title(html, headings, refs, dialect)
     html = literals.put_back(unmask(html).replace(SECTION_MARK, ""))
     return _without_unused_refs(

@@ -5,6 +5,9 @@ import re
 import pytest
 from support import THREE_SEATS
 
+from teaparty_site.markup.document import Dialect
+from teaparty_site.markup.parse import parse
+
 FILES = {"p.png": b"p", "s.mp3": b"s", "v.mp4": b"v", "d.pdf": b"d", "b.md": "", "x.canvas": "{}"}
 
 
@@ -75,3 +78,11 @@ def test_an_svg_keeps_its_drawing_and_loses_its_scripts(town):
     site = town({"a.md": "![[x.svg]]", "x.svg": svg}).site("k")
     [published] = (data for path, data in site.items() if path.endswith("x.svg"))
     assert b'<circle r="4"' in published and b"alert" not in published
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["hot<br>tea", "| hot<br/>tea |\n|-|", "hot<div>tea</div>", "<ul><li>h<b>o</b>t<li>tea</ul>"],
+)
+def test_words_that_html_sets_apart_are_apart_in_the_searched_text(text):
+    assert parse(text, Dialect()).text == "hot\ntea"

@@ -8,6 +8,8 @@ import pytest
 from support import THREE_SEATS, jsonl, note, only, public, shared
 
 from teaparty_site.protocols.memory import Memory
+from teaparty_site.site.context import Site
+from teaparty_site.site.pages.snippets import opening
 
 LOG = "seats/k/.teaparty/sessions/2026-05-18.md"
 AMBER = "projects/amber/.teaparty/"
@@ -215,3 +217,25 @@ def test_a_folder_lists_its_notes_by_title_but_numbered_files_by_number(town):
     files = {"x/a.md": "# Pear", "x/b.md": "# Fig", "x/10 c.md": "# Ash", "x/2 d.md": "# Yew"}
     rows = page(town(files).site("k"), "x/").partition('"tp-rows">')[2].partition("</ul>")[0]
     assert words(rows) == "Yew Ash Fig Pear"
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        ("| hot<br>tea |\n|-|", "hot tea"),
+        ("hot<div>tea</div>now", "hot tea now"),
+        ("<table><tr><td>hot</td><td>tea</td></tr></table>", "hot tea"),
+        ("h**o**t t<b>e</b>a[^1]\n\n[^1]: aside", "hot tea"),
+        ("x" + "&" * 90, "x" + "&" * 90),
+    ],
+    ids=["break", "block", "cells", "footnote", "entities"],
+)
+def test_a_description_is_of_whole_words_kept_apart(town, body, shown):
+    site = Site(town({"a.md": body}).view("k"))
+    assert opening(site, site.view.notes["a.md"]) == shown
+
+
+def test_a_description_never_ends_in_half_a_link(town):
+    files = {f"{n}.md": f"```\n{'x' * n}\n```\n" + "[[a]]" * 9 for n in range(8400, 8480)}
+    site = Site(town(files).view("k"))
+    assert set("".join(opening(site, note) for note in site.view.notes.values())) == {"a"}
