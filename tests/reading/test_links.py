@@ -6,9 +6,13 @@ from urllib.parse import unquote
 
 import networkx
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import jsonl, note
 
 from teaparty_site.graph.knowledge import Knowledge
+from teaparty_site.graph.resolver import Names, Resolver
+from teaparty_site.markup.document import Ref
 
 
 def targets(site, path):
@@ -165,3 +169,25 @@ def test_networkx_reads_the_graph_that_it_would_build(town):
         ("fact:f", "tag:饮品", "tag"),
     }
     assert all(site.page(node) for node in read)
+
+
+_FOLDERS = st.sampled_from(["", "x/", "X/", "x/y/", "y/", "x/.teaparty/", ".teaparty/"])
+_FILES = st.builds(str.__add__, _FOLDERS, st.sampled_from(["a.md", "A.md", "b.md", "a", "a.md.md"]))
+
+
+@settings(max_examples=300, derandomize=True, database=None, deadline=None)
+@given(
+    st.dictionaries(_FILES, st.tuples(st.booleans(), st.sampled_from([(), ("a",), ("y/A",)]))),
+    _FILES,
+    st.sampled_from(["a", "A", "a.md", "b", "y/a", "x/a", "/a", "../a", "./A", "a?b", "x/"]),
+)
+def test_hiding_other_notes_never_moves_a_link(files, source, typed):
+    """`check` relies on this when it passes over links whose target a seat reads."""
+
+    def meant(paths):
+        aliases = {path: files[path][1] for path in paths}
+        found = Resolver(Names(tuple(paths), aliases, {}, {})).find(source, Ref("link", typed))
+        return found and found.path
+
+    if (target := meant(files)) in files:
+        assert meant([path for path in files if files[path][0] or path == target]) == target
