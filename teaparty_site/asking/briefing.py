@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from teaparty_site.asking.context import find_project
+from teaparty_site.asking.context import project_memory
 from teaparty_site.asking.markdown import tidy_lines
 from teaparty_site.base.names import fold, folders_above, word
 from teaparty_site.graph.links import Links
@@ -116,7 +116,7 @@ def choose_project(
 ) -> ProjectMemory | None:
     """The one named, else the one that holds `here`, else the last session's, logged or not."""
     if name is not None:
-        return find_project(memory, name)
+        return project_memory(memory, name)
     projects = memory.projects
     if holders := set(projects).intersection(folders_above(f"{here or ''}/.")):
         return projects[max(holders, key=len)]

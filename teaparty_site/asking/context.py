@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from teaparty_site.asking.markdown import tidy_lines
 from teaparty_site.asking.read import fact_line
-from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import NotePath, name_of, note_path, suggest, word
+from teaparty_site.base.names import NotePath
 from teaparty_site.graph.links import Links
 from teaparty_site.protocols.memory import Memory, ProjectMemory
+from teaparty_site.protocols.naming import find_project
 from teaparty_site.view import Note, View
 
 _MOST_NAMED = 8
@@ -49,7 +48,7 @@ class Context(NamedTuple):
 def context(view: View, name: str, budget: int | None = None) -> Context:
     """A declared file that the seat may not read is reported just as a missing one is."""
     memory, links = Memory(view), Links(view)
-    project = find_project(memory, name)
+    project = project_memory(memory, name)
     parts = list(_parts(links, memory, project))
     text = "".join(part.printed for part in parts)
     if budget is not None and len(text) > budget:
@@ -57,25 +56,11 @@ def context(view: View, name: str, budget: int | None = None) -> Context:
     return Context(project.project.id, project.title, project.project.folder, parts, text)
 
 
-def find_project(memory: Memory, name: str) -> ProjectMemory:
-    """By folder, else id, else the folder's name, else title, in any letter case."""
-    projects, typed = memory.projects.values(), word(note_path(name))
-    names = [
-        (p.project.folder, p.project.id, name_of(p.project.folder), p.title, p.protocol.shown.title)
-        for p in projects
-    ]
-    for kind in zip(*names, strict=True) if typed else ():
-        found = [p for p, its in zip(projects, kind, strict=True) if word(note_path(its)) == typed]
-        if len(found) > 1:
-            folders = ", ".join(quoted(p.project.folder, 200) for p in found)
-            raise TeaPartyError(
-                f"several projects are called {quoted(name)}\n  help: choose from {folders}"
-            )
-        if found:
-            return found[0]
-    known = {p.project.id for p in projects}
-    remedy = suggest(name, known) if known else "a project needs a `.teaparty/protocol.md`"
-    raise TeaPartyError(f"no project is called {quoted(name)}\n  help: {remedy}")
+def project_memory(memory: Memory, name: str) -> ProjectMemory:
+    """The project of this name, else of this title."""
+    known = {one.project: one for one in memory.projects.values()}
+    titles = {project: (one.title, one.protocol.shown.title) for project, one in known.items()}
+    return known[find_project(known, name, titles)]
 
 
 def _parts(links: Links, memory: Memory, project: ProjectMemory) -> Iterator[Part]:

@@ -8,20 +8,13 @@ from typing import Generic, NamedTuple, TypeVar
 
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import fold, folders_above, name_of, note_path, suggest, word
+from teaparty_site.base.names import fold, folders_above, name_of, note_path, suggest
 from teaparty_site.operations.desk import Desk
-from teaparty_site.view import Project, View
+from teaparty_site.protocols.naming import project_called
+from teaparty_site.view import View
 from teaparty_site.workspace.locate import config_file, find_root
 
 Found = TypeVar("Found")
-
-
-def find_project(projects: Collection[Project], typed: str) -> Project:
-    if project := _project_called(projects, typed):
-        return project
-    known = {project.id for project in projects}
-    remedy = suggest(typed, known) if known else "start it with `teaparty project new`"
-    raise TeaPartyError(f"no project is called {quoted(typed)}\n  help: {remedy}")
 
 
 def here(desk: Desk, current: Path | None = None) -> str:
@@ -83,28 +76,13 @@ class Convention(NamedTuple, Generic[Found]):
         return next(iter(homes)) if or_only and homes else here(desk)
 
 
-def _project_called(projects: Collection[Project], typed: str) -> Project | None:
-    """By its folder, else its id, else its folder's name."""
-    names, wanted = [(p.folder, p.id, name_of(p.folder)) for p in projects], word(note_path(typed))
-    for kind in zip(*names, strict=True) if wanted else ():
-        found = [p for p, its in zip(projects, kind, strict=True) if word(its) == wanted]
-        if len(found) > 1:
-            raise TeaPartyError(
-                f"several projects are called {quoted(typed)}\n"
-                f"  help: {suggest('', (project.folder for project in found))}"
-            )
-        if found:
-            return found[0]
-    return None
-
-
 def _folder_called(desk: Desk, typed: str, homes: Collection[str]) -> str:
     view = desk.view()
     folders = {fold(top): top for path in view.notes for top in folders_above(path)}
     if Path(typed).is_absolute() or typed.startswith((".", "~")):
         path = desk.path_of(typed)
         return folders.get(fold(path), path)
-    if project := _project_called(view.projects, typed):
+    if project := project_called(view.projects, typed):
         return project.folder
     for path in (note_path(typed), note_path(f"{here(desk)}/{typed}")):
         if typed and fold(path) in folders:

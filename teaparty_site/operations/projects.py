@@ -14,10 +14,11 @@ from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import PUBLIC, NotePath, fold, name_of, nfc
 from teaparty_site.operations.changes import unless_there
 from teaparty_site.operations.desk import Desk
-from teaparty_site.operations.locating import find_project, nearest
+from teaparty_site.operations.locating import nearest
 from teaparty_site.protocols.maps import file_list, has_list, with_list
 from teaparty_site.protocols.memory import Memory
 from teaparty_site.protocols.migration import MEMORY_FILES
+from teaparty_site.protocols.naming import find_project
 from teaparty_site.starter import scalar, template
 from teaparty_site.workspace.records import bare_name
 

@@ -19,9 +19,9 @@ from teaparty_site.operations.dispatch.entries import (
 )
 from teaparty_site.operations.dispatch.providers import provider_called
 from teaparty_site.operations.dispatch.tickets import Ticket
-from teaparty_site.operations.locating import find_project
 from teaparty_site.protocols.dispatch.ledger import REQUESTS, RESULTS, shown_digest
 from teaparty_site.protocols.dispatch.terms import Terms, prompt_for
+from teaparty_site.protocols.naming import find_project
 from teaparty_site.workspace.notes import read_note
 
 
