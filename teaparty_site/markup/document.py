@@ -11,8 +11,8 @@ SLOT_OPEN, SLOT_CLOSE, SECTION_MARK = "\ufdd0", "\ufdd1", "\ufdd2"
 SLOT = re.compile(f"{SLOT_OPEN}([0-9]+){SLOT_CLOSE}")
 REDACTED = "[…]"
 _BLOCK_EDGE = re.compile(
-    f"{SECTION_MARK}?</?(?:[bh]r|p|div|li|[oud]l|d[dt]|t[dh]|table|h[1-6]|blockquote|center"
-    r"|section|details|summary|figure|(?:fig)?caption)\b"
+    "<(?=/?(?:[bh]r|p|div|li|[oud]l|d[dt]|t[dh]|table|h[1-6]|blockquote|center"
+    r"|section|details|summary|figure|(?:fig)?caption)\b)"
 )
 
 
@@ -22,7 +22,7 @@ def slot(index: int) -> str:
 
 def with_breaks(html: str) -> str:
     """HTML whose words stay apart once its tags are dropped: raw `a<br>b` has no space in it."""
-    return _BLOCK_EDGE.sub(lambda found: "\n" + found[0], html)
+    return _BLOCK_EDGE.sub("\n<", html).replace(f"{SECTION_MARK}\n", f"\n{SECTION_MARK}")
 
 
 class Dialect(NamedTuple):
