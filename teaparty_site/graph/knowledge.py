@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
+from teaparty_site.base.lazy import Lazy
 from teaparty_site.base.names import fold, folder_of
 from teaparty_site.graph.links import Links
 from teaparty_site.graph.topics import Tag, subjects_of, tags_of
@@ -58,7 +59,10 @@ class Knowledge:
 
     @cached_property
     def edges(self) -> list[Edge]:
-        """Each once, in the view's order."""
+        return [*map(Edge._make, self.plain_edges())]
+
+    def plain_edges(self) -> list[tuple[str, str, str]]:
+        """Each once, in the view's order. Tuples are much quicker to make than `edges`."""
         return list(dict.fromkeys(chain(self._from_notes(), self._from_records())))
 
     @cached_property
@@ -73,15 +77,18 @@ class Knowledge:
         graph.add_edges_from((e.source, e.target, {"kind": e.kind}) for e in self.edges)
         return graph
 
-    def _from_notes(self) -> Iterator[Edge]:
-        for note, index, target in self.links.between_notes():
-            ref = note.document.refs[index]
-            yield Edge(note.path, target, "embed" if ref.kind == "embed" else "link")
-            if ref.relation:
-                yield Edge(note.path, target, ref.relation)
-        for note in self.view.notes.values():
+    def _from_notes(self) -> Iterator[tuple[str, str, str]]:
+        notes = self.view.notes
+        for path, note in notes.items():
+            for ref, target in zip(note.document.refs, self.links.targets(note), strict=True):
+                if target and target in notes and target != path:
+                    yield path, target, "embed" if ref.kind == "embed" else "link"
+                    if ref.relation:
+                        yield path, target, ref.relation
+        tag_ids = Lazy[str, str](lambda tag: node_id("tag", fold(tag)))
+        for path, note in notes.items():
             for tag in note.tags:
-                yield Edge(note.path, node_id("tag", fold(tag)), "tag")
+                yield path, tag_ids[tag], "tag"
         for key in self.tags:
             if "/" in key:
                 yield Edge(node_id("tag", key), node_id("tag", folder_of(key)), "tag")

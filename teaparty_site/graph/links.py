@@ -34,14 +34,6 @@ class Links:
         pieces[1::2] = [self.words(note.path, refs[int(number)]) for number in pieces[1::2]]
         return "".join(pieces)
 
-    def between_notes(self) -> Iterator[tuple[Note, int, NotePath]]:
-        """Each ref from one note to another: the source, the ref's place, the target."""
-        notes = self.view.notes
-        for note in notes.values():
-            for index, target in enumerate(self.targets(note)):
-                if target and target in notes and target != note.path:
-                    yield note, index, NotePath(target)
-
     def typed(self) -> Iterator[tuple[NotePath, NotePath, str]]:
         """Each relation that a note's text states: from, to, and its type."""
         notes = self.view.notes

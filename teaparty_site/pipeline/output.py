@@ -12,6 +12,7 @@ from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.workspace.files import read_file
 
 _LOCK, _WORK = ".teaparty-lock", ".teaparty-work"
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 _HARMLESS = {_LOCK, _WORK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitignore", ".gitkeep"}
 
 
@@ -106,9 +107,7 @@ def _make_folder(place: str) -> None:
 
 
 def _write(place: str, data: bytes) -> None:
-    handle = os.open(
-        place, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o666
-    )
+    handle = os.open(place, _NEW_FILE, 0o666)
     try:
         written = os.write(handle, data)
         while written < len(data):

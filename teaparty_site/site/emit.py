@@ -1,11 +1,12 @@
 """Every file of one seat's site."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from json.encoder import encode_basestring
 
 from teaparty_site.base.disk import SITE_MARKER
+from teaparty_site.base.lazy import Lazy
 from teaparty_site.base.names import NotePath, ending_of
 from teaparty_site.site.bundles import bundle_files
 from teaparty_site.site.context import Site
@@ -110,16 +111,14 @@ def _attachment(attachment: Attachment) -> bytes:
 
 def _graph(site: Site) -> bytes:
     """Written by hand, so that each id is encoded once and not once for every edge."""
-    nodes, text = site.knowledge.nodes, json.JSONEncoder(ensure_ascii=False).encode
-    ids = {name: text(name) for name in nodes}
-    kinds = {kind: text(kind) for kind in {edge.kind for edge in site.knowledge.edges}}
+    quoted = Lazy[str, str](encode_basestring)
     listed = ",".join(
-        f'{{"id":{ids[id]},"kind":"{kind}","title":{text(title)},'
+        f'{{"id":{quoted[id]},"kind":"{kind}","title":{encode_basestring(title)},'
         f'"url":"{site.addresses.node(kind, name)}"}}'
-        for id, kind, name, title in nodes.values()
+        for id, kind, name, title in site.knowledge.nodes.values()
     )
     edges = ",".join(
-        f'{{"source":{ids[a]},"target":{ids[b]},"kind":{kinds[kind]}}}'
-        for a, b, kind in site.knowledge.edges
+        f'{{"source":{quoted[a]},"target":{quoted[b]},"kind":{quoted[kind]}}}'
+        for a, b, kind in site.knowledge.plain_edges()
     )
     return f'{{"directed":true,"multigraph":true,"nodes":[{listed}],"edges":[{edges}]}}'.encode()
