@@ -49,7 +49,7 @@ def name_of(path: str) -> str:
 
 def stem_of(path: str) -> str:
     """A note's file name without `.md`; any other file's whole name."""
-    name = path.rpartition("/")[2]
+    name = name_of(path)
     return name[:-3] if name[-3:].lower() == ".md" else name
 
 

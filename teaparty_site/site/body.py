@@ -65,9 +65,6 @@ class Body:
         return f'<span class="tp-unresolved">{words}</span>'
 
     def _note(self, target: Note, ref: Ref, label: str) -> str:
-        if ref.kind == "link" and not ref.anchor:  # as nearly all are
-            url = self._addresses.notes[target.path]
-            return f'<a class="tp-link" href="{ROOT}{url}">{label or escape(ref.words)}</a>'
         anchor = self._parts.anchor(target, ref.anchor) if ref.anchor else None
         fragment = f"#{quote(anchor.id) if anchor.id[0] == '^' else anchor.id}" if anchor else ""
         on_this_page = fragment and target is self._page
