@@ -11,10 +11,10 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.names import PUBLIC
 from teaparty_site.checks.copies import copy_findings
 from teaparty_site.checks.secrets import secret_findings
-from teaparty_site.checks.survey import Survey
 from teaparty_site.workspace.load import load_workspace
 
 
@@ -25,16 +25,16 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=0)
     options = parser.parse_args()
     chance = random.Random(options.seed)
-    survey = Survey(load_workspace(options.vault))
-    notes = survey.decisions.notes
+    views = WorkspaceViews(load_workspace(options.vault))
+    notes = views.decisions.notes
     chosen = set(chance.sample(sorted(notes), len(notes) // 10))
     for path, verdict in notes.items():
-        readers = frozenset(survey.seats) if path in chosen else verdict.readers - {PUBLIC}
+        readers = frozenset(views.seats) if path in chosen else verdict.readers - {PUBLIC}
         notes[path] = replace(verdict, readers=readers)
     print(f"{len(notes)} notes, {len(chosen)} public; peak memory {_peak()} MB")
     for check in (copy_findings, secret_findings):
         start = time.process_time()
-        found = list(check(survey))
+        found = list(check(views))
         print(
             f"{check.__name__}: {len(found)} in {len({f.path for f in found})} files; "
             f"{time.process_time() - start:.2f} CPU s with imports; peak memory {_peak()} MB"

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
-from teaparty_site.operations.desk import Desk
+from teaparty_site.memory.acting_seat import ActingSeat
 
 SETTLING = 2.1  # seconds; a younger file is read again, since its times prove nothing
 TEAPARTY = [sys.executable, "-m", "teaparty_site"]
@@ -51,10 +51,10 @@ async def served(options, queries):
 
 
 def measure(folder, root, seat, runs):
-    desk = Desk(root, seat)
-    notes = random.Random(0).choices(list(desk.view().notes), k=200)
+    actor = ActingSeat(root, seat)
+    notes = random.Random(0).choices(list(actor.view().notes), k=200)
     queries = [Path(path).stem for path in notes]
-    options = ["-w", str(root), "--seat", desk.seat]
+    options = ["-w", str(root), "--seat", actor.seat]
 
     def process(query):
         return timed("recall", *options, "--", query)

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from teaparty_site.base.names import NotePath, Seat
-from teaparty_site.markup.document import Dialect, Source
+from teaparty_site.notes.document import Dialect, Source
 from teaparty_site.recall.index import Index
 from teaparty_site.view import Note, Settings, Shown, View
 

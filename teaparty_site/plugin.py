@@ -20,13 +20,13 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from teaparty_site.access.seats import seat_named
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.disk import SITE_MARKER, typed_path
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import NotePath, note_path
 from teaparty_site.checks.baseline import BASELINE, Baseline
 from teaparty_site.checks.run import run_checks
-from teaparty_site.checks.survey import Survey
-from teaparty_site.markup.document import Ref
+from teaparty_site.notes.document import Ref
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import site_files
 from teaparty_site.workspace.load import load_workspace
@@ -92,11 +92,11 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         kept = [] if whole else [file for file in files if not _is_in(file, root)]
         with tempfile.TemporaryDirectory(prefix="teaparty-") as scratch:
             added = _generated_notes(files, Path(scratch)) if whole else {}
-            survey = Survey(load_workspace(root, added=added))
-        for finding in Baseline.read(root / BASELINE).sift(run_checks(survey))[0]:
+            views = WorkspaceViews(load_workspace(root, added=added))
+        for finding in Baseline.read(root / BASELINE).sift(run_checks(views))[0]:
             (_log.warning if finding.level == "error" else _log.info)("%s", finding)
-        seat = seat_named(survey.workspace.config, self.config.seat)
-        self._site = Site(survey.seen_by(seat).view)
+        seat = seat_named(views.workspace.config, self.config.seat)
+        self._site = Site(views.seen_by(seat).view)
         self._prefix = "" if whole else f"{note_path(self.config.path) or 'notes'}/"
         if self._prefix and not self._site.view.is_public:
             _log.info("the site of %s has no gate here: publish it only behind a login", seat)

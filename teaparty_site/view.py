@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from teaparty_site.base.names import PUBLIC, NotePath, Seat, fold, stem_of
-from teaparty_site.markup.document import Dialect, Document, Source
+from teaparty_site.notes.document import Dialect, Document, Source
 
 
 class Shown(NamedTuple):
@@ -44,7 +44,7 @@ class Note:
     @cached_property
     def document(self) -> Document:
         """Parsed on first use, so that a command pays only for the notes it looks into."""
-        from teaparty_site.markup.parse import parse
+        from teaparty_site.notes.parse import parse
 
         return parse(self.source.text, self.dialect)
 

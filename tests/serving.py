@@ -17,7 +17,7 @@ def serving(workspace):
     thread = threading.Thread(target=preview.run)
     thread.start()
     try:
-        for _ in preview.sites.survey.seats:
+        for _ in preview.sites.views.seats:
             said.get(timeout=30)
         preview.said = said
         yield preview

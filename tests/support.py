@@ -6,8 +6,8 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.checks.run import run_checks
-from teaparty_site.checks.survey import Survey
 from teaparty_site.cli import teaparty
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import site_files
@@ -96,20 +96,20 @@ class Town:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(content if isinstance(content, bytes) else content.encode())
 
-    def survey(self):
-        return Survey(load_workspace(self.root))
+    def views(self):
+        return WorkspaceViews(load_workspace(self.root))
 
     def view(self, seat):
-        return self.survey().seen_by(seat).view
+        return self.views().seen_by(seat).view
 
     def site(self, seat):
         return Built((path, make()) for path, make in site_files(Site(self.view(seat))).items())
 
     def readers(self, path):
-        return set(self.survey().decisions.notes[path].readers)
+        return set(self.views().decisions.notes[path].readers)
 
     def findings(self, *codes):
-        return [f for f in run_checks(self.survey()) if not codes or f.code in codes]
+        return [f for f in run_checks(self.views()) if not codes or f.code in codes]
 
     def run(self, *args, **options):
         return run(*args, "-w", self.root, **options)

@@ -8,7 +8,7 @@ import pytest
 from serving import get
 from support import SITE_YML, jsonl, note, public, run
 
-from teaparty_site.operations.desk import Desk
+from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.preview.session import Preview
 
 OPEN = "owner: k\nseats: [k, home]\nfolders: {pub: {visibility: public}}\n"
@@ -79,9 +79,9 @@ def test_a_seat_from_a_binding_is_not_remembered_for_another_device(town, monkey
     monkeypatch.setenv("TEAPARTY_PRINCIPAL", "p")
     for device, seat in (("phone", "k"), ("tablet", "home")):
         monkeypatch.setenv("TEAPARTY_DEVICE", device)
-        desk = Desk(workspace.root, None)
-        desk.index()
-        assert desk.seat == seat
+        actor = ActingSeat(workspace.root, None)
+        actor.index()
+        assert actor.seat == seat
 
 
 def test_a_note_made_private_while_the_preview_starts_is_not_served(town):

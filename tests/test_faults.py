@@ -12,8 +12,8 @@ from support import files_in, public
 
 from teaparty_site.base.disk import locked
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.pipeline import output
-from teaparty_site.pipeline.output import open_output
+from teaparty_site.build import output
+from teaparty_site.build.output import open_output
 
 MARKER = {".teaparty-site": b""}
 OLD = MARKER | {"index.html": b"old", "gone/index.html": b"old", "same.css": b"same"}
@@ -102,7 +102,7 @@ def test_a_failed_build_says_that_the_old_site_stands(town, monkeypatch, failure
 KILLED_BY_A_WORKER = """
 import os, signal, sys
 from teaparty_site.cli import teaparty
-from teaparty_site.pipeline.output import Output
+from teaparty_site.build.output import Output
 
 build, stage = os.getpid(), Output.stage
 

@@ -17,9 +17,9 @@ from teaparty_site import open_recall
 from teaparty_site.base import cache, flat_yaml, parallel, stamps, yaml
 from teaparty_site.base.data import Table
 from teaparty_site.base.disk import cache_folder
-from teaparty_site.pipeline import output
-from teaparty_site.pipeline.build import build
-from teaparty_site.pipeline.indexes import index_of
+from teaparty_site.build import output
+from teaparty_site.build.build import build
+from teaparty_site.build.indexes import index_of
 from teaparty_site.preview.sites import Sites
 
 SEATS = ("home", "public")

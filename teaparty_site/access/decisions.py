@@ -9,7 +9,7 @@ from teaparty_site.access.policy import Policy, Rule, Seats, Verdict
 from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import PUBLIC, NotePath, fold, folder_of, note_path
-from teaparty_site.markup.private import Passage
+from teaparty_site.notes.private import Passage
 from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.notes import NoteFile
 from teaparty_site.workspace.records import Record

@@ -57,7 +57,7 @@ def _seal(body: bytes | memoryview) -> bytes:
     return edition() + b"%08x" % zlib.crc32(body)
 
 
-class Shelf:
+class CacheStore:
     """Bytes by a key that starts with a digest of their source. A change rewrites a sixteenth."""
 
     def __init__(self, folder: Path) -> None:

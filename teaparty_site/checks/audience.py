@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, quoted
 from teaparty_site.base.names import PUBLIC, NotePath, Seat
-from teaparty_site.checks.survey import Survey
 from teaparty_site.graph.links import Links
-from teaparty_site.markup.document import Ref
+from teaparty_site.notes.document import Ref
 from teaparty_site.view import Note
 
 
-def audience_findings(survey: Survey) -> Iterator[Finding]:
+def audience_findings(views: WorkspaceViews) -> Iterator[Finding]:
     # note, line, what was typed, where it leads in the whole, and where for these seats
     seats: dict[tuple[str, int, str, str, str | None], list[Seat]] = {}
-    for seat in survey.seats:
-        links = survey.seen_by(seat)
-        for note, ref, meant, reached in _differences(survey, links):
+    for seat in views.seats:
+        links = views.seen_by(seat)
+        for note, ref, meant, reached in _differences(views, links):
             key = note.path, note.source.line_in_file(ref.line), ref.target, meant, reached
             if seat not in seats.setdefault(key, []):
                 seats[key].append(seat)
-        if links.resolver is not survey.whole.resolver:
+        if links.resolver is not views.whole.resolver:
             links.forget()  # or every seat's table of names would stay in memory
     for (path, line, typed, meant, reached), who in seats.items():
         names = ", ".join(who)
@@ -45,8 +45,10 @@ def audience_findings(survey: Survey) -> Iterator[Finding]:
             )
 
 
-def _differences(survey: Survey, links: Links) -> Iterator[tuple[Note, Ref, str, str | None]]:
-    whole, notes = survey.whole, links.view.notes
+def _differences(
+    views: WorkspaceViews, links: Links
+) -> Iterator[tuple[Note, Ref, str, str | None]]:
+    whole, notes = views.whole, links.view.notes
     everything = whole.view.notes
     # Hiding other files never moves a link whose own target is a note that stays as it is.
     safe = {None, *(path for path, note in notes.items() if note is everything[path])}
@@ -60,6 +62,6 @@ def _differences(survey: Survey, links: Links) -> Iterator[tuple[Note, Ref, str,
             if meant.path != reached:
                 yield note, ref, meant.path, reached
             elif ref.anchor and (seen := notes.get(NotePath(meant.path))):
-                anchor = survey.parts.anchor
+                anchor = views.parts.anchor
                 if anchor(everything[seen.path], ref.anchor) and not anchor(seen, ref.anchor):
                     yield note, ref, f"a private passage of {meant.path}", None

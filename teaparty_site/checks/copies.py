@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import PUBLIC, name_of
 from teaparty_site.checks.places import Place, places
-from teaparty_site.checks.survey import Survey
-from teaparty_site.protocols.checkpoint import FOLDER as CHECKPOINTS
+from teaparty_site.protocols.sessions.checkpoint import FOLDER as CHECKPOINTS
 
 _SHORTEST = 36  # characters; no shorter text can hold a passage
 _LOG = re.compile(r"seats/[^/]+/\.teaparty/sessions/")
@@ -18,10 +18,10 @@ _HELP = "remove or reword it, or put it in a `> [!private]` callout; if it is me
 _HELP += "keep it here alone and embed it there"
 
 
-def copy_findings(survey: Survey) -> Iterator[Finding]:
+def copy_findings(views: WorkspaceViews) -> Iterator[Finding]:
     # A checkpoint only repeats an agent's last reply, which may well quote a readable note.
     texts = [
-        p for p in places(survey) if len(p.text) >= _SHORTEST and f"/{CHECKPOINTS}/" not in p.path
+        p for p in places(views) if len(p.text) >= _SHORTEST and f"/{CHECKPOINTS}/" not in p.path
     ]
     if len({place.readers for place in texts}) < 2:
         return
@@ -33,8 +33,8 @@ def copy_findings(survey: Survey) -> Iterator[Finding]:
             continue  # `session end` writes the same words to both, and says who will read them
         if _is_generated(copy.place, copy.words):
             continue
-        line = copy.place.line(survey, copy.newlines, copy.words)
-        source_line = source.place.line(survey, source.newlines, source.words)
+        line = copy.place.line(views, copy.newlines, copy.words)
+        source_line = source.place.line(views, source.newlines, source.words)
         kind = "fact" if source.place.record else source.place.kind
         yield Finding(
             copy.place.path,

@@ -3,19 +3,19 @@
 from collections.abc import Container, Iterator
 from functools import cached_property
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, quoted
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import NotePath, folder_of, stem_of
 from teaparty_site.checks.suggestions import Suggestions
-from teaparty_site.checks.survey import Survey
 from teaparty_site.graph.embeds import Expansion
-from teaparty_site.markup.document import Document, Ref
+from teaparty_site.notes.document import Document, Ref
 from teaparty_site.view import Note
 
 
-def link_findings(survey: Survey, only: Container[str] | None = None) -> Iterator[Finding]:
-    checker = _Checker(survey)
-    for note in survey.whole.view.notes.values():
+def link_findings(views: WorkspaceViews, only: Container[str] | None = None) -> Iterator[Finding]:
+    checker = _Checker(views)
+    for note in views.whole.view.notes.values():
         if only is not None and note.path not in only:
             continue
         for ref in note.document.refs:
@@ -26,9 +26,9 @@ def link_findings(survey: Survey, only: Container[str] | None = None) -> Iterato
 
 
 class _Checker:
-    def __init__(self, survey: Survey) -> None:
-        self._survey, self._links = survey, survey.whole
-        self._notes = survey.whole.view.notes
+    def __init__(self, views: WorkspaceViews) -> None:
+        self._views, self._links = views, views.whole
+        self._notes = views.whole.view.notes
         self._headings: dict[Note, Suggestions] = {}
 
     def problem(self, note: Note, ref: Ref) -> tuple[str, str, str] | None:
@@ -39,7 +39,7 @@ class _Checker:
             message = f"{quoted(ref.target)} could be {' or '.join((found.path, *found.ties))}"
             return "ambiguous-link", message, f"add a folder, as in `[[{found.path}]]`"
         target = self._notes.get(NotePath(found.path))
-        if target and ref.anchor and not self._survey.parts.anchor(target, ref.anchor):
+        if target and ref.anchor and not self._views.parts.anchor(target, ref.anchor):
             return self._no_anchor(target, ref)
         return None
 
@@ -61,9 +61,9 @@ class _Checker:
                 and not expansion.exceeded
                 and (target := self._notes.get(NotePath(found.path)))
             ):
-                anchor = self._survey.parts.anchor(target, ref.anchor) if ref.anchor else None
+                anchor = self._views.parts.anchor(target, ref.anchor) if ref.anchor else None
                 if anchor or not ref.anchor:
-                    part = self._survey.parts.document(target, anchor)
+                    part = self._views.parts.document(target, anchor)
                     if expansion.enter((target.path, anchor.id if anchor else ""), part):
                         self._expand(target, part, expansion)
                         expansion.open.pop()
@@ -90,10 +90,10 @@ class _Checker:
 
     @cached_property
     def _other_files(self) -> Lookup:
-        others = self._survey.workspace.files.keys() - self._notes.keys()
+        others = self._views.workspace.files.keys() - self._notes.keys()
         return Lookup(others, {})
 
     @cached_property
     def _names(self) -> Suggestions:
         aliases = (alias for note in self._notes.values() for alias in note.shown.aliases)
-        return Suggestions([*map(stem_of, self._survey.workspace.files), *aliases])
+        return Suggestions([*map(stem_of, self._views.workspace.files), *aliases])

@@ -8,9 +8,9 @@ from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.names import Seat
-from teaparty_site.checks.survey import Survey
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import Outputs, site_files
 from teaparty_site.view import Note
@@ -22,31 +22,31 @@ from teaparty_site.workspace.records import record_rows
 
 
 @contextmanager
-def site_of_narrow_copy(survey: Survey, seat: Seat) -> Iterator[Outputs]:
+def site_of_narrow_copy(views: WorkspaceViews, seat: Seat) -> Iterator[Outputs]:
     """The site that the seat would have if nothing hidden from it existed."""
     with tempfile.TemporaryDirectory(prefix="teaparty-") as scratch:
-        for path, data in _readable_files(survey, seat):
+        for path, data in _readable_files(views, seat):
             file = Path(scratch, path)
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(data)
         # Outside projects now stand in the copy, where they appeared before.
-        config = replace(survey.workspace.config, projects=())
-        copy = Survey(load_workspace(Path(scratch), config))
+        config = replace(views.workspace.config, projects=())
+        copy = WorkspaceViews(load_workspace(Path(scratch), config))
         yield site_files(Site(copy.seen_by(seat).view))
 
 
-def _readable_files(survey: Survey, seat: Seat) -> Iterator[tuple[str, bytes]]:
-    workspace, links = survey.workspace, survey.seen_by(seat)
+def _readable_files(views: WorkspaceViews, seat: Seat) -> Iterator[tuple[str, bytes]]:
+    workspace, links = views.workspace, views.seen_by(seat)
     for project in workspace.projects:  # first, so that a readable protocol replaces its stand-in
         yield project.declared.protocol, _policy_alone(project)
     for path, note in links.view.notes.items():
         data = read_file(workspace.files[path])
-        as_it_is = note.source.lines is None or survey.decisions.notes[path].in_doubt
+        as_it_is = note.source.lines is None or views.decisions.notes[path].in_doubt
         yield path, data if as_it_is else _without_passages(data, note)
     for attachment in sorted(links.used_attachments):
         yield attachment, links.view.attachments[attachment].read()
     readable: dict[str, list[bool]] = {}
-    for record, verdict in survey.decisions.records:
+    for record, verdict in views.decisions.records:
         readable.setdefault(record.file, []).append(seat in verdict.readers)
     for file, flags in readable.items():
         rows = record_rows(file, read_file(workspace.files[file]), workspace.config.dialect.redact)

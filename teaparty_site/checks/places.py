@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from teaparty_site.access.policy import Seats
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base import limits
 from teaparty_site.base.decoding import decode
-from teaparty_site.checks.survey import Survey
-from teaparty_site.markup.document import Source
+from teaparty_site.notes.document import Source
 from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.notes import NoteFile
 from teaparty_site.workspace.records import Record
@@ -23,22 +23,22 @@ class Place(NamedTuple):
     first: int = 1  # the line of `source` on which `text` starts
     record: Record | None = None
 
-    def line(self, survey: Survey, newlines: int, words: str) -> int:
+    def line(self, views: WorkspaceViews, newlines: int, words: str) -> int:
         """The line in the file of `words`, which stand after so many `newlines` of the text."""
         if self.source:
             return self.source.line_in_file(self.first + newlines)
         if self.record:
             return self.record.line
         # What is shown of a header keeps no lines, so look for the words in the file.
-        text = file_text(survey, self.path)
+        text = file_text(views, self.path)
         found = re.search(r"\W+".join(re.findall(r"\w+", words[:40])), text)
         return text.count("\n", 0, found.start()) + 1 if found else 1
 
 
-def places(survey: Survey) -> Iterator[Place]:
-    decisions = survey.decisions
+def places(views: WorkspaceViews) -> Iterator[Place]:
+    decisions = views.decisions
     for path, verdict in decisions.notes.items():
-        note = survey.workspace.notes[path]
+        note = views.workspace.notes[path]
         shown = note.shown
         values = [shown.title, shown.description, *shown.aliases, *shown.tags]
         values += [f"{key}: {value}" for key, value in shown.properties]
@@ -46,7 +46,7 @@ def places(survey: Survey) -> Iterator[Place]:
         if header := "\n".join(filter(None, values)):
             yield Place("header", path, verdict.readers, header)
         if note.passages:
-            yield from _parts(survey, note)
+            yield from _parts(views, note)
         else:
             yield Place("note", path, verdict.readers, note.source.text, note.source)
     for record, verdict in decisions.records:
@@ -55,20 +55,20 @@ def places(survey: Survey) -> Iterator[Place]:
         yield Place("record", record.file, verdict.readers, text, record=record)
 
 
-def file_text(survey: Survey, path: str) -> str:
+def file_text(views: WorkspaceViews, path: str) -> str:
     """Empty for a file that is gone or too large."""
     try:
-        return decode(read_file(survey.workspace.files[path], limits.NOTE_BYTES)).text
+        return decode(read_file(views.workspace.files[path], limits.NOTE_BYTES)).text
     except (OSError, OverflowError):
         return ""
 
 
-def _parts(survey: Survey, note: NoteFile) -> Iterator[Place]:
-    verdict = survey.decisions.notes[note.path]
+def _parts(views: WorkspaceViews, note: NoteFile) -> Iterator[Place]:
+    verdict = views.decisions.notes[note.path]
     lines = note.source.text.split("\n")
     readers = [verdict.readers] * len(lines)
     for passage in note.passages:
-        allowed = survey.decisions.passage_readers(passage, verdict)
+        allowed = views.decisions.passage_readers(passage, verdict)
         for index in range(passage.first - 1, min(passage.last, len(lines))):
             readers[index] &= allowed  # a callout inside another is no wider than the outer one
     start = 0

@@ -4,17 +4,17 @@ from typing import Any
 
 from teaparty_site.access.explain import explain
 from teaparty_site.access.policy import Rule
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.names import NotePath
-from teaparty_site.checks.survey import Survey
 
 
-def readers_of(survey: Survey, typed: str) -> dict[str, Any]:
-    decisions = survey.decisions
+def readers_of(views: WorkspaceViews, typed: str) -> dict[str, Any]:
+    decisions = views.decisions
     path, kind, verdict = explain(decisions, typed)
     readers, because = sorted(verdict.readers), verdict.because
     passages = []
     if kind == "note":
-        note = survey.workspace.notes[NotePath(path)]
+        note = views.workspace.notes[NotePath(path)]
         passages = [
             {
                 "line": note.source.line_in_file(passage.first),
@@ -23,7 +23,7 @@ def readers_of(survey: Survey, typed: str) -> dict[str, Any]:
             for passage in note.passages
         ]
     elif kind == "attachment":
-        readers = sorted(s for s in survey.seats if path in survey.seen_by(s).used_attachments)
+        readers = sorted(s for s in views.seats if path in views.seen_by(s).used_attachments)
         says = "an attachment goes only to seats that read a passage which uses it"
         because = (Rule("attachment", path, 1, says), *because)
     elif kind == "file":

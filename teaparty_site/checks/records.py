@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 
 from teaparty_site.access.records import Ends, note_lookup
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import fold
-from teaparty_site.checks.survey import Survey
 from teaparty_site.workspace.records import Record
 
 
-def record_findings(survey: Survey) -> Iterator[Finding]:
-    if not survey.workspace.records:
+def record_findings(views: WorkspaceViews) -> Iterator[Finding]:
+    if not views.workspace.records:
         return
-    view = survey.whole.view
+    view = views.whole.view
     ends = Ends(note_lookup(view.notes), view.facts)
     first: dict[str, Record] = {}
-    for record in survey.workspace.records:
+    for record in views.workspace.records:
         place = record.file, record.line
         for key, name in zip(("from", "to"), record.ends, strict=False):
             if not ends.find(name):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, quoted
 from teaparty_site.base.names import SITE_YML, fold, folder_of, folders_above, name_of
 from teaparty_site.checks.suggestions import Suggestions
-from teaparty_site.checks.survey import Survey
 
 
-def unused_rules(survey: Survey) -> Iterator[Finding]:
-    workspace, config = survey.workspace, survey.workspace.config
+def unused_rules(views: WorkspaceViews) -> Iterator[Finding]:
+    workspace, config = views.workspace, views.workspace.config
     parents = {folder_of(path) for path in workspace.files}
     folders = {above for parent in parents for above in folders_above(parent + "/")} | {""}
     folded = set(map(fold, folders))

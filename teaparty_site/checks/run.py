@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import CODES, Finding
 from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
-from teaparty_site.checks.handoff import handoff_findings
-from teaparty_site.checks.lanes import lane_findings
 from teaparty_site.checks.links import link_findings
 from teaparty_site.checks.records import record_findings
 from teaparty_site.checks.rules import unused_rules
 from teaparty_site.checks.secrets import secret_findings
-from teaparty_site.checks.survey import Survey
-from teaparty_site.checks.team import team_findings
+from teaparty_site.protocols.handoff.checks import handoff_findings
+from teaparty_site.protocols.lanes.checks import lane_findings
+from teaparty_site.protocols.team.checks import team_findings
 
 _CHECKS = (
     link_findings,
@@ -28,16 +28,16 @@ _CHECKS = (
 )
 
 
-def run_checks(survey: Survey) -> list[Finding]:
+def run_checks(views: WorkspaceViews) -> list[Finding]:
     """In order of place, each once, and without those that `checks:` ignores."""
-    found = {*survey.workspace.findings, *survey.decisions.findings}
+    found = {*views.workspace.findings, *views.decisions.findings}
     for check in _CHECKS:
-        found.update(check(survey))
-    return with_levels(survey, found)
+        found.update(check(views))
+    return with_levels(views, found)
 
 
-def with_levels(survey: Survey, found: Iterable[Finding]) -> list[Finding]:
-    levels = survey.workspace.config.levels
+def with_levels(views: WorkspaceViews, found: Iterable[Finding]) -> list[Finding]:
+    levels = views.workspace.config.levels
     levelled = {
         replace(
             finding, level=levels.get(finding.code) or finding.level or CODES[finding.code].level

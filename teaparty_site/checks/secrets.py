@@ -3,30 +3,30 @@
 from collections.abc import Iterator
 
 from teaparty_site.access.policy import Seats
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.media import MEDIA
 from teaparty_site.base.names import PUBLIC, ending_of
 from teaparty_site.base.secrets import find_secrets
 from teaparty_site.checks.places import file_text, places
-from teaparty_site.checks.survey import Survey
 
 _HELP = "remove it and revoke it; keep its successor in a secret store, and only its name here"
 
 
-def secret_findings(survey: Survey) -> Iterator[Finding]:
-    for place in places(survey):
+def secret_findings(views: WorkspaceViews) -> Iterator[Finding]:
+    for place in places(views):
         if _is_wide(place.readers):
             for kind, newlines, value in _secrets(place.text):
-                line = place.line(survey, newlines, value)
+                line = place.line(views, newlines, value)
                 yield _finding(place.path, line, kind, value, place.readers)
-    for path in survey.workspace.attachments:
+    for path in views.workspace.attachments:
         ending = ending_of(path)
         if ending in MEDIA and ending != "svg":
             continue
         # Look before asking who reads it: that needs every seat's links.
-        if found := list(_secrets(file_text(survey, path))):
+        if found := list(_secrets(file_text(views, path))):
             readers = frozenset(
-                seat for seat in survey.seats if path in survey.seen_by(seat).used_attachments
+                seat for seat in views.seats if path in views.seen_by(seat).used_attachments
             )
             if _is_wide(readers):
                 for kind, newlines, value in found:

@@ -11,13 +11,13 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import Seat, digest, fold
 from teaparty_site.checks.narrow_copy import site_of_narrow_copy
 from teaparty_site.checks.site_urls import dead_urls
-from teaparty_site.checks.survey import Survey
 from teaparty_site.site.emit import Outputs
 from teaparty_site.workspace.files import read_file
 
@@ -28,7 +28,7 @@ _RUN = 4  # words, or Chinese characters
 _REBUILD = "build the site again, and do not publish this one"
 
 
-def site_findings(survey: Survey, seat: Seat, folder: Path) -> Iterator[Finding]:
+def site_findings(views: WorkspaceViews, seat: Seat, folder: Path) -> Iterator[Finding]:
     if (folder / seat / "index.html").is_file() and not (folder / "index.html").exists():
         folder /= seat
     if not (folder / "index.html").is_file():
@@ -41,13 +41,13 @@ def site_findings(survey: Survey, seat: Seat, folder: Path) -> Iterator[Finding]
         name: path for name, path in entries.items() if path.is_file() and not path.is_symlink()
     }
     yield from dead_urls(files)
-    with site_of_narrow_copy(survey, seat) as clean:
+    with site_of_narrow_copy(views, seat) as clean:
         strange = {
             name: path
             for name, path in files.items()
             if name not in clean or clean[name]() != path.read_bytes()
         }
-        traced = _trace(survey, seat, strange, clean) if strange else {}
+        traced = _trace(views, seat, strange, clean) if strange else {}
     for name in strange:
         if source := traced.get(name):
             message = f"it holds something from {source}, which {seat} may not read"
@@ -58,10 +58,10 @@ def site_findings(survey: Survey, seat: Seat, folder: Path) -> Iterator[Finding]
 
 
 def _trace(
-    survey: Survey, seat: Seat, strange: Mapping[str, Path], clean: Outputs
+    views: WorkspaceViews, seat: Seat, strange: Mapping[str, Path], clean: Outputs
 ) -> dict[str, str]:
     """For each strange file that holds hidden material, one place that it comes from."""
-    workspace, links = survey.workspace, survey.seen_by(seat)
+    workspace, links = views.workspace, views.seen_by(seat)
     holders: dict[str, list[str]] = {}
     for name, path in strange.items():
         data = path.read_bytes()
@@ -82,7 +82,7 @@ def _trace(
 
     record_files = {record.file for record in workspace.records}
     for source, place in workspace.files.items():
-        is_text = source in record_files or source in survey.decisions.notes
+        is_text = source in record_files or source in views.decisions.notes
         if source not in links.used_attachments:
             data = read_file(place)
             blame({digest(data)} if data else set(), source)

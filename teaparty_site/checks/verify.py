@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.names import Seat
 from teaparty_site.checks.narrow_copy import site_of_narrow_copy
-from teaparty_site.checks.survey import Survey
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import site_files
 
@@ -16,14 +16,14 @@ class Proof(NamedTuple):
     differs: str | None  # the first file that does
 
 
-def verify_seat(survey: Survey, seat: Seat) -> Proof:
-    view = survey.seen_by(seat).view
+def verify_seat(views: WorkspaceViews, seat: Seat) -> Proof:
+    view = views.seen_by(seat).view
     real = site_files(Site(view))
-    with site_of_narrow_copy(survey, seat) as narrow:
+    with site_of_narrow_copy(views, seat) as narrow:
         differing = (
             path
             for path in sorted(real.keys() | narrow.keys())
             if path not in real or path not in narrow or real[path]() != narrow[path]()
         )
-        hidden = len(survey.workspace.notes) - len(view.notes)
+        hidden = len(views.workspace.notes) - len(view.notes)
         return Proof(seat, len(real), hidden, next(differing, None))

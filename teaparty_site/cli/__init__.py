@@ -16,32 +16,41 @@ from teaparty_site.cli.options import say
 
 # A command is the function of its own name in the module given here.
 COMMANDS = {
-    "init": ("init", "Make a workspace, or adopt this folder as one."),
-    "build": ("build", "Build each seat's site, graph and recall index."),
-    "serve": ("serve", "Preview each seat's site, and reload it on every change."),
-    "check": ("check", "Find broken links and leaks."),
-    "verify": ("check", "Prove that each site depends only on what its seat may read."),
-    "deploy": ("deploy", "Publish sites to Cloudflare Pages."),
-    "recall": ("recall", "Search the notes and facts that a seat may read."),
-    "reindex": ("recall", "Rebuild the recall indexes."),
-    "grep": ("grep", "Find a pattern in the text that a seat may read."),
-    "graph": ("graph", "Ask about a seat's knowledge graph, or export it."),
-    "context": ("context", "Print what a project declares as its context."),
-    "remember": ("remember", "Add a fact or a link."),
-    "whoami": ("whoami", "Say which seat this is, and why."),
-    "mcp": ("mcp", "Serve one seat's memory to an agent, over MCP."),
-    "access": ("access", "See who reads what and why, and change it."),
-    "project": ("project", "Start a project, or refresh its map."),
+    "init": ("cli.init", "Make a workspace, or adopt this folder as one."),
+    "build": ("cli.build", "Build each seat's site, graph and recall index."),
+    "serve": ("cli.serve", "Preview each seat's site, and reload it on every change."),
+    "check": ("cli.check", "Find broken links and leaks."),
+    "verify": ("cli.check", "Prove that each site depends only on what its seat may read."),
+    "deploy": ("cli.deploy", "Publish sites to Cloudflare Pages."),
+    "recall": ("cli.recall", "Search the notes and facts that a seat may read."),
+    "reindex": ("cli.recall", "Rebuild the recall indexes."),
+    "grep": ("cli.grep", "Find a pattern in the text that a seat may read."),
+    "graph": ("cli.graph", "Ask about a seat's knowledge graph, or export it."),
+    "context": ("cli.context", "Print what a project declares as its context."),
+    "remember": ("cli.remember", "Add a fact or a link."),
+    "whoami": ("cli.whoami", "Say which seat this is, and why."),
+    "mcp": ("cli.mcp", "Serve one seat's memory to an agent, over MCP."),
+    "access": ("cli.access", "See who reads what and why, and change it."),
+    "project": ("cli.project", "Start a project, or refresh its map."),
     "protocol": (
-        "protocol",
+        "protocols.adapters.commands",
         "Migrate a provider's set-up, and keep its adapter in step.",
     ),
-    "session": ("session", "Enter a session with a briefing, or leave one with a log."),
-    "event": ("event", "Handle a provider's hook."),
-    "dispatch": ("dispatch", "Hand a task to another provider, with approval and review."),
-    "handoff": ("handoff", "Start an artifact, call an expert, or ask for a change."),
-    "lanes": ("lanes", "Keep a project's standing duties, and who holds each."),
-    "team": ("team", "Run a project team: its parts, steps and messages."),
+    "session": (
+        "protocols.sessions.commands",
+        "Enter a session with a briefing, or leave one with a log.",
+    ),
+    "event": ("protocols.sessions.event_command", "Handle a provider's hook."),
+    "dispatch": (
+        "protocols.dispatch.commands",
+        "Hand a task to another provider, with approval and review.",
+    ),
+    "handoff": (
+        "protocols.handoff.commands",
+        "Start an artifact, call an expert, or ask for a change.",
+    ),
+    "lanes": ("protocols.lanes.commands", "Keep a project's standing duties, and who holds each."),
+    "team": ("protocols.team.commands", "Run a project team: its parts, steps and messages."),
 }
 
 
@@ -52,7 +61,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"teaparty_site.cli.{COMMANDS[cmd_name][0]}")
+        module = import_module(f"teaparty_site.{COMMANDS[cmd_name][0]}")
         command: click.Command = getattr(module, cmd_name)
         return command
 

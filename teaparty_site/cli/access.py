@@ -21,11 +21,11 @@ def access() -> None:
 @json_option
 def show(path: str, workspace: str | None, as_json: bool) -> None:
     """Name the readers of a note, attachment, folder or record, and the deciding statement."""
+    from teaparty_site.access.workspace_views import WorkspaceViews
     from teaparty_site.checks.readers import readers_of
-    from teaparty_site.checks.survey import Survey
     from teaparty_site.cli.access_text import readers_text
 
-    data = readers_of(Survey(_load(workspace)), path)
+    data = readers_of(WorkspaceViews(_load(workspace)), path)
     if as_json:
         print_json(data)
     else:
@@ -38,23 +38,23 @@ def show(path: str, workspace: str | None, as_json: bool) -> None:
 @json_option
 def list_(seat: str | None, workspace: str | None, as_json: bool) -> None:
     """Count the notes that each seat reads in each folder, or list what one seat reads."""
+    from teaparty_site.access.listing import items_of, overview
     from teaparty_site.access.seats import seat_named
-    from teaparty_site.checks.survey import Survey
+    from teaparty_site.access.workspace_views import WorkspaceViews
     from teaparty_site.cli.access_text import folder_table, one_line
-    from teaparty_site.sharing.listing import items_of, overview
 
-    survey = Survey(_load(workspace))
+    views = WorkspaceViews(_load(workspace))
     if seat is not None:
-        items = items_of(survey, seat_named(survey.workspace.config, seat))
+        items = items_of(views, seat_named(views.workspace.config, seat))
         if as_json:
             print_json([item.plain() for item in items])
         else:
             lines = [f"{item.kind:11}{one_line(item.label)}" for item in items]
             say("\n".join(lines) or f"{seat} reads nothing")
     elif as_json:
-        print_json(overview(survey))
+        print_json(overview(views))
     else:
-        say(folder_table(overview(survey)))
+        say(folder_table(overview(views)))
 
 
 @access.command()
@@ -67,16 +67,16 @@ def diff(
     ref: str, markdown: bool, fail_on_widen: bool, workspace: str | None, as_json: bool
 ) -> None:
     """Say who gains and who loses what since a git ref (default: HEAD)."""
-    from teaparty_site.checks.survey import Survey
+    from teaparty_site.access.diff import compare
+    from teaparty_site.access.history import workspace_at
+    from teaparty_site.access.workspace_views import WorkspaceViews
     from teaparty_site.cli.access_text import diff_markdown, diff_text
-    from teaparty_site.sharing.changes import compare
-    from teaparty_site.sharing.history import workspace_at
 
     if markdown and as_json:
         raise click.UsageError("choose one of --markdown and --json")
     now = _load(workspace)
     past = workspace_at(now, ref)
-    changes = compare(past.survey, Survey(now))
+    changes = compare(past.views, WorkspaceViews(now))
     widens = any(change.widens for change in changes)
     if as_json:
         rows = [change.plain() for change in changes]
@@ -101,8 +101,8 @@ def share(
 ) -> None:
     """Open a note to one more reader, and show what that makes visible."""
     from teaparty_site.access.seats import acting_seat, seat_named
+    from teaparty_site.access.share import carry_out, plan_share
     from teaparty_site.cli.access_text import share_text
-    from teaparty_site.sharing.share import carry_out, plan_share
 
     loaded = _load(workspace)
     reader = seat_named(loaded.config, to)

@@ -7,8 +7,8 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from teaparty_site.sharing.changes import Change
-from teaparty_site.sharing.share import Plan
+from teaparty_site.access.diff import Change
+from teaparty_site.access.share import Plan
 
 _MARKDOWN_ROWS = 300  # a comment on GitHub holds 65,536 characters
 _UNWRITTEN_RULES = ("default", "seat", "attachment", "file")  # they stand on no line of a file

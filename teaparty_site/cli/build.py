@@ -32,7 +32,7 @@ def build(
     as_json: bool,
 ) -> None:
     """Build each seat's site, graph and recall index, and the public site."""
-    from teaparty_site.pipeline import build as pipeline
+    from teaparty_site.build import build as pipeline
     from teaparty_site.workspace.locate import find_root
 
     root = find_root(workspace)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from teaparty_site.asking.terminal import printable
 from teaparty_site.base.errors import UsageError
+from teaparty_site.base.terminal import printable
 from teaparty_site.cli.findings import annotation, finding_data, plural, tally
 from teaparty_site.cli.options import json_option, print_json, workspace_option
 from teaparty_site.cli.progress import shown_progress
@@ -38,8 +38,8 @@ def check(
 ) -> None:
     """Find broken links and leaks. Exit 1 on any error."""
     from teaparty_site.access.seats import acting_seat
+    from teaparty_site.build.job import Job
     from teaparty_site.checks.baseline import BASELINE, Baseline, fingerprint
-    from teaparty_site.pipeline.job import Job
     from teaparty_site.workspace.locate import find_root
 
     if (seat and not site) or (site and write_baseline):
@@ -52,9 +52,9 @@ def check(
             from teaparty_site.checks.site_leaks import site_findings
 
             job.parse()
-            survey = job.survey
-            reader = acting_seat(root, survey.workspace.config, seat)
-            findings = with_levels(survey, site_findings(survey, reader, Path(site)))
+            views = job.views
+            reader = acting_seat(root, views.workspace.config, seat)
+            findings = with_levels(views, site_findings(views, reader, Path(site)))
         else:
             findings = job.findings()
             if write_baseline:
@@ -83,15 +83,15 @@ def check(
 def verify(workspace: str | None, seats: tuple[str, ...], as_json: bool) -> None:
     """Build each site twice, once without all that its seat may not read, and compare bytes."""
     from teaparty_site.access.seats import seat_named
-    from teaparty_site.checks.survey import Survey
+    from teaparty_site.access.workspace_views import WorkspaceViews
     from teaparty_site.checks.verify import verify_seat
     from teaparty_site.workspace.load import load_workspace
     from teaparty_site.workspace.locate import find_root
 
-    survey = Survey(load_workspace(find_root(workspace)))
-    chosen = [seat_named(survey.workspace.config, name) for name in seats] or survey.seats
+    views = WorkspaceViews(load_workspace(find_root(workspace)))
+    chosen = [seat_named(views.workspace.config, name) for name in seats] or views.seats
     with shown_progress() as progress:
-        proofs = [verify_seat(survey, seat) for seat in progress.over("Verifying", chosen)]
+        proofs = [verify_seat(views, seat) for seat in progress.over("Verifying", chosen)]
     if as_json:
         print_json([proof._asdict() for proof in proofs])
     for seat, files, hidden, differs in [] if as_json else proofs:

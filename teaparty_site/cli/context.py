@@ -2,10 +2,10 @@
 
 import click
 
-from teaparty_site.asking.terminal import printable
+from teaparty_site.base.terminal import printable
 from teaparty_site.cli.options import (
+    acting_as,
     json_option,
-    open_desk,
     print_json,
     seat_option,
     workspace_option,
@@ -34,9 +34,9 @@ def context(
 
     PROJECT is an id, a folder or a title, in any letter case.
     """
-    from teaparty_site.asking.context import context as context_of
+    from teaparty_site.memory.context import context as context_of
 
-    found = context_of(open_desk(workspace, seat).view(), " ".join(project), budget)
+    found = context_of(acting_as(workspace, seat).view(), " ".join(project), budget)
     if as_json:
         print_json(found.as_data())
     else:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import click
 
-from teaparty_site.asking.terminal import printable
 from teaparty_site.base.findings import Finding
+from teaparty_site.base.terminal import printable
 from teaparty_site.cli.options import say
 
 _FIRST_FEW = 5

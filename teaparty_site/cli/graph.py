@@ -8,8 +8,8 @@ import click
 from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.cli.options import (
+    acting_as,
     json_option,
-    open_desk,
     print_json,
     say,
     seat_option,
@@ -151,9 +151,9 @@ def export(
     as_json: bool,
 ) -> None:
     """Write the seat's whole graph for another tool."""
-    from teaparty_site.asking.graph_export import FORMATS
     from teaparty_site.base.disk import write_atomically
     from teaparty_site.graph.knowledge import Knowledge
+    from teaparty_site.memory.graph_export import FORMATS
 
     if as_json and form not in (None, "json"):
         raise click.UsageError(f"--json and --format {form} disagree; give one of them")
@@ -161,14 +161,14 @@ def export(
     if output != "-" and file.is_file() and not force:
         raise TeaPartyError(f"{output} exists\n  help: give --force to replace it, or another name")
     form = "json" if as_json else form or _ENDINGS.get(file.suffix.lower(), "json")
-    desk = open_desk(workspace, seat)
-    data = FORMATS[form](Knowledge(desk.parsed_links())).encode(errors="replace")
+    actor = acting_as(workspace, seat)
+    data = FORMATS[form](Knowledge(actor.parsed_links())).encode(errors="replace")
     if output == "-":
         click.echo(data, nl=False)
     elif file.exists() and not file.is_file():  # a pipe or a device must not be replaced
         file.write_bytes(data)
     else:
-        write_atomically(file.resolve(), data, 0o644 if desk.view().is_public else 0o600)
+        write_atomically(file.resolve(), data, 0o644 if actor.view().is_public else 0o600)
 
 
 def _answer(
@@ -182,9 +182,9 @@ def _answer(
     as_json: bool,
     **bounds: Any,
 ) -> bool:
-    from teaparty_site.asking.graph import ask
+    from teaparty_site.memory.graph import ask
 
-    rows = ask(open_desk(workspace, seat).parsed_links(), question, *nodes, **bounds)
+    rows = ask(acting_as(workspace, seat).parsed_links(), question, *nodes, **bounds)
     if as_json:
         print_json(rows)
     elif rows:

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from teaparty_site.asking.terminal import printable
 from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.base.terminal import printable
 from teaparty_site.cli.options import (
+    acting_as,
     json_option,
-    open_desk,
     print_json,
     seat_option,
     workspace_option,
 )
 
 if TYPE_CHECKING:
-    from teaparty_site.asking.grep import Line
-    from teaparty_site.operations.desk import Desk
+    from teaparty_site.memory.acting_seat import ActingSeat
+    from teaparty_site.memory.grep import Line
 
 _NUMBER: dict[str, Any] = {"type": click.IntRange(0, 10**9), "metavar": "N"}
 _COLOURED = {"auto": None, "always": True, "never": False}
@@ -104,8 +104,8 @@ def grep(
     The flags are ripgrep's, but -w is the workspace: for whole words, give --word-regexp.
     Exit 0 if something matches, 1 if nothing does, 2 on an error.
     """
-    from teaparty_site.asking import grep as asking
-    from teaparty_site.asking.grep_texts import KINDS, texts
+    from teaparty_site.memory import grep as asking
+    from teaparty_site.memory.grep_texts import KINDS, texts
 
     if workspace and not typed_path(workspace).exists():
         raise UsageError(f"the workspace {workspace} does not exist\n  help: {_WORDS}")
@@ -116,8 +116,8 @@ def grep(
     options |= {"ignore_case": case == "ignore", "smart_case": case == "smart"}
     options["kinds"] = [_TYPES[name] for name in types] or KINDS
     try:
-        desk = open_desk(workspace, seat)
-        view, paths = desk.view(), [_in_workspace(desk, path) for path in typed]
+        actor = acting_as(workspace, seat)
+        view, paths = actor.view(), [_in_workspace(actor, path) for path in typed]
         found = asking.grep(view, patterns, paths=paths, before=before, after=after, **options)
         lines = [] if mode == "files" else list(found)
         searched = texts(view, paths, options["globs"], options["kinds"])
@@ -147,10 +147,10 @@ def grep(
         raise SystemExit(1)
 
 
-def _in_workspace(desk: "Desk", typed: str) -> str:
+def _in_workspace(actor: "ActingSeat", typed: str) -> str:
     """A path counts from the top, unless it is absolute, or starts with `.` or `..` from within."""
-    dotted = typed.split("/")[0] in (".", "..") and Path.cwd().is_relative_to(desk.root.resolve())
-    return desk.path_of(typed) if dotted or Path(typed).is_absolute() else typed
+    dotted = typed.split("/")[0] in (".", "..") and Path.cwd().is_relative_to(actor.root.resolve())
+    return actor.path_of(typed) if dotted or Path(typed).is_absolute() else typed
 
 
 class _Placed(NamedTuple):

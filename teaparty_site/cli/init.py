@@ -36,7 +36,7 @@ def init(
     as_json: bool,
 ) -> None:
     """Make DIR a workspace, overwriting nothing. Default: the workspace or folder you are in."""
-    from teaparty_site.operations.init import init as set_up
+    from teaparty_site.memory.init import init as set_up
     from teaparty_site.workspace.locate import find_root
 
     given = {typed_path(typed).resolve() for typed in (folder, workspace) if typed}

@@ -4,7 +4,7 @@ import click
 
 from teaparty_site import __version__
 from teaparty_site.base.errors import UsageError
-from teaparty_site.cli.options import open_desk, seat_option, workspace_option
+from teaparty_site.cli.options import acting_as, seat_option, workspace_option
 
 
 @click.command()
@@ -15,9 +15,9 @@ from teaparty_site.cli.options import open_desk, seat_option, workspace_option
 )
 def mcp(workspace: str | None, seat: str | None, allow_write: bool) -> None:
     """Serve one seat's memory to an agent, over MCP on standard input and output."""
-    desk = open_desk(workspace, seat)
+    actor = acting_as(workspace, seat)
     try:
-        from teaparty_site.mcp_server import server_for
+        from teaparty_site.memory.mcp_server import server_for
     except ImportError as error:
         if (error.name or "").partition(".")[0] != "mcp":
             raise
@@ -25,4 +25,4 @@ def mcp(workspace: str | None, seat: str | None, allow_write: bool) -> None:
             "the MCP server needs version 2 of the `mcp` package\n"
             "  help: where teaparty is installed, run pip install 'mcp>=2.4,<3'"
         ) from None
-    server_for(desk, allow_write=allow_write, version=__version__).run()
+    server_for(actor, allow_write=allow_write, version=__version__).run()

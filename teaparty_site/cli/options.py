@@ -1,13 +1,13 @@
-"""What commands share: their options, a desk, and ways to print."""
+"""What commands share: their options, the acting seat, and ways to print."""
 
 from typing import TYPE_CHECKING
 
 import click
 
-from teaparty_site.asking.terminal import json_text, printable
+from teaparty_site.base.terminal import json_text, printable
 
 if TYPE_CHECKING:
-    from teaparty_site.operations.desk import Desk
+    from teaparty_site.memory.acting_seat import ActingSeat
 
 workspace_option = click.option(
     "-w",
@@ -21,10 +21,10 @@ seat_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def open_desk(workspace: str | None, seat: str | None) -> "Desk":
-    from teaparty_site.operations.desk import Desk  # late, to keep `--help` quick
+def acting_as(workspace: str | None, seat: str | None) -> "ActingSeat":
+    from teaparty_site.memory.acting_seat import ActingSeat  # late, to keep `--help` quick
 
-    return Desk(workspace, seat)
+    return ActingSeat(workspace, seat)
 
 
 def say(text: str, err: bool = False) -> None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import click
 
-from teaparty_site.pipeline.progress import Progress
+from teaparty_site.build.progress import Progress
 
 _QUIET_SECONDS = 1.0
 

@@ -2,11 +2,11 @@
 
 import click
 
-from teaparty_site.asking.terminal import printable
 from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.terminal import printable
 from teaparty_site.cli.options import (
+    acting_as,
     json_option,
-    open_desk,
     print_json,
     say,
     seat_option,
@@ -39,12 +39,12 @@ def new(
     as_json: bool,
 ) -> None:
     """Seed projects/ID with a protocol, memory, a map and adapters. The acting seat owns it."""
-    from teaparty_site.operations.projects import new_project
-    from teaparty_site.operations.sync import sync_project
+    from teaparty_site.memory.projects import new_project
+    from teaparty_site.protocols.adapters.sync import sync_project
 
-    desk = open_desk(workspace, seat)
-    started = new_project(desk, name, owners, read, idea)
-    adapters = sync_project(desk, started.folder)
+    actor = acting_as(workspace, seat)
+    started = new_project(actor, name, owners, read, idea)
+    adapters = sync_project(actor, started.folder)
     problems = [f"{c.path}:{c.line}: {c.problem}\n  help: {c.help}" for c in adapters if c.problem]
     for problem in problems:
         say(f"warning: {problem}", err=True)
@@ -70,19 +70,19 @@ def refresh(name: str | None, seat: str | None, workspace: str | None, as_json: 
 
     With no ID: the project that you are in, else every one whose map the seat may write.
     """
-    from teaparty_site.operations.projects import folders_to_map, map_path, refresh_map
+    from teaparty_site.memory.projects import folders_to_map, map_path, refresh_map
 
-    desk = open_desk(workspace, seat)
+    actor = acting_as(workspace, seat)
     changed, problems = {}, []
-    for folder in folders_to_map(desk, name):
+    for folder in folders_to_map(actor, name):
         try:
-            changed[map_path(desk, folder)] = refresh_map(desk, folder)
+            changed[map_path(actor, folder)] = refresh_map(actor, folder)
         except TeaPartyError as error:
             problems.append(str(error))
     if as_json:
         print_json([{"path": path, "changed": fresh} for path, fresh in changed.items()])
     elif changed or not problems:
         lines = [f"{path}: {'refreshed' if new else 'up to date'}" for path, new in changed.items()]
-        say("\n".join(lines) or f"The seat {desk.seat} has no map to refresh.")
+        say("\n".join(lines) or f"The seat {actor.seat} has no map to refresh.")
     if problems:
         raise TeaPartyError(printable("\nerror: ".join(problems)))

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from teaparty_site.asking.terminal import printable
+from teaparty_site.base.terminal import printable
 from teaparty_site.cli.options import (
+    acting_as,
     json_option,
-    open_desk,
     print_json,
     say,
     seat_option,
@@ -82,15 +82,15 @@ def recall(
 
     QUERY is a question or keywords. It may hold "a phrase", -word, and filters such as tag:tea.
     """
-    from teaparty_site.operations import recall as operation
-    from teaparty_site.pipeline.indexes import index_of
+    from teaparty_site.build.indexes import index_of
+    from teaparty_site.memory import recall as operation
 
     if not query and not any(filters.values()):
         raise click.UsageError("Give a QUERY or a filter.")
-    desk = open_desk(workspace, seat)
-    if sys.stderr.isatty() and not index_of(desk.root, desk.seat).folder.exists():
-        click.echo(f"Indexing what {desk.seat} reads. Later queries will be quick.", err=True)
-    results = operation.recall(desk, " ".join(query), limit, related=related, **filters)
+    actor = acting_as(workspace, seat)
+    if sys.stderr.isatty() and not index_of(actor.root, actor.seat).folder.exists():
+        click.echo(f"Indexing what {actor.seat} reads. Later queries will be quick.", err=True)
+    results = operation.recall(actor, " ".join(query), limit, related=related, **filters)
     if as_json:
         print_json([asdict(hit) for hit in results.hits])
     else:
@@ -125,7 +125,7 @@ def _show(hit: "Hit") -> None:
 @json_option
 def reindex(workspace: str | None, seats: tuple[str, ...], as_json: bool) -> None:
     """Rebuild the recall indexes from nothing. A query keeps its own up to date."""
-    from teaparty_site.operations import recall as operation
+    from teaparty_site.memory import recall as operation
     from teaparty_site.workspace.locate import find_root
 
     views = operation.reindex(find_root(workspace), seats)

@@ -4,8 +4,8 @@ import click
 
 from teaparty_site.base.errors import UsageError
 from teaparty_site.cli.options import (
+    acting_as,
     json_option,
-    open_desk,
     print_json,
     seat_option,
     workspace_option,
@@ -49,11 +49,11 @@ def remember(
     as_json: bool,
 ) -> None:
     """Add the fact TEXT, or a link. By default only the writing seat may read it."""
-    from teaparty_site.operations import remember as operation
+    from teaparty_site.memory import remember as operation
 
     if text is not None and not (start or end or kind):
         added = operation.remember(
-            open_desk(workspace, seat),
+            acting_as(workspace, seat),
             text,
             subject=subject,
             source=source,
@@ -65,7 +65,7 @@ def remember(
         )
     elif start and end and not (text or subject or tags or supersedes):
         added = operation.remember_link(
-            open_desk(workspace, seat),
+            acting_as(workspace, seat),
             start,
             end,
             kind or "related",

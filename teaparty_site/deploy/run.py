@@ -6,12 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from teaparty_site.access.seats import seat_named
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import PUBLIC, Seat
+from teaparty_site.build.build import build
+from teaparty_site.build.progress import Progress
 from teaparty_site.checks.run import with_levels
 from teaparty_site.checks.site_leaks import site_findings
-from teaparty_site.checks.survey import Survey
 from teaparty_site.deploy.cloudflare import ApiError, Cloudflare, Json
 from teaparty_site.deploy.names import name_problems, project_name
 from teaparty_site.deploy.preflight import file_sizes, site_problems
@@ -21,23 +23,21 @@ from teaparty_site.deploy.report import Options, Outcome, Report
 from teaparty_site.deploy.rights import right_problems
 from teaparty_site.deploy.withdrawals import Ledgers
 from teaparty_site.deploy.wrangler import find_wrangler
-from teaparty_site.pipeline.build import build
-from teaparty_site.pipeline.progress import Progress
 from teaparty_site.workspace.config import Config, SeatConfig
 from teaparty_site.workspace.load import load_workspace
 
 
 def deploy(root: Path, seats: Sequence[str], options: Options, progress: Progress) -> Report:
-    survey = Survey(load_workspace(root))
-    config = survey.workspace.config
+    views = WorkspaceViews(load_workspace(root))
+    config = views.workspace.config
     report = _plan(config, [*dict.fromkeys(seat_named(config, s) for s in seats)] or [PUBLIC])
     for site in report.sites:
-        report.problems += right_problems(survey.decisions, options.deployers, site.seat)
+        report.problems += right_problems(views.decisions, options.deployers, site.seat)
     offline = options.dry_run or report.problems
     tools = None if offline else (Cloudflare.from_environment(), find_wrangler())
     with TemporaryDirectory(prefix="teaparty-deploy-") as scratch:
         folder = Path(scratch)
-        _build(root, folder, survey, report, options, progress)
+        _build(root, folder, views, report, options, progress)
         if report.problems:
             return report
         if tools is None:
@@ -70,7 +70,12 @@ def _plan(config: Config, chosen: list[Seat]) -> Report:
 
 
 def _build(
-    root: Path, folder: Path, survey: Survey, report: Report, options: Options, progress: Progress
+    root: Path,
+    folder: Path,
+    views: WorkspaceViews,
+    report: Report,
+    options: Options,
+    progress: Progress,
 ) -> None:
     """Build and check each site."""
     seats = [site.seat for site in report.sites]
@@ -81,7 +86,7 @@ def _build(
         return
     for site in report.sites:
         progress.begin(f"Checking the site of {site.seat}")
-        found = _site_findings(survey, site.seat, folder)
+        found = _site_findings(views, site.seat, folder)
         report.findings += found
         if codes := ", ".join(sorted({f.code for f in found if f.level == "error"})):
             report.problems.append(f"{site.seat}: the built site fails `check --site` ({codes})")
@@ -90,13 +95,11 @@ def _build(
         report.problems += site_problems(site, sizes, options.paid_plan)
 
 
-def _site_findings(survey: Survey, seat: Seat, folder: Path) -> list[Finding]:
+def _site_findings(views: WorkspaceViews, seat: Seat, folder: Path) -> list[Finding]:
     """`checks:` may excuse a dead URL, but never a file that the seat's view does not explain."""
-    found = [
-        replace(f, path=f"{seat}/{f.path}") for f in site_findings(survey, seat, folder / seat)
-    ]
+    found = [replace(f, path=f"{seat}/{f.path}") for f in site_findings(views, seat, folder / seat)]
     unexplained = [replace(f, level="error") for f in found if f.code != "dead-url"]
-    return unexplained + with_levels(survey, (f for f in found if f.code == "dead-url"))
+    return unexplained + with_levels(views, (f for f in found if f.code == "dead-url"))
 
 
 def _projects(api: Cloudflare, report: Report, options: Options) -> list[tuple[Outcome, Json]]:

@@ -2,8 +2,8 @@
 
 from teaparty_site.base import limits
 from teaparty_site.base.names import NotePath
-from teaparty_site.markup.anchors import Anchor, Anchors, excerpt
-from teaparty_site.markup.document import Document
+from teaparty_site.notes.anchors import Anchor, Anchors, excerpt
+from teaparty_site.notes.document import Document
 from teaparty_site.view import Note
 
 Part = tuple[NotePath, str]  # a note, and the id of a section or block ("" for all of it)
@@ -25,7 +25,7 @@ class Parts:
         if anchor is None:
             return note.document
         if (note, anchor.id) not in self._documents:
-            from teaparty_site.markup.parse import parse
+            from teaparty_site.notes.parse import parse
 
             text = excerpt(note.source.text, anchor)
             self._documents[note, anchor.id] = parse(text, note.dialect)

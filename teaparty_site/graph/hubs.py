@@ -3,7 +3,7 @@
 from heapq import nlargest
 
 from teaparty_site.graph.links import Links
-from teaparty_site.graph.upstream import upstream_relations
+from teaparty_site.protocols.handoff.upstream import upstream_relations
 from teaparty_site.view import Note
 
 

@@ -9,7 +9,7 @@ from teaparty_site.base.lazy import Lazy
 from teaparty_site.base.names import fold, folder_of
 from teaparty_site.graph.links import Links
 from teaparty_site.graph.topics import Tag, subjects_of, tags_of
-from teaparty_site.graph.upstream import upstream_relations
+from teaparty_site.protocols.handoff.upstream import upstream_relations
 from teaparty_site.view import Fact
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from functools import cached_property
 from teaparty_site.base.lookup import Found, Lookup
 from teaparty_site.base.names import NotePath
 from teaparty_site.graph.resolver import Names, Resolver
-from teaparty_site.markup.document import REDACTED, SLOT, SLOT_OPEN, Document, Ref
+from teaparty_site.notes.document import REDACTED, SLOT, SLOT_OPEN, Document, Ref
 from teaparty_site.view import Note, View
 
 

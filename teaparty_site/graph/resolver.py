@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.lookup import Found, Lookup, Usable
 from teaparty_site.base.names import NotePath, fold, folder_of, folders_above
-from teaparty_site.markup.document import Ref
+from teaparty_site.notes.document import Ref
 from teaparty_site.view import Note, View
 
 

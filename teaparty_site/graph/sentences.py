@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from teaparty_site.markup.document import SECTION_MARK, SLOT, SLOT_CLOSE, SLOT_OPEN, slot
+from teaparty_site.notes.document import SECTION_MARK, SLOT, SLOT_CLOSE, SLOT_OPEN, slot
 
 _LONG = 20_000  # characters, past which a text is scanned once for all its slots
 _REACH = 110  # characters on each side

@@ -23,8 +23,8 @@ class Preview:
         self, root: Path, seats: Sequence[str], port: int, say: Callable[[str], None]
     ) -> None:
         self.sites = Sites(root)
-        assert self.sites.survey
-        self._chosen = [seat_named(self.sites.survey.workspace.config, name) for name in seats]
+        assert self.sites.views
+        self._chosen = [seat_named(self.sites.views.workspace.config, name) for name in seats]
         self._port, self._say = port, say
         self._folders = [root]
         self._stop = threading.Event()
@@ -86,11 +86,11 @@ class Preview:
         report.start()
 
     def _follow_projects(self) -> None:
-        if survey := self.sites.survey:
-            self._folders = [self.sites.root, *survey.workspace.outside.values()]
+        if views := self.sites.views:
+            self._folders = [self.sites.root, *views.workspace.outside.values()]
 
     def _open_ports(self) -> None:
-        for seat in self._chosen or (self.sites.survey.seats if self.sites.survey else ()):
+        for seat in self._chosen or (self.sites.views.seats if self.sites.views else ()):
             if seat not in self.servers:
                 server = self.servers[seat] = SeatServer.from_port(self.sites, seat, self._port)
                 self._port = self._port and server.server_port + 1
@@ -99,10 +99,10 @@ class Preview:
     def _report(self, changed: set[str], version: str) -> None:
         """Tell of what is wrong in the files that were just saved."""
         with self.sites.changed:
-            survey = self.sites.survey
-            if survey is None or self.sites.version != version:
+            views = self.sites.views
+            if views is None or self.sites.version != version:
                 return
-            paths = {path for path, place in survey.workspace.files.items() if place in changed}
-            found = [*survey.workspace.findings, *survey.decisions.findings]
-            found = [*(f for f in found if f.path in paths), *link_findings(survey, paths)]
-        self._say("\n".join(["Rebuilt.", *map(str, with_levels(survey, found)[:_FIRST_FEW])]))
+            paths = {path for path, place in views.workspace.files.items() if place in changed}
+            found = [*views.workspace.findings, *views.decisions.findings]
+            found = [*(f for f in found if f.path in paths), *link_findings(views, paths)]
+        self._say("\n".join(["Rebuilt.", *map(str, with_levels(views, found)[:_FIRST_FEW])]))

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import Seat
-from teaparty_site.checks.survey import Survey
-from teaparty_site.pipeline.documents import parse_notes
-from teaparty_site.pipeline.progress import Progress
+from teaparty_site.build.documents import parse_notes
+from teaparty_site.build.progress import Progress
 from teaparty_site.preview.routes import route
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import Outputs, asset, note_file, site_files
@@ -30,8 +30,8 @@ class Sites:
         self.root = root
         self.changed = threading.Condition()  # also guards everything below
         self._reader = Reader(root)
-        self.survey: Survey | None = Survey(self._reader.load())
-        parse_notes(self.survey.decisions, cache_folder(root), Progress())
+        self.views: WorkspaceViews | None = WorkspaceViews(self._reader.load())
+        parse_notes(self.views.decisions, cache_folder(root), Progress())
         self.version = os.urandom(6).hex()
         self._sites: dict[Seat, Site] = {}  # each as it was last asked for
         self._files: dict[Seat, Outputs] = {}
@@ -39,22 +39,22 @@ class Sites:
     def reload(self) -> bool:
         """Whether the workspace has changed. If it cannot be read, nothing is served for now."""
         with self.changed:
-            earlier, self.survey = self.survey, None
+            earlier, self.views = self.views, None
             try:
                 workspace = self._reader.load()
                 is_same = earlier and workspace is earlier.workspace
-                self.survey = earlier if is_same else Survey(workspace, earlier)
+                self.views = earlier if is_same else WorkspaceViews(workspace, earlier)
             finally:
-                if self.survey is None or self.survey is not earlier:
+                if self.views is None or self.views is not earlier:
                     self._files, self.version = {}, os.urandom(6).hex()
                     self.changed.notify_all()
-            return self.survey is not earlier
+            return self.views is not earlier
 
     def answer(self, seat: Seat, request: str) -> Answer:
         with self.changed:
-            if self.survey is None or seat not in self.survey.seats:
+            if self.views is None or seat not in self.views.seats:
                 raise TeaPartyError("this site cannot be built just now; see the terminal")
-            links, site = self.survey.seen_by(seat), self._sites.get(seat)
+            links, site = self.views.seen_by(seat), self._sites.get(seat)
             if site is None or site.links is not links:
                 site = self._sites[seat] = Site(links.view, links, earlier=site)
             # What a browser asks for on reloading a note is answered without listing the site.

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from teaparty_site.base.names import digest, fold, nfc, stem_of
-from teaparty_site.markup.document import SECTION_MARK
+from teaparty_site.notes.document import SECTION_MARK
 from teaparty_site.recall.hits import Kind
 from teaparty_site.view import Fact, Note, View
 

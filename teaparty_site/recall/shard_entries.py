@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.names import stem_of
 from teaparty_site.graph.links import Links
-from teaparty_site.markup.document import SECTION_MARK
+from teaparty_site.notes.document import SECTION_MARK
 from teaparty_site.view import Fact, Note
 
 PASSAGE = 900  # characters: an excerpt downloads a passage, however long its note is

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from teaparty_site.base.names import digest, ending_of, fold, name_of
 from teaparty_site.graph.knowledge import Knowledge
-from teaparty_site.protocols.memory import newest_first
+from teaparty_site.graph.project_memory import newest_first
 from teaparty_site.site.slugs import distinct_slugs, slug, tree_urls
 from teaparty_site.view import Fact
 

@@ -8,8 +8,8 @@ from teaparty_site.base.media import MEDIA
 from teaparty_site.base.names import NotePath, ending_of, fold
 from teaparty_site.graph.embeds import Expansion, Parts
 from teaparty_site.graph.links import Links
-from teaparty_site.markup.document import SLOT, SLOT_OPEN, Document, Ref
-from teaparty_site.markup.references import image
+from teaparty_site.notes.document import SLOT, SLOT_OPEN, Document, Ref
+from teaparty_site.notes.references import image
 from teaparty_site.site.addresses import ROOT, Addresses
 from teaparty_site.view import Note
 

@@ -13,8 +13,8 @@ from teaparty_site.base.names import NotePath, folder_of, folders_above, name_of
 from teaparty_site.graph.embeds import Parts
 from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.links import Links
+from teaparty_site.graph.project_memory import Memory
 from teaparty_site.graph.relations import Related, relations_of
-from teaparty_site.protocols.memory import Memory
 from teaparty_site.site.addresses import ROOT, Addresses
 from teaparty_site.site.page import Crumb
 from teaparty_site.site.tree import Folder, folder_tree

@@ -16,8 +16,8 @@ from teaparty_site.site.gate import gate_files
 from teaparty_site.site.headers import FIND_HOME, headers_file
 from teaparty_site.site.navigation import Navigation, navigation_data
 from teaparty_site.site.page import Files, Page
-from teaparty_site.site.pages.every import PAGES
 from teaparty_site.site.pages.notes import note_page
+from teaparty_site.site.pages.registry import PAGES
 from teaparty_site.site.search import search_files
 from teaparty_site.site.svg import inert_svg
 from teaparty_site.view import Attachment

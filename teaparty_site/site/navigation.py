@@ -6,7 +6,7 @@ from html import escape
 
 from teaparty_site.base.names import NotePath, folder_of
 from teaparty_site.site.addresses import FACTS, FOLDERS, GRAPH, PROJECTS, ROOT, SESSIONS, TAGS
-from teaparty_site.site.boards.every import BOARDS
+from teaparty_site.site.boards import BOARDS
 from teaparty_site.site.context import Site
 from teaparty_site.site.guide.pages import GUIDE
 from teaparty_site.site.page import Crumb, Page

@@ -20,7 +20,7 @@ from teaparty_site.base.names import (
     word,
 )
 from teaparty_site.base.patterns import Matcher, matcher
-from teaparty_site.markup.document import Dialect
+from teaparty_site.notes.document import Dialect
 from teaparty_site.view import Gate, Theme
 from teaparty_site.workspace.form import Form
 from teaparty_site.workspace.gate import read_gate

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from teaparty_site.base.data import Table
 from teaparty_site.base.findings import Problem
 from teaparty_site.base.yaml import YamlError, read_yaml
-from teaparty_site.markup.document import Source
+from teaparty_site.notes.document import Source
 from teaparty_site.workspace.statement import access_line, doubt
 
 _OPENING = re.compile(

@@ -12,8 +12,8 @@ from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import Seat, suggest, word
 from teaparty_site.base.yaml import YamlError, read_yaml
-from teaparty_site.markup.comments import cut_comments
-from teaparty_site.markup.document import Source
+from teaparty_site.notes.comments import cut_comments
+from teaparty_site.notes.document import Source
 from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.header import split_header
 from teaparty_site.workspace.projects import yaml_entries

@@ -9,9 +9,9 @@ from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import Problem, quoted
 from teaparty_site.base.names import NotePath, edit_distance, folder_of, name_of, note_path
 from teaparty_site.base.yaml import YamlError, read_yaml
-from teaparty_site.markup.bounds import excess
-from teaparty_site.markup.comments import cut_comments
-from teaparty_site.markup.document import Source
+from teaparty_site.notes.bounds import excess
+from teaparty_site.notes.comments import cut_comments
+from teaparty_site.notes.document import Source
 from teaparty_site.view import Project
 from teaparty_site.workspace.header import cut_misplaced_header, split_header
 from teaparty_site.workspace.records import bare_name

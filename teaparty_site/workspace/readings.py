@@ -1,4 +1,4 @@
-"""What each file reads as, kept by its content: in memory, and on a shelf for the next run.
+"""What each file reads as, kept by its content: in memory, and on a store for the next run.
 
 A reading depends on its file and on the settings in its key, never on another file.
 """
@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from teaparty_site.base.cache import Shelf
+from teaparty_site.base.cache import CacheStore
 from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.names import NotePath, digest
 from teaparty_site.base.parallel import map_all
-from teaparty_site.markup.document import Source
+from teaparty_site.notes.document import Source
 from teaparty_site.view import Shown
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.contents import Contents, read_and_sum
@@ -28,8 +28,8 @@ _A_TASK = 200
 
 
 class Readings:
-    def __init__(self, contents: Contents, shelf: Path | None) -> None:
-        self._contents, self._shelf = contents, shelf
+    def __init__(self, contents: Contents, store: Path | None) -> None:
+        self._contents, self._store = contents, store
         self._known: dict[str, Any] = {}
 
     def of(self, files: Sequence[File], config: Config) -> list[Any]:
@@ -40,13 +40,13 @@ class Readings:
         def key_of(file: File) -> str:
             return f"{sum_of(file[2])} {settings} {file[0]} {file[1]}"
 
-        # A running process has all but the latest edits in memory, and leaves the shelf be.
-        shelf = Shelf(self._shelf) if self._shelf and not self._known else None
+        # A running process has all but the latest edits in memory, and leaves the store be.
+        store = CacheStore(self._store) if self._store and not self._known else None
         keys = list(map(key_of, files))
         readings = list(map(self._known.get, keys))
-        if shelf:
+        if store:
             readings = [
-                (packed := shelf.get(key)) and _unpacked(file, packed)
+                (packed := store.get(key)) and _unpacked(file, packed)
                 for file, key in zip(files, keys, strict=True)
             ]
         new = [index for index, reading in enumerate(readings) if not reading]
@@ -55,11 +55,11 @@ class Readings:
             self._contents.correct(files[index][2], summed)  # it may have changed since the look
             keys[index] = key_of(files[index])
             readings[index] = _unpacked(files[index], packed)
-            if shelf:
-                shelf.put(keys[index], packed)
+            if store:
+                store.put(keys[index], packed)
         self._known = dict(zip(keys, readings, strict=True))
-        if shelf:
-            shelf.save(self._known)
+        if store:
+            store.save(self._known)
         return readings
 
 

@@ -9,7 +9,7 @@ from teaparty_site.base import limits
 from teaparty_site.base.data import Table, Value, as_flag, as_list, as_text
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import Finding, Problem
-from teaparty_site.markup.inline import plain_words
+from teaparty_site.notes.inline import plain_words
 from teaparty_site.workspace.notes import date_in, read_tags
 from teaparty_site.workspace.statement import Statement, read_statement
 

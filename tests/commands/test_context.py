@@ -5,10 +5,10 @@ import json
 import pytest
 from support import jsonl, note, only
 
-from teaparty_site.asking.context import context
-from teaparty_site.asking.read import read
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.graph.links import Links
+from teaparty_site.memory.context import context
+from teaparty_site.memory.read import read
 
 POLICY = "project: {id: amber, owner_seats: [k]}\naccess: {read: [work_k]}\n"
 PROTOCOL = "projects/app/.teaparty/protocol.md"

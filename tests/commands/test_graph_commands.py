@@ -131,12 +131,12 @@ def test_a_large_workspace_is_parsed_once_and_not_for_each_question(town, monkey
     workspace = town({"hub.md": "unique", **{f"n{n}.md": f"{n} [[hub]]" for n in range(120)}})
     arguments = [*command.split(), "--seat", "k", "--json"]
     first = json.loads(workspace.run(*arguments).stdout)
-    monkeypatch.delattr("teaparty_site.markup.parse.parse")
+    monkeypatch.delattr("teaparty_site.notes.parse.parse")
     assert len(first) >= 120 and json.loads(workspace.run(*arguments).stdout) == first
 
 
 def test_a_seat_that_reads_little_does_not_wait_for_the_other_notes(town, monkeypatch):
     files = {f"n{n}.md": f"{n} [[a]]" for n in range(120)}
     workspace = town({"a.md": public("one"), "b.md": public("[[a]]"), **files})
-    monkeypatch.setattr("teaparty_site.pipeline.documents.parse_notes", None)
+    monkeypatch.setattr("teaparty_site.build.documents.parse_notes", None)
     assert workspace.run("graph", "backlinks", "a", "--seat", "public").stdout == "b.md:4:[[a]]\n"

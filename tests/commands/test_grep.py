@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import jsonl, note, only, public
 
-from teaparty_site.asking.grep import grep
 from teaparty_site.base.errors import UsageError
+from teaparty_site.memory.grep import grep
 
 FILES = {"a.md": "Tea\nteapot tea\nmilk\n\n茶 a.b\n", "x/b.md": "green tea\n", "x/c.md": "none\n"}
 

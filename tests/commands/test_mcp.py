@@ -9,8 +9,8 @@ import sys
 from mcp import Client, StdioServerParameters
 from support import jsonl, only, shared
 
-from teaparty_site.mcp_server import MOST_CHARACTERS, server_for
-from teaparty_site.operations.desk import Desk
+from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.mcp_server import MOST_CHARACTERS, server_for
 
 COMMAND = ["-c", "from teaparty_site.cli import main; main()", "mcp"]
 READING = {"recall", "read", "grep", "graph", "context"}
@@ -101,7 +101,7 @@ def test_a_mistake_is_a_tool_error_with_a_remedy_and_the_server_goes_on(town):
         workspace.write({".teaparty/site.yml": "owner: k\nseats: [k, home]\n"})
         assert "SALARY" in await call("read", name="tea")
 
-    talk(server_for(Desk(workspace.root, "k")), conversation)
+    talk(server_for(ActingSeat(workspace.root, "k")), conversation)
 
 
 def test_no_result_is_too_long_and_a_cut_note_says_where_to_go_on(town):
@@ -119,7 +119,7 @@ def test_no_result_is_too_long_and_a_cut_note_says_where_to_go_on(town):
         *_, last, notice = first.split("\n")
         assert f"first_line={int(last.partition(':')[0]) + 1}" in notice
 
-    talk(server_for(Desk(workspace.root, "k")), conversation)
+    talk(server_for(ActingSeat(workspace.root, "k")), conversation)
 
 
 def test_standard_output_holds_nothing_but_protocol(town):
@@ -148,7 +148,7 @@ def test_standard_output_holds_nothing_but_protocol(town):
 
 
 def test_without_the_extra_the_command_says_how_to_install_it(town, monkeypatch):
-    monkeypatch.delitem(sys.modules, "teaparty_site.mcp_server")
+    monkeypatch.delitem(sys.modules, "teaparty_site.memory.mcp_server")
     monkeypatch.setitem(sys.modules, "mcp.server", None)
     result = town(FILES).run("mcp", "--seat", "k")
     assert (result.exit_code, result.stdout) == (2, "")

@@ -3,8 +3,8 @@ import re
 import pytest
 from support import files_in, note, only, public
 
-from teaparty_site.operations.desk import Desk
-from teaparty_site.operations.projects import map_is_stale
+from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.projects import map_is_stale
 
 AMBER = "projects/amber"
 MAP = f"{AMBER}/map.md"
@@ -28,7 +28,7 @@ def test_a_new_project_has_its_readers_memory_and_adapters(town):
     assert made.view("k").projects[0].source_idea == "parties/ideas/Tea cards.md"
     assert made.site("k").text.count(">In place<") == 6
     assert "Tea cards" not in made.site("work_k").text
-    assert not map_is_stale(Desk(made.root, "k"), AMBER)
+    assert not map_is_stale(ActingSeat(made.root, "k"), AMBER)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_map_names_only_what_all_its_readers_read(town):
     text = (made.root / MAP).read_text()
     assert "(plan.md)" in text and "app.py" in text and "pay" not in text
     made.write({MAP: public(text)})
-    assert map_is_stale(Desk(made.root, "k"), AMBER)
+    assert map_is_stale(ActingSeat(made.root, "k"), AMBER)
     as_k(made, "map")
     assert re.findall("^ *- .*", (made.root / MAP).read_text(), re.M) == ["- [open](open.md)"]
 

@@ -3,8 +3,8 @@
 import pytest
 from support import only, shared
 
-from teaparty_site.asking.read import read
-from teaparty_site.operations.desk import Desk
+from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.read import read
 
 TYPED_AND_SHOWN = [
     ("茶 [[pot]] and [[quokka#Plan]]", "茶 [[pot]] and […]"),
@@ -31,7 +31,7 @@ def workspace(town):
 
 @pytest.mark.parametrize(("seat", "column"), [("k", 0), ("home", 1)])
 def test_only_the_links_that_lead_nowhere_change(workspace, seat, column):
-    lines = read(Desk(workspace.root, seat).links(), PROTOCOL).lines
+    lines = read(ActingSeat(workspace.root, seat).links(), PROTOCOL).lines
     assert [text for _, text in lines if text] == [pair[column] for pair in TYPED_AND_SHOWN]
 
 

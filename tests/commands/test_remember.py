@@ -5,8 +5,8 @@ import pytest
 from support import THREE_SEATS, files_in, jsonl, note, only, shared
 
 from teaparty_site.base.names import digest
-from teaparty_site.operations.desk import Desk
-from teaparty_site.operations.remember import remember
+from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.remember import remember
 
 FACTS, LINKS = "vault/facts.jsonl", "vault/links.jsonl"
 
@@ -123,7 +123,7 @@ def test_every_old_byte_stays_and_the_new_row_is_read(town, encoding, cut):
 def test_twenty_writers_at_once_lose_nothing(town):
     place = town({FACTS: '{"text": "first"}'})
     with ThreadPoolExecutor(20) as pool:
-        rows = list(pool.map(lambda n: remember(Desk(place.root, "k"), f"n{n}"), range(20)))
+        rows = list(pool.map(lambda n: remember(ActingSeat(place.root, "k"), f"n{n}"), range(20)))
     assert texts(place, "k") == {"first", *(f"n{n}" for n in range(20))}
     assert len({row["id"] for row in rows}) == 20
     assert len((place.root / FACTS).read_text().splitlines()) == 21

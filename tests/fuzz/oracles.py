@@ -4,8 +4,8 @@ import re
 from html.parser import HTMLParser
 
 from teaparty_site.base.names import NotePath
-from teaparty_site.markup.document import SLOT, Dialect
-from teaparty_site.markup.parse import parse
+from teaparty_site.notes.document import SLOT, Dialect
+from teaparty_site.notes.parse import parse
 from teaparty_site.workspace.notes import read_note
 from teaparty_site.workspace.projects import read_project
 from teaparty_site.workspace.records import FACTS, LINKS, read_records

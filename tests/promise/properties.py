@@ -16,10 +16,10 @@ from support import Built, Town
 from world_strategies import SEATS, WORDS, world_pairs, worlds
 from worlds import protocol_of, readable_part, with_hidden_part
 
-from teaparty_site.markup.document import Dialect
-from teaparty_site.markup.parse import parse
-from teaparty_site.pipeline.build import build
-from teaparty_site.pipeline.indexes import index_of
+from teaparty_site.build.build import build
+from teaparty_site.build.indexes import index_of
+from teaparty_site.notes.document import Dialect
+from teaparty_site.notes.parse import parse
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import site_files
 
@@ -127,8 +127,8 @@ def exactly_what_is_readable_is_present(world, seat):
 @for_all(worlds(), examples=20)
 def seats_together_equal_seats_alone(world):
     with on_disk(world) as town:
-        survey = town.survey()
-        together = {seat: site_of(survey.seen_by(seat).view) for seat in world.readers}
+        views = town.views()
+        together = {seat: site_of(views.seen_by(seat).view) for seat in world.readers}
         for seat in world.readers:
             paths = differing(together[seat], town.site(seat))
             assert not paths, f"the site of {seat} differs when built alone: {paths}"
@@ -153,14 +153,14 @@ def a_whole_build_equals_a_build_of_one_seat(world, seat):
 @for_all(worlds(), examples=100)
 def access_agrees_with_the_model(world):
     with on_disk(world) as town:
-        survey = town.survey()
-    decisions = survey.decisions
+        views = town.views()
+    decisions = views.decisions
     for path in [*world.notes, *map(protocol_of, world.projects)]:
         assert decisions.notes[path].readers == model.note_readers(world, path), path
     real = {MARK.search(r.text or r.type)[0]: verdict.readers for r, verdict in decisions.records}
     assert real == {r.mark: model.record_readers(world, r) for r in world.records}
     for seat in world.readers:
-        links = survey.seen_by(seat)
+        links = views.seen_by(seat)
         for path, note in readable_part(world, seat).notes.items():
             shown = links.view.notes[path]
             assert MARK.findall(shown.source.text) == [p.mark for p in note.passages], (seat, path)

@@ -12,11 +12,11 @@ from world_strategies import NAMES, NOTES, WORDS, world_pairs, worlds
 from worlds import protocol_of, readable_part, with_hidden_part
 
 from teaparty_site.access.views import whole_view
-from teaparty_site.asking.graph import QUESTIONS
-from teaparty_site.asking.graph_export import FORMATS
 from teaparty_site.cli import COMMANDS
-from teaparty_site.mcp_server import server_for
-from teaparty_site.operations.desk import Desk
+from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.graph import QUESTIONS
+from teaparty_site.memory.graph_export import FORMATS
+from teaparty_site.memory.mcp_server import server_for
 
 # Run by whoever holds the files, for every seat at once.
 FOR_THE_KEEPER = {"build", "serve", "check", "verify", "deploy", "access", "init", "protocol"}
@@ -74,7 +74,7 @@ def declare_every_note(town, world):
 
 def call_tools(town, seat, calls):
     async def talk():
-        async with Client(server_for(Desk(town.root, seat), allow_write=True)) as client:
+        async with Client(server_for(ActingSeat(town.root, seat), allow_write=True)) as client:
             results = [await client.call_tool(*call) for call in calls]
             return [(result.is_error, result.content[0].text) for result in results]
 
@@ -157,7 +157,7 @@ def test_a_seat_gets_exactly_what_it_may_read():
 def test_no_command_or_tool_escapes_these_properties(town):
     tried = {command[0] for command in commands("a.md")}
     assert tried | FOR_THE_KEEPER | WRITERS | {"mcp"} == COMMANDS.keys()
-    offered = asyncio.run(server_for(Desk(town({}).root, "k"), allow_write=True).list_tools())
+    offered = asyncio.run(server_for(ActingSeat(town({}).root, "k"), allow_write=True).list_tools())
     assert {tool.name for tool in offered} == {name for name, _ in tool_calls("a.md")}
 
 
@@ -169,6 +169,6 @@ def test_no_command_or_tool_escapes_these_properties(town):
     ],
 )
 def test_answering_from_the_whole_workspace_is_caught(monkeypatch, by, saying):
-    monkeypatch.setattr(Desk, "view", lambda desk: whole_view(desk.decisions()))
+    monkeypatch.setattr(ActingSeat, "view", lambda actor: whole_view(actor.decisions()))
     with pytest.raises(AssertionError, match=saying):
         by.run(shrink=False)

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import properties
 import pytest
 
-from teaparty_site.checks.survey import Survey
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.graph.links import Links
 from teaparty_site.recall.index import Index
 from teaparty_site.workspace.notes import NoteFile
@@ -15,14 +15,14 @@ from teaparty_site.workspace.notes import NoteFile
 @pytest.fixture
 def whole_of(monkeypatch):
     """The way back from a view to the whole workspace, which the product does not have."""
-    wholes, seen_by = WeakKeyDictionary(), Survey.seen_by
+    wholes, seen_by = WeakKeyDictionary(), WorkspaceViews.seen_by
 
-    def remembering(survey, seat):
-        links = seen_by(survey, seat)
-        wholes[links.view] = survey.whole
+    def remembering(views, seat):
+        links = seen_by(views, seat)
+        wholes[links.view] = views.whole
         return links
 
-    monkeypatch.setattr(Survey, "seen_by", remembering)
+    monkeypatch.setattr(WorkspaceViews, "seen_by", remembering)
     return wholes
 
 

@@ -16,7 +16,7 @@ from world_strategies import SEATS, statements, world_pairs
 from worlds import Note, Passage, readable_part, with_hidden_part
 
 from teaparty_site.access.views import whole_view
-from teaparty_site.operations.desk import Desk
+from teaparty_site.memory.acting_seat import ActingSeat
 
 HOMES = ("a", "projects/p", "seats/k", "seats/work_k")
 LANES = "_system/collaboration"
@@ -144,6 +144,6 @@ def test_hidden_things_change_nothing_that_a_writer_prints_refuses_or_leaves():
 
 
 def test_a_writer_that_looks_at_the_whole_workspace_is_caught(monkeypatch):
-    monkeypatch.setattr(Desk, "view", lambda desk: whole_view(desk.decisions()))
+    monkeypatch.setattr(ActingSeat, "view", lambda actor: whole_view(actor.decisions()))
     with pytest.raises(AssertionError, match="answers differ"):
         hidden_things_change_no_writer(set())

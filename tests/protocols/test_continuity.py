@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import SITE_YML, files_in, note, run
 
-from teaparty_site.protocols.memory import Memory
+from teaparty_site.graph.project_memory import Memory
 
 HOME = "projects/amber/.teaparty"
 PROGRESS, DECISIONS = f"{HOME}/memory/progress.md", f"{HOME}/memory/decisions.md"
@@ -90,14 +90,19 @@ def test_nothing_is_written_where_a_part_would_be_swallowed(town, tail):
 def test_twenty_at_once_lose_nothing(town):
     from datetime import datetime
 
-    from teaparty_site.operations.desk import Desk
-    from teaparty_site.operations.sessions import leave
-    from teaparty_site.protocols.labelled import Entry
+    from teaparty_site.graph.labelled import Entry
+    from teaparty_site.memory.acting_seat import ActingSeat
+    from teaparty_site.protocols.sessions.handshakes import leave
 
     w, names = town(FILES), [f"item{n:02}" for n in range(20)]
 
     def one(name):
-        leave(Desk(w.root, "k"), "amber", Entry("", [name], [name], [name]), datetime(2026, 5, 1))
+        leave(
+            ActingSeat(w.root, "k"),
+            "amber",
+            Entry("", [name], [name], [name]),
+            datetime(2026, 5, 1),
+        )
 
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(one, names))

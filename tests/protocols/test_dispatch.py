@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from support import SITE_YML, THREE_SEATS, note, only
 
-from teaparty_site.operations.desk import Desk
-from teaparty_site.operations.dispatch import requesting
+from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.protocols.dispatch import requesting
 from teaparty_site.protocols.dispatch.ledger import Ledger
 from teaparty_site.protocols.dispatch.report import missing_sections
 
@@ -122,7 +122,7 @@ def test_nothing_runs_without_approval_for_that_very_mode(office):
     name = office.new()
     refused(office.do("approve", name, "--mode", "plan", input="y\n"), "no terminal")
     with pytest.raises(Exception, match="was not approved"):
-        requesting.approve(Desk(office.town.root, "k"), name, "plan", lambda summary: False)
+        requesting.approve(ActingSeat(office.town.root, "k"), name, "plan", lambda summary: False)
     refused(office.do("run", name, "--mode", "plan"), "not approved")
     refused(office.do("record", name), "not approved")
     office.do("approve", name, "--mode", "plan", "--yes")

@@ -124,11 +124,11 @@ def test_a_reader_may_not_write(town):
 def test_twenty_reviews_at_once_lose_nothing(town):
     from datetime import datetime
 
-    from teaparty_site.operations.desk import Desk
-    from teaparty_site.operations.handoff import Bench
+    from teaparty_site.memory.acting_seat import ActingSeat
+    from teaparty_site.protocols.handoff.writing import Bench
 
     made = town(AGENTS | {"workspace/outline.md": artifact(), "workspace/review-log.md": "Mine"})
-    benches = [Bench(Desk(made.root, "k"), None) for _ in range(20)]
+    benches = [Bench(ActingSeat(made.root, "k"), None) for _ in range(20)]
     now = datetime(2026, 5, 1)
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(lambda n: benches[n].review("outline", f"a\n{n}", "", now), range(20)))

@@ -107,7 +107,7 @@ def test_each_seat_has_a_legal_project_that_no_other_seat_moves(town):
     def names(seats):
         config = (
             town({}, policy=f"name: 茶会\nowner: work_k\nseats: [{', '.join(seats)}]\n")
-            .survey()
+            .views()
             .workspace.config
         )
         assert not list(run.name_problems(config, seats))

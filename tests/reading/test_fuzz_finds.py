@@ -3,8 +3,8 @@
 import pytest
 from fuzz import oracles
 
-from teaparty_site.markup import parse
-from teaparty_site.markup.document import Dialect
+from teaparty_site.notes import parse
+from teaparty_site.notes.document import Dialect
 from teaparty_site.workspace import notes
 
 

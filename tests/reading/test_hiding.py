@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teaparty_site.markup import comments, private
-from teaparty_site.markup.document import Dialect
+from teaparty_site.notes import comments, private
+from teaparty_site.notes.document import Dialect
 from teaparty_site.workspace.notes import read_note
 
 SCRAPS = (

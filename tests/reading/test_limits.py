@@ -8,8 +8,8 @@ import pytest
 from support import jsonl, note, public
 
 from teaparty_site.base import limits
-from teaparty_site.markup.document import Dialect
-from teaparty_site.markup.parse import parse
+from teaparty_site.notes.document import Dialect
+from teaparty_site.notes.parse import parse
 
 CAPPED = """
 import resource

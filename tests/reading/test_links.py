@@ -12,7 +12,7 @@ from support import jsonl, note
 
 from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.resolver import Names, Resolver
-from teaparty_site.markup.document import Ref
+from teaparty_site.notes.document import Ref
 
 
 def targets(site, path):
@@ -157,7 +157,7 @@ def test_networkx_reads_the_graph_that_it_would_build(town):
     )
     site = workspace.site("k")
     read = networkx.node_link_graph(site.graph, edges="edges")
-    built = Knowledge(workspace.survey().seen_by("k")).network
+    built = Knowledge(workspace.views().seen_by("k")).network
     assert set(read.edges(data="kind")) == set(built.edges(data="kind")) == site.edges
     assert site.edges == {
         ("a.md", "b.md", "link"),

@@ -5,8 +5,8 @@ import re
 import pytest
 from support import THREE_SEATS
 
-from teaparty_site.markup.document import Dialect
-from teaparty_site.markup.parse import parse
+from teaparty_site.notes.document import Dialect
+from teaparty_site.notes.parse import parse
 
 FILES = {"p.png": b"p", "s.mp3": b"s", "v.mp4": b"v", "d.pdf": b"d", "b.md": "", "x.canvas": "{}"}
 

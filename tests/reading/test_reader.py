@@ -8,7 +8,7 @@ from support import SITE_YML, THREE_SEATS, note
 from teaparty_site.base import stamps
 from teaparty_site.base.editing import edit_file
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.operations.desk import Desk
+from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.workspace import readings
 from teaparty_site.workspace.load import Reader
 
@@ -21,14 +21,14 @@ def age(request, monkeypatch):
 
 def test_equal_size_and_mtime_do_not_hide_an_edit(town):
     workspace = town({"a.md": note("visibility: public ")})
-    running = Desk(workspace.root, "home")
+    running = ActingSeat(workspace.root, "home")
     assert "a.md" in running.view().notes
     file = workspace.root / "a.md"
     before = file.stat()
     while file.stat().st_ctime_ns == before.st_ctime_ns:
         file.write_text(note("visibility: private"))
         os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert not running.view().notes and not Desk(workspace.root, "home").view().notes
+    assert not running.view().notes and not ActingSeat(workspace.root, "home").view().notes
 
 
 def test_only_what_changed_is_parsed_again(town, monkeypatch):
@@ -85,10 +85,10 @@ def test_recall_sees_every_kind_of_change_since_its_last_answer(town, change):
             note("visibility: shared", "oolong"),
         )
     )
-    running = Desk(workspace.root, "home")
-    assert running.index().search("oolong") and Desk(workspace.root, "home").index().search(
+    running = ActingSeat(workspace.root, "home")
+    assert running.index().search("oolong") and ActingSeat(workspace.root, "home").index().search(
         "oolong"
     )
     workspace.write(change)
-    assert not Desk(workspace.root, "home").index().search("oolong")
+    assert not ActingSeat(workspace.root, "home").index().search("oolong")
     assert not running.index().search("oolong")

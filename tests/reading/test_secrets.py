@@ -55,7 +55,7 @@ def test_a_secret_is_a_finding_only_where_it_is_widely_read(town):
         "unused.svg": f"<svg>{TOKEN}</svg>",
         "vault/facts.jsonl": jsonl({"text": TOKEN}, {"text": TOKEN, "visibility": "shared"}),
     }
-    findings = sorted(secret_findings(town(files).survey()))
+    findings = sorted(secret_findings(town(files).views()))
     assert [(f.path, f.line) for f in findings] == [
         ("callout.md", 8),
         ("header.md", 4),

@@ -1,6 +1,6 @@
 """The table reader and writer that the protocols share."""
 
-from teaparty_site.markup.tables import append_row, find_table, read_tables, set_cells
+from teaparty_site.notes.tables import append_row, find_table, read_tables, set_cells
 
 TEXT = """# Plan
 ```

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.markup.document import Dialect, Source
+from teaparty_site.notes.document import Dialect, Source
 from teaparty_site.recall import manifest, updating
 from teaparty_site.recall.blocks import NeedsUpdate
 from teaparty_site.recall.index import Index

@@ -8,7 +8,7 @@ from support import jsonl, note, only, shared
 from teaparty_site import open_recall
 from teaparty_site.base import stamps
 from teaparty_site.base.disk import cache_folder
-from teaparty_site.pipeline.indexes import index_of
+from teaparty_site.build.indexes import index_of
 from teaparty_site.recall.index import Index
 from teaparty_site.recall.query import parse
 from teaparty_site.workspace.load import Reader

@@ -18,7 +18,7 @@ FACTS = "vault/facts.jsonl"
 
 
 def found(town, files):
-    return sorted(copy_findings(town(files).survey()))
+    return sorted(copy_findings(town(files).views()))
 
 
 def spots(town, files):

@@ -4,7 +4,7 @@ import platform
 import pytest
 from support import EXAMPLE, note, run
 
-from teaparty_site.operations.desk import Desk
+from teaparty_site.memory.acting_seat import ActingSeat
 
 IDENTITY = ".teaparty/protocol/identity.md"
 BINDINGS = """bindings:
@@ -40,7 +40,7 @@ def test_option_beats_environment_beats_binding(town):
 def test_commands_act_as_the_seat_bound_to_the_host_name(town, monkeypatch):
     monkeypatch.setattr(platform, "node", lambda: "笔记本")
     monkeypatch.setenv("TEAPARTY_PRINCIPAL", "openai:k")
-    assert Desk(town({IDENTITY: FENCED}).root, None).seat == "work_k"
+    assert ActingSeat(town({IDENTITY: FENCED}).root, None).seat == "work_k"
 
 
 def test_no_match_or_two_lists_the_choices(town):

@@ -4,8 +4,8 @@ import subprocess
 import pytest
 from support import SITE_YML, THREE_SEATS, Town, jsonl, note, only, public, run, shared
 
+from teaparty_site.access.share import carry_out, plan_share
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.sharing.share import carry_out, plan_share
 
 FACTS = "vault/facts.jsonl"
 OPEN = THREE_SEATS + "folders: {diary: {visibility: shared}, projects: {visibility: shared}}\n"
@@ -190,7 +190,7 @@ def test_the_preview_shows_only_what_the_acting_seat_reads(town):
 
 def test_a_stale_share_writes_nothing(town):
     w = town({"a.md": "old"})
-    plan = plan_share(w.survey().workspace, "k", "a.md", "home")
+    plan = plan_share(w.views().workspace, "k", "a.md", "home")
     w.write({"a.md": "new"})
     with pytest.raises(TeaPartyError, match="changed meanwhile"):
         carry_out(plan)

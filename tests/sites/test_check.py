@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from support import EXAMPLE, SITE_YML, THREE_SEATS, jsonl, note, public, run, shared
 
+from teaparty_site.access import workspace_views as views
 from teaparty_site.base.findings import Finding
-from teaparty_site.checks import survey
 from teaparty_site.checks.baseline import BASELINE, fingerprint
 
 
@@ -150,14 +150,14 @@ def test_verify_keeps_the_policy_of_a_hidden_outside_project(town):
 
 
 def test_verify_names_the_first_file_that_a_leak_changes(town, monkeypatch):
-    honest = survey.view_for
+    honest = views.view_for
 
     def counting_everything(decisions, seat):
         view = honest(decisions, seat)
         name = f"{len(decisions.notes)} notes"
         return replace(view, settings=replace(view.settings, name=name))
 
-    monkeypatch.setattr(survey, "view_for", counting_everything)
+    monkeypatch.setattr(views, "view_for", counting_everything)
     result = town(SECRETS).run("verify")
     assert result.exit_code == 1
     assert "public: -/" in result.stdout and "differs" in result.stdout

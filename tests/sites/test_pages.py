@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 from support import THREE_SEATS, jsonl, note, only, public, shared
 
-from teaparty_site.protocols.memory import Memory
+from teaparty_site.graph.project_memory import Memory
 from teaparty_site.site.context import Site
 from teaparty_site.site.pages.snippets import opening
 

@@ -106,9 +106,9 @@ def test_seats_that_share_their_counting_get_the_files_that_they_would_alone(tmp
         "b.md": public("picnic [[a]] 野餐 apple\n\n> [!private]\n> zinc"),
         **dict.fromkeys(["x/twin.md", "y/twin.md"], public("apple zoo")),
     }
-    survey, shared = Town(tmp_path, files, THREE_SEATS + setting).survey(), search.SharedSearch()
+    views, shared = Town(tmp_path, files, THREE_SEATS + setting).views(), search.SharedSearch()
     for seat in ("k", "public", "home"):
-        site = Site(survey.seen_by(seat).view)
+        site = Site(views.seen_by(seat).view)
         together = {path: make() for path, make in search.search_files(site, shared)}
         assert together == {path: make() for path, make in search.search_files(site)}
         assert (b"zebra" in together["-/search/terms-0.bin"]) == (seat == "k")

@@ -5,7 +5,12 @@ from datetime import datetime
 from functools import cached_property
 
 from teaparty_site.base.names import NotePath, name_of
-from teaparty_site.graph.upstream import has_handoff_header, name_key, upstream_of, workspaces
+from teaparty_site.protocols.handoff.upstream import (
+    has_handoff_header,
+    name_key,
+    upstream_of,
+    workspaces,
+)
 from teaparty_site.protocols.order import Needs, cycles, depths
 from teaparty_site.view import Note, View
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from teaparty_site.markup.inline import plain_words
-from teaparty_site.markup.ranges import Code
+from teaparty_site.notes.inline import plain_words
+from teaparty_site.notes.ranges import Code
 from teaparty_site.view import Note
 
 _MARK = re.compile(

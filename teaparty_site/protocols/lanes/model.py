@@ -3,8 +3,9 @@
 import posixpath
 
 from teaparty_site.base.names import NotePath, folder_of, note_path, word
-from teaparty_site.markup.escaping import cell_words
-from teaparty_site.markup.tables import read_tables
+from teaparty_site.notes.escaping import cell_words
+from teaparty_site.notes.outline import blocks_of
+from teaparty_site.notes.tables import read_tables
 from teaparty_site.protocols.lanes.registry import (
     SHARED,
     Lane,
@@ -13,7 +14,6 @@ from teaparty_site.protocols.lanes.registry import (
     lanes_in,
     project_of,
 )
-from teaparty_site.protocols.outline import blocks_of
 from teaparty_site.view import Note, View
 
 OUTPUTS = ("from", "title", "path", "audience", "status", "updated")

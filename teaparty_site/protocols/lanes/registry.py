@@ -6,7 +6,7 @@ from html import unescape
 from typing import NamedTuple
 
 from teaparty_site.base.names import NotePath, fold, note_path, word
-from teaparty_site.markup.tables import Row, Table, read_tables
+from teaparty_site.notes.tables import Row, Table, read_tables
 from teaparty_site.protocols.scopes import Claim
 from teaparty_site.view import View
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from teaparty_site.base.names import fold, folder_of, name_of, word
-from teaparty_site.markup.escaping import cell_words
-from teaparty_site.markup.lines import lines_of
-from teaparty_site.markup.tables import Names, Row, Table, read_tables
+from teaparty_site.notes.escaping import cell_words
+from teaparty_site.notes.lines import lines_of
+from teaparty_site.notes.tables import Names, Row, Table, read_tables
 from teaparty_site.protocols.team import terms as t
 from teaparty_site.view import Note, View
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from teaparty_site.base.names import word
-from teaparty_site.markup.lines import lines_of
+from teaparty_site.notes.lines import lines_of
 
 PART = ("Part", "部分")
 NAME = ("Name", "名称", "名字")

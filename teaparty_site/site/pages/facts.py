@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from heapq import nlargest
 
-from teaparty_site.protocols.memory import newest_first
+from teaparty_site.graph.project_memory import newest_first
 from teaparty_site.site.addresses import FACTS, FACTS_A_PAGE, SUBJECTS
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Crumb, Pages

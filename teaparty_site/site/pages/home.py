@@ -6,9 +6,9 @@ from heapq import nlargest
 
 from teaparty_site.base.names import folder_of
 from teaparty_site.graph.hubs import hubs, orphans
+from teaparty_site.graph.project_memory import Session
 from teaparty_site.protocols.dispatch.ledger import FOLDER as LEDGER
 from teaparty_site.protocols.lanes.registry import registries
-from teaparty_site.protocols.memory import Session
 from teaparty_site.protocols.team.model import teams_in
 from teaparty_site.site import addresses
 from teaparty_site.site.context import Site

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from teaparty_site.base.names import folder_of, folders_above, name_of
-from teaparty_site.protocols.memory import newest_first
+from teaparty_site.graph.project_memory import newest_first
 from teaparty_site.site.addresses import TAGS
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Crumb, Pages

@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from teaparty_site.base.names import PUBLIC, fold
-from teaparty_site.markup.document import Heading
+from teaparty_site.notes.document import Heading
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.body import Body
 from teaparty_site.site.context import Site

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from teaparty_site.base.names import NotePath, fold
-from teaparty_site.protocols.memory import ProjectMemory
-from teaparty_site.protocols.migration import folders_without_protocol, steps_of
-from teaparty_site.protocols.outline import topics_of
+from teaparty_site.graph.project_memory import ProjectMemory
+from teaparty_site.notes.outline import topics_of
+from teaparty_site.protocols.adapters.migration_status import folders_without_protocol, steps_of
 from teaparty_site.site.addresses import PROJECTS
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Crumb, Page, Pages

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from teaparty_site.base.names import NotePath
 from teaparty_site.graph.sentences import shortened
-from teaparty_site.markup.document import SLOT, SLOT_OPEN, with_breaks
+from teaparty_site.notes.document import SLOT, SLOT_OPEN, with_breaks
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.context import Site
 from teaparty_site.view import Note

@@ -1,0 +1,122 @@
+"""Build sites: read, decide, narrow to each seat, parse, check and render, publish, index."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from teaparty_site.access.seats import seat_named
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.findings import Finding
+from teaparty_site.base.memory import release
+from teaparty_site.base.names import PUBLIC, Seat
+from teaparty_site.base.parallel import run_tasks
+from teaparty_site.build.indexes import update_indexes
+from teaparty_site.build.job import Job
+from teaparty_site.build.output import Output, open_output, refuse_foreign_files
+from teaparty_site.build.progress import Progress
+from teaparty_site.checks.baseline import BASELINE, Baseline
+from teaparty_site.workspace.files import refuse_output_inside
+
+OLD_SITE_STANDS = "the old site still stands, and may hold material that has since been revoked"
+
+
+@dataclass(frozen=True)
+class Built:
+    seat: Seat
+    pages: int
+    notes: int
+    facts: int
+    folder: str
+
+
+@dataclass
+class Report:
+    findings: list[Finding]
+    in_baseline: int
+    sites: list[Built] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    refused: bool = False  # by `strict`
+
+
+def build(
+    root: Path,
+    folder: Path,
+    seats: Sequence[str] = (),
+    *,
+    strict: bool = False,
+    index: bool = True,
+    progress: Progress | None = None,
+) -> Report:
+    refuse_foreign_files(folder)
+    job = Job(root, progress or Progress())
+    refuse_output_inside(root, job.config, folder)
+    baseline = Baseline.read(root / BASELINE)
+    every = (*job.config.seats, PUBLIC)
+    chosen = list(dict.fromkeys(seat_named(job.config, name) for name in seats)) or every
+    if strict:
+        report = Report(*baseline.sift(job.findings()), refused=True)
+        if any(finding.level == "error" for finding in report.findings):
+            return report
+    with _writing(folder) as output:
+        counts = {seat: job.receipts.site(folder / seat) for seat in chosen}
+        written = _stage(job, output, [seat for seat in chosen if counts[seat] is None])
+        removed = output.keep_only(every)
+        for seat in written:
+            output.publish(seat)
+        output.clean_up()  # before any receipt: dropping a file's old link changes its stamp
+        for seat, paths in written.items():
+            view = job.views.seen_by(seat).view
+            made = sum(path.endswith(".html") for path in paths), len(view.notes), len(view.facts)
+            job.receipts.keep_site(folder / seat, made, paths)
+            counts[seat] = made
+    sites = [Built(seat, *made, str(folder / seat)) for seat, made in counts.items() if made]
+    report = Report(*baseline.sift(job.findings()), sites, removed)
+    if index:
+        update_indexes(job, chosen)
+    return report
+
+
+def _stage(job: Job, output: Output, seats: Sequence[Seat]) -> dict[Seat, list[str]]:
+    """Render these sites, and run the checks beside them if they have not run."""
+    written: dict[Seat, list[str]] = {seat: [] for seat in seats}
+    if not seats:
+        return written
+    job.parse(meanwhile=lambda: _prepare(job, seats))
+    from teaparty_site.build.rendering import Rendering
+
+    rendering = Rendering(output, [job.views.seen_by(seat) for seat in seats])
+    release(collect=False)
+    tasks: list[Callable[[], Any]] = [job.findings, *rendering.tasks()]
+    job.progress.begin(f"Writing the site of {', '.join(seats)}", len(tasks))
+    for part in run_tasks(tasks, job.progress.advance)[1:]:
+        for seat, paths in part.items():
+            written[seat] += paths
+    return written
+
+
+def _prepare(job: Job, seats: Sequence[Seat]) -> None:
+    """Do once, before the workers fork, what each of them would otherwise do again."""
+    from teaparty_site.site.context import compile_templates
+    from teaparty_site.site.frame import frame_for
+
+    for module in ("build.rendering", "recall.shards", "checks.run"):
+        import_module(f"teaparty_site.{module}")
+    for seat in seats:
+        settings = job.views.seen_by(seat).view.settings
+        frame_for(settings, job.cache)
+    compile_templates(settings.language)
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[Output]:
+    try:
+        with open_output(folder) as output:
+            yield output
+    except OSError as error:
+        raise TeaPartyError(
+            f"the build could not write {error.filename or folder}: {error.strerror}\n"
+            "  help: free some space or mend the permissions, and build again"
+        ) from error

@@ -1,0 +1,67 @@
+"""Parse each distinct text once: for all seats, on all cores, and for later runs too."""
+
+import marshal
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from teaparty_site.access.decisions import Decisions
+from teaparty_site.access.views import every_variant
+from teaparty_site.base.cache import CacheStore
+from teaparty_site.base.names import digest
+from teaparty_site.base.parallel import in_chunks, run_tasks
+from teaparty_site.build.progress import Progress
+from teaparty_site.notes.document import Document, Heading, Ref
+from teaparty_site.view import Note
+
+_A_TASK = 50
+_WORTH_FORKING = 100  # texts
+
+
+def parse_notes(
+    decisions: Decisions,
+    cache: Path,
+    progress: Progress,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> None:
+    """Give every note its document. `meanwhile` runs in this process while others parse."""
+    store, dialect = CacheStore(cache / "documents"), decisions.workspace.config.dialect
+    by_text: dict[str, list[Note]] = {}
+    for note in every_variant(decisions):
+        by_text.setdefault(note.source.text, []).append(note)
+    settings = repr(tuple(dialect))
+    by_key = {digest(text) + settings: alike for text, alike in by_text.items()}
+    missing = [key for key in by_key if store.get(key) is None]
+    # Those with code come last, where the second worker starts, so that few have to compile
+    # lexers, and not the one that is busy meanwhile.
+    missing.sort(key=lambda key: "```" in by_key[key][0].source.text)
+    tasks = in_chunks(lambda key: _packed(by_key[key][0].document), missing, _A_TASK)
+    if len(missing) > _WORTH_FORKING:
+        import teaparty_site.notes.parse  # noqa: F401 (once, before the workers fork)
+
+        progress.begin(f"Parsing {len(missing):,} notes", 1 + len(tasks))
+        work: list[Callable[[], Any]] = [meanwhile, *tasks]
+        chunks = run_tasks(work, progress.advance)[1:]
+    else:
+        meanwhile()
+        chunks = [task() for task in tasks]
+    for key, packed in zip(missing, (p for chunk in chunks for p in chunk), strict=True):
+        store.put(key, packed)
+    del chunks
+    for key, alike in by_key.items():
+        document = vars(alike[0]).get("document") or _unpacked(store.get(key) or b"")
+        for note in alike:
+            vars(note)["document"] = document
+    store.save(by_key)
+
+
+def _packed(d: Document) -> bytes:
+    refs, headings = [*map(tuple, d.refs)], [*map(tuple, d.headings)]
+    return marshal.dumps((d.html, d.text, refs, headings, dict(d.blocks), d.title, d.needs))
+
+
+def _unpacked(packed: bytes) -> Document:
+    html, text, refs, headings, *rest = marshal.loads(packed)
+    return Document(
+        html, text, tuple(map(Ref._make, refs)), tuple(map(Heading._make, headings)), *rest
+    )

@@ -1,0 +1,58 @@
+"""One run over a workspace. Each step is taken only when something needs its result."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from teaparty_site.base.disk import cache_folder
+from teaparty_site.base.findings import Finding
+from teaparty_site.build.progress import Progress
+from teaparty_site.build.receipts import Receipts
+from teaparty_site.workspace.load import Reader
+
+if TYPE_CHECKING:
+    from teaparty_site.access.workspace_views import WorkspaceViews
+
+
+class Job:
+    def __init__(self, root: Path, progress: Progress) -> None:
+        self.root, self.progress = root, progress
+        self.cache = cache_folder(root)
+        progress.begin("Reading the workspace")
+        self._reader = Reader(root)
+        self.fingerprint = self._reader.look()
+        self.config = self._reader.config
+        self._findings = self.receipts.findings()
+        self._parsed = False
+
+    @property
+    def receipts(self) -> Receipts:
+        return Receipts(self.cache, self.fingerprint)
+
+    @cached_property
+    def views(self) -> "WorkspaceViews":
+        from teaparty_site.access.workspace_views import WorkspaceViews
+
+        views = WorkspaceViews(self._reader.load(just_looked=True))
+        self.fingerprint = views.workspace.fingerprint
+        return views
+
+    def parse(self, meanwhile: Callable[[], None] = lambda: None) -> None:
+        """Parse every note now, on all cores, instead of each when it is first looked into."""
+        from teaparty_site.build.documents import parse_notes
+
+        if self._parsed:
+            meanwhile()
+        else:
+            parse_notes(self.views.decisions, self.cache, self.progress, meanwhile)
+            self._parsed = True
+
+    def findings(self) -> list[Finding]:
+        if self._findings is None:
+            from teaparty_site.checks.run import run_checks
+
+            self.parse()
+            self._findings = run_checks(self.views)
+            self.receipts.keep_findings(self._findings)
+        return self._findings

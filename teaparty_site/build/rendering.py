@@ -1,0 +1,60 @@
+"""Render sites into the staging folder, as tasks that any worker can take."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from teaparty_site.base.memory import release
+from teaparty_site.base.names import Seat
+from teaparty_site.build.output import Output
+from teaparty_site.graph.links import Links
+from teaparty_site.site.context import Site
+from teaparty_site.site.emit import site_files
+from teaparty_site.site.search import FOLDER, SharedSearch, search_files
+
+_NOTES_A_TASK = 150
+_MOST_TASKS = 64
+
+Files = list[tuple[str, Callable[[], bytes]]]
+Written = dict[Seat, list[str]]
+
+
+class Rendering:
+    def __init__(self, output: Output, sites: Sequence[Links]) -> None:
+        self._output, self._sites = output, sites
+        self._current: tuple[Links, Files] | None = None  # one site at a time in memory
+
+    def tasks(self) -> list[Callable[[], Written]]:
+        """Each writes a part of the sites, and gives the paths that it wrote."""
+        tasks: list[Callable[[], Written]] = [self._search]
+        for links in self._sites:
+            parts = min(len(links.view.notes) // _NOTES_A_TASK + 1, _MOST_TASKS)
+            tasks += (partial(self._part, links, part, parts) for part in range(parts))
+        return tasks
+
+    def _search(self) -> Written:
+        """One task for all seats, so that each distinct text is tokenised once."""
+        shared = SharedSearch() if sum(bool(s.view.notes) for s in self._sites) > 1 else None
+        written: Written = {}
+        for links in self._sites:
+            written |= self._write(links, list(search_files(Site(links.view, links), shared)))
+            release()  # a site refers to itself, so only a collection frees it
+        del shared
+        release(collect=False)
+        return written
+
+    def _part(self, links: Links, part: int, parts: int) -> Written:
+        if self._current and self._current[0] is not links:
+            self._current[0].forget()
+            self._current = None
+            release()
+        if self._current is None:
+            every = site_files(Site(links.view, links)).items()
+            self._current = links, [file for file in every if not file[0].startswith(FOLDER)]
+        files = self._current[1]
+        return self._write(
+            links, files[len(files) * part // parts : len(files) * (part + 1) // parts]
+        )
+
+    def _write(self, links: Links, files: Files) -> Written:
+        self._output.stage(links.view.seat, files)
+        return {links.view.seat: [path for path, _ in files]}

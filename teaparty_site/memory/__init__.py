@@ -1,0 +1,1 @@
+"""What one seat asks of a workspace, and what it writes there."""

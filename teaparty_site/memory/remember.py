@@ -1,0 +1,205 @@
+"""Add a fact or a link as one seat. Names are resolved in its view, so hidden is missing."""
+
+import datetime
+import json
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from teaparty_site.access.records import Ends, note_lookup
+from teaparty_site.access.seats import seat_named
+from teaparty_site.base.data import as_list
+from teaparty_site.base.dates import read_date
+from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.base.findings import quoted
+from teaparty_site.base.names import PUBLIC, suggest, word
+from teaparty_site.base.secrets import find_secrets
+from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.appending import append_row
+from teaparty_site.workspace.notes import read_tags
+from teaparty_site.workspace.records import FACTS, LINKS, Record, bare_name, read_records
+from teaparty_site.workspace.statement import VISIBILITIES
+
+Row = dict[str, Any]
+
+
+def remember(
+    actor: ActingSeat,
+    text: str,
+    *,
+    subject: str = "",
+    source: str = "",
+    tags: Sequence[str] = (),
+    supersedes: str = "",
+    visibility: str = "",
+    read: Sequence[str] = (),
+    date: str = "",
+) -> Row:
+    """Add a fact. Returns its row, with the file's `path` and the `readers`."""
+    writer = _Writer(actor, FACTS)
+    row = {
+        "id": _new_id("f"),
+        "text": text.strip(),
+        "subject": subject.strip(),
+        "tags": list(read_tags([*tags])),
+        "supersedes": writer.superseded(supersedes.strip()) if supersedes else "",
+    }
+    return writer.add(row, source.strip(), date, visibility, read)
+
+
+def remember_link(
+    actor: ActingSeat,
+    start: str,
+    end: str,
+    type: str = "related",
+    *,
+    source: str = "",
+    visibility: str = "",
+    read: Sequence[str] = (),
+    date: str = "",
+) -> Row:
+    """Add a link between two notes, facts or subjects. Returns what `remember` does."""
+    writer = _Writer(actor, LINKS)
+    ends = {"from": writer.end(start), "to": writer.end(end)}
+    row = {"id": _new_id("l"), **ends, "type": type.strip() or "related"}
+    return writer.add(row, source.strip(), date, visibility, read)
+
+
+def _new_id(prefix: str) -> str:
+    # Random: a serial number would count hidden rows, and clash when two devices sync.
+    return f"{prefix}-{secrets.token_hex(6)}"
+
+
+class _Writer:
+    """A seat that may add to a records file."""
+
+    def __init__(self, actor: ActingSeat, file: str) -> None:
+        self.actor, self.seat = actor, actor.seat
+        self.decisions, self.view = actor.decisions(), actor.view()
+        self.config = self.decisions.workspace.config
+        self.file = next((p for p in self.decisions.workspace.files if p.lower() == file), file)
+        self.lookup = note_lookup(self.view.notes)
+        self.ends = Ends(self.lookup, self.view.facts)
+        self._require_write()
+
+    def add(self, row: Row, source: str, date: str, visibility: str, read: Sequence[str]) -> Row:
+        note = self._source_note(source)
+        author = f"teaparty remember, seat {self.seat}"
+        row = {key: value for key, value in row.items() if value}
+        row["source"] = note or (f"{source} ({author})" if source else author)
+        row["date"] = read_date(date) if date else datetime.date.today().isoformat()
+        if not row["date"]:
+            raise UsageError(f"{quoted(date)} is no clear date\n  help: write it as YYYY-MM-DD")
+        row |= self._audience(word(visibility), as_list(",".join(read)))
+        readers = self.decisions.of_record(self._as_read(row)).readers
+        if self.seat not in readers:
+            raise TeaPartyError(
+                f"a deny would close this record to {self.seat}\n  help: give another source"
+            )
+        if note and not readers <= self.actor.verdict(note).readers:
+            self.actor.require("share", note)
+        found = find_secrets(json.dumps(row, ensure_ascii=False) + f"\n{row.get('text', '')}")
+        if found and row["visibility"] != "private":
+            raise TeaPartyError(
+                f"a record that others read may hold no {found[0].kind}\n"
+                "  help: keep it in a secret store, and remember only its name"
+            )
+        append_row(self.actor.place_of(self.file), row)
+        return {**row, "path": self.file, "readers": sorted(readers)}
+
+    def end(self, typed: str) -> str:
+        name = bare_name(typed.strip())
+        if note := self._note(name):
+            return note
+        if name and (found := self.ends.find(name)):
+            return found.name
+        raise TeaPartyError(
+            f"no note, fact or subject is called {quoted(typed, 200)}\n"
+            "  help: find its path or id with `teaparty recall`"
+        )
+
+    def superseded(self, typed: str) -> str | list[str]:
+        name = self.ends.fact(typed)
+        if not name:
+            raise TeaPartyError(
+                f"no fact has the id {quoted(typed)}\n  help: find it with `teaparty recall`"
+            )
+        old = self.view.facts[name]
+        # The view makes up an id for a row that has none, or shares one: go by content too.
+        verdicts = [
+            verdict
+            for record, verdict in self.decisions.records
+            if self.seat in verdict.readers
+            and (record.text, record.date) == (old.text, old.date)
+            and name.startswith(record.id)
+        ]
+        if not verdicts or any(self.seat not in verdict.may("write") for verdict in verdicts):
+            raise TeaPartyError(
+                f"the seat {self.seat} may not write the fact {quoted(name)}\n"
+                "  help: act as one of its owners, or have them add it to `access.write`"
+            )
+        return name if as_list(name) == [name] else [name]
+
+    def _require_write(self) -> None:
+        writers = self.decisions.policy.of_path(self.file).write
+        if self.seat == PUBLIC:
+            remedy = "`public` never writes; act as a seat"
+        elif any(self.seat in d.seats and d.matches(self.file) for d in self.config.denies):
+            remedy = "a `deny` in site.yml closes the file to it"
+        elif writers is not None and self.seat not in writers:
+            remedy = "have it added to the `access.write` that site.yml gives for the folder"
+        elif self.config.excluded(self.file) or self.config.excluded("vault/"):
+            remedy = "`exclude` in site.yml covers the file, so nobody would read the record"
+        else:
+            return
+        raise TeaPartyError(f"the seat {self.seat} may not write {self.file}\n  help: {remedy}")
+
+    def _note(self, name: str) -> str:
+        paths = self.lookup.every(name) if name else ()
+        if len(paths) > 1 and name not in paths:
+            choices = ", ".join(quoted(path, 200) for path in paths[:10])
+            raise TeaPartyError(f"several notes are called {quoted(name)}\n  help: give {choices}")
+        return paths[0] if paths else ""
+
+    def _source_note(self, typed: str) -> str:
+        """The note's path; "" for a URL or plain words."""
+        name = bare_name(typed)
+        if note := self._note(name):
+            return note
+        like_a_path = name != typed or name.lower().endswith(".md") or "/" in name.split(" ")[0]
+        if "[[" in typed or (like_a_path and "://" not in typed):
+            raise TeaPartyError(
+                f"no note is called {quoted(typed, 200)}\n"
+                "  help: give a note's path in the workspace, a URL, or plain words"
+            )
+        return ""
+
+    def _audience(self, visibility: str, read: list[str]) -> Row:
+        visibility = visibility or ("restricted" if read else "private")
+        if visibility not in VISIBILITIES:
+            remedy = suggest(visibility, VISIBILITIES)
+            raise UsageError(f"no visibility is called {quoted(visibility)}\n  help: {remedy}")
+        seats = sorted({seat_named(self.config, name) for name in read})
+        if PUBLIC in seats:
+            raise UsageError("`public` is no seat\n  help: to publish, give --visibility public")
+        if bool(seats) != (visibility == "restricted"):
+            raise UsageError(
+                "`restricted` needs a list of readers, and no other visibility takes one\n"
+                "  help: give --read alone, or another --visibility alone"
+            )
+        keys: Row = {"visibility": visibility, "owner": self.seat}
+        return keys | ({"access": {"read": seats}} if seats else {})
+
+    def _as_read(self, row: Row) -> Record:
+        """The row as a build will read it."""
+        try:
+            data = json.dumps(row, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise UsageError("the record is not valid text\n  help: pass it as UTF-8") from None
+        records, findings = read_records(self.file, data, self.config.dialect.redact)
+        if findings:
+            empty = findings[0].code == "bad-record"
+            problem = "there is nothing to remember" if empty else findings[0].message
+            remedy = "give some words, outside any comment" if empty else findings[0].help
+            raise UsageError(f"{problem}\n  help: {remedy}")
+        return records[0]

@@ -1,1 +1,0 @@
-"""What commands do as one seat: asking the workspace, and writing to it."""

@@ -1,1 +1,0 @@
-"""Request, approve, run, record and review a task for another provider."""

@@ -1,1 +1,0 @@
-"""Keep a registry of lanes, and name the sessions that hold them."""

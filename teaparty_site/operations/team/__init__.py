@@ -1,1 +1,0 @@
-"""Lay out a project team, and write to its files."""

@@ -1,0 +1,80 @@
+"""Where the workspace has fallen out of step with its protocol, as one seat sees it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from teaparty_site.base.names import fold
+from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.projects import map_is_stale
+from teaparty_site.protocols.adapters.inventory import views
+from teaparty_site.protocols.adapters.providers import marking
+from teaparty_site.protocols.adapters.providers.homes import Homes
+from teaparty_site.protocols.adapters.sync import Adapters
+
+_DRIFT = {
+    "create": "it has not been generated",
+    "update": "it is out of step with the protocol",
+    "remove": "its source is gone",
+}
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)", re.DOTALL)
+_BULLET = re.compile(r"\s*(?:(?:[-*+>]|\d+\.)\s+)*")
+
+
+class Lapse(NamedTuple):
+    path: str
+    code: str
+    problem: str
+    help: str
+    line: int = 1
+
+
+def audit(actor: ActingSeat) -> list[Lapse]:
+    homes = Homes(actor)
+    return sorted([*_adapters(homes), *_projects(actor, homes), *_strays(homes)])
+
+
+def _adapters(homes: Homes) -> Iterator[Lapse]:
+    for home in homes.all():
+        if not home.has_protocol:
+            remedy = "write its `.teaparty/protocol.md`, or run `teaparty project new`"
+            yield Lapse(home.folder, "no-protocol", "this project has no protocol", remedy)
+            continue
+        for change in Adapters(homes, home).drift():
+            problem = change.problem or _DRIFT[change.action]
+            remedy = change.help or "run `teaparty protocol sync`"
+            yield Lapse(change.path, "adapter-drift", problem, remedy, change.line)
+
+
+def _projects(actor: ActingSeat, homes: Homes) -> Iterator[Lapse]:
+    files = {fold(path): path for path in homes.decisions.workspace.files}
+    for project in homes.view.projects:
+        for path in project.required:
+            found = files.get(fold(path)) or files.get(fold(f"{path}.md"))
+            if not (found and homes.may("read", found)):
+                problem = f"the required file {path} is missing"
+                remedy = "write it, or take it out of `context.required`"
+                yield Lapse(project.protocol, "missing-context", problem, remedy)
+        if map_is_stale(actor, project.folder):
+            problem = "the map does not match the project's files"
+            remedy = f"run `teaparty project map {project.id}`"
+            yield Lapse(f"{project.folder}/map.md", "stale-map", problem, remedy)
+
+
+def _strays(homes: Homes) -> Iterator[Lapse]:
+    known: set[str] | None = None
+    for found in views(homes):
+        if not found.is_memory:
+            continue
+        if known is None:
+            texts = [note.source.text for note in homes.view.notes.values()]
+            known = _statements("\n".join([*texts, *(f.text for f in homes.view.facts.values())]))
+        if left := _statements(_COMMENT.sub("", marking.split(found.text)[1])) - known:
+            problem = f"no note or fact holds {len(left)} of its lines"
+            remedy = "move them home by hand, or run `teaparty protocol migrate --yes`"
+            yield Lapse(found.item.path, "agent-memory", problem, remedy)
+
+
+def _statements(text: str) -> set[str]:
+    lines = (_BULLET.sub("", line, count=1) for line in text.split("\n"))
+    return {fold(" ".join(line.split())) for line in lines if line and not line.startswith("#")}

@@ -1,0 +1,117 @@
+"""`teaparty protocol`: inventory, migrate, sync and audit."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+import click
+
+from teaparty_site.cli.options import (
+    acting_as,
+    json_option,
+    print_json,
+    say,
+    seat_option,
+    workspace_option,
+)
+
+
+@click.group()
+def protocol() -> None:
+    """Move a provider's set-up into the protocol, and keep adapters in step."""
+
+
+@protocol.command()
+@workspace_option
+@seat_option
+@json_option
+def inventory(workspace: str | None, seat: str | None, as_json: bool) -> None:
+    """Classify each Claude Code and Codex file, and say what becomes of it."""
+    from teaparty_site.protocols.adapters.inventory import inventory
+
+    items = inventory(acting_as(workspace, seat))
+    if as_json:
+        print_json({"files": [item._asdict() for item in items]})
+        return
+    for item in items:
+        fate = f" -> {item.target}" if item.target else f"  ({item.reason})"
+        say(f"{item.action:<10}{item.kind:<18}{item.path}{fate}")
+    if not items:
+        say("No provider's files found. `teaparty protocol sync` generates them.")
+
+
+@protocol.command()
+@click.option("--yes", is_flag=True, help="Make the copies. Without it, only show them.")
+@workspace_option
+@seat_option
+@json_option
+def migrate(yes: bool, workspace: str | None, seat: str | None, as_json: bool) -> None:
+    """Copy rules, skills, roles and agent memory into place. Nothing is deleted."""
+    from teaparty_site.protocols.adapters.migrate import migrate
+
+    copies = migrate(acting_as(workspace, seat), write=yes)
+    if as_json:
+        print_json({"dry_run": not yes, "files": [copy._asdict() for copy in copies]})
+    else:
+        for copy in copies:
+            if copy.problem:
+                say(f"{copy.path}: not copied: {copy.problem}\n  help: {copy.help}")
+            elif copy.action != "done":
+                over = ", in place of the starter's text" * (copy.action == "replace")
+                say(f"{'copied' if yes else 'would copy'} {copy.path} -> {copy.target}{over}")
+        if not any(copy.action in ("copy", "replace") for copy in copies):
+            say("Nothing to copy.")
+        else:
+            say("Next: `teaparty protocol sync`." if yes else "A dry run: add --yes to copy.")
+    _exit(yes and any(copy.problem for copy in copies))
+
+
+@protocol.command()
+@click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
+@click.option("--force", is_flag=True, help="Replace generated text that was edited by hand.")
+@workspace_option
+@seat_option
+@json_option
+def sync(
+    dry_run: bool, force: bool, workspace: str | None, seat: str | None, as_json: bool
+) -> None:
+    """Generate each provider's entry file, rules, skills, agents, hooks and MCP entry."""
+    from teaparty_site.protocols.adapters.sync import sync
+
+    changes = sync(acting_as(workspace, seat), dry_run=dry_run, force=force)
+    if as_json:
+        print_json({"dry_run": dry_run, "files": [change._asdict() for change in changes]})
+    else:
+        for change in changes:
+            if change.problem:
+                say(f"{change.path}:{change.line}: kept: {change.problem}\n  help: {change.help}")
+            elif change.action != "unchanged":
+                say(f"{change.action:<8}{change.path}")
+        counts = Counter(change.action for change in changes)
+        summary = ", ".join(f"{action}: {count}" for action, count in sorted(counts.items()))
+        say(summary + (" (a dry run: nothing was written)" if dry_run else ""))
+    _exit(any(change.problem for change in changes))
+
+
+@protocol.command()
+@workspace_option
+@seat_option
+@json_option
+def audit(workspace: str | None, seat: str | None, as_json: bool) -> None:
+    """Report drift, missing protocols and context, stale maps and stray memory; exit 1 if any."""
+    from teaparty_site.protocols.adapters.audit import audit
+
+    lapses = audit(acting_as(workspace, seat))
+    if as_json:
+        print_json({"ok": not lapses, "findings": [lapse._asdict() for lapse in lapses]})
+    else:
+        for lapse in lapses:
+            say(f"{lapse.path}:{lapse.line}: error[{lapse.code}]: {lapse.problem}")
+            say(f"  help: {lapse.help}")
+        say(f"{len(lapses)} to mend." if lapses else "Everything is in step.")
+    _exit(bool(lapses))
+
+
+def _exit(failed: bool) -> None:
+    if failed:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,36 @@
+"""What a provider must say about itself."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+# A settings file's text, and the way from its folder to the workspace ("" from inside it).
+Merge = Callable[[str | None, str], str]
+
+
+class TextFolder(NamedTuple):
+    """Where a provider keeps one kind of neutral text."""
+
+    kind: str  # rules, skills or roles
+    folder: str
+    ending: str = ".md"
+
+    def path(self, name: str) -> str:
+        return f"{self.folder}/{name}{self.ending}"
+
+    def name(self, path: str) -> str:
+        """The name of the text at `path`; empty if the file is not one of this folder's."""
+        if path.startswith(f"{self.folder}/") and path.lower().endswith(self.ending.lower()):
+            return path[len(self.folder) + 1 : -len(self.ending)]
+        return ""
+
+
+class Provider(NamedTuple):
+    name: str
+    label: str  # in the inventory
+    entry: str
+    owns: tuple[str, ...]  # its files and folders
+    text_folders: tuple[TextFolder, ...]
+    settings: Mapping[str, Merge]
+    old_shelves: tuple[TextFolder, ...] = ()  # migrated, but never generated
+    memory: tuple[str, ...] = ()
+    deprecated: tuple[tuple[str, str], ...] = ()  # a path or folder, and why

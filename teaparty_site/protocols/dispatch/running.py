@@ -1,0 +1,105 @@
+"""Run an approved request once, or take the report of one that was run by hand."""
+
+import os
+import shutil
+from typing import NamedTuple
+
+from teaparty_site.base.editing import edit_file, folder_locked
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.protocols.dispatch import snapshots, tickets
+from teaparty_site.protocols.dispatch.ledger import REQUESTS
+from teaparty_site.protocols.dispatch.ledger_files import stamp, with_keys
+from teaparty_site.protocols.dispatch.process import run_worker
+from teaparty_site.protocols.dispatch.providers import provider_called
+from teaparty_site.protocols.dispatch.recording import Outcome, Recorder
+from teaparty_site.protocols.dispatch.terms import prompt_for
+from teaparty_site.protocols.dispatch.tickets import Ticket
+
+# What any program needs in order to start, and to find its own login.
+BASIC_VARIABLES = (
+    *("PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "TMPDIR"),
+    *("SYSTEMROOT", "USERPROFILE", "APPDATA", "PATHEXT", "TEMP"),
+)
+
+
+class Call(NamedTuple):
+    command: list[str]
+    cwd: str  # a workspace path
+    env: list[str]  # names
+    timeout: float
+    prompt: str
+
+
+def prepare(actor: ActingSeat, name: str, mode: str) -> tuple[Ticket, Call]:
+    """Every check of a run, but for whether its provider is installed. It changes nothing."""
+    request, ticket = tickets.find_request(actor, name)
+    tickets.require_unused(request, ticket)
+    if (approved := tickets.approved_mode(actor, ticket)) != mode:
+        raise TeaPartyError(
+            f"{ticket.id} is approved for {approved}, not for {mode}\n"
+            f"  help: run it with --mode {approved}, or have the user approve it for {mode}"
+        )
+    tickets.require_right(actor, actor.seat, ticket.project, mode)
+    terms = ticket.terms(mode)
+    if actor.root.resolve().is_relative_to(actor.place_of(ticket.project.folder)):
+        raise TeaPartyError(
+            f"{ticket.project.folder} holds the whole workspace\n"
+            "  help: give the project a folder of its own"
+        )
+    if unset := [variable for variable in terms.env if variable not in os.environ]:
+        raise TeaPartyError(
+            f"the request passes {', '.join(unset)}, which is not set\n  help: set it first"
+        )
+    provider = provider_called(terms.provider)
+    names = {*BASIC_VARIABLES, provider.HOME_VARIABLE, *terms.env} & os.environ.keys()
+    prompt = prompt_for(terms, ticket.project.id, tickets.notes_of(ticket))
+    return ticket, Call(
+        provider.command(terms), ticket.project.folder, sorted(names), terms.seconds, prompt
+    )
+
+
+def run(actor: ActingSeat, name: str, mode: str) -> dict[str, str]:
+    ticket, call = prepare(actor, name, mode)
+    if not (program := shutil.which(call.command[0])):
+        raise TeaPartyError(
+            f"the command `{call.command[0]}` is not installed\n"
+            "  help: install it, or do the work by hand and use `teaparty dispatch record`"
+        )
+    recorder = Recorder(actor, ticket, mode)
+
+    def claim(text: str | None) -> str:
+        if text != ticket.text:
+            raise TeaPartyError(
+                f"{ticket.id} has already been run or edited by another command\n"
+                "  help: see `teaparty dispatch list`"
+            )
+        return with_keys(ticket.text, {"started_by": actor.seat, "started_at": stamp()})
+
+    before = snapshots.take(actor.root, recorder.place)
+    with folder_locked(actor.root / REQUESTS):
+        edit_file(actor.place_of(ticket.path), claim)
+        snapshots.keep(actor.root, ticket.id, before)
+    env = {variable: os.environ[variable] for variable in call.env}
+    command = [os.path.abspath(program), *call.command[1:]]
+    ended = run_worker(command, recorder.place, env, call.prompt, call.timeout)
+    answer = provider_called(recorder.terms.provider).answer(ended.output)
+    reason = "; ".join(filter(None, (ended.reason, answer.error)))
+    status = "timeout" if ended.timed_out else "failure" if reason else "success"
+    return recorder.write(Outcome(status, answer.report, reason, ended.errors), before)
+
+
+def record(actor: ActingSeat, name: str, status: str, report: str) -> dict[str, str]:
+    """It also closes a run that was cut off before it could write its result."""
+    tickets.find_request(actor, name)
+    with folder_locked(actor.root / REQUESTS):
+        request, ticket = tickets.find_request(actor, name)
+        if request.result:
+            tickets.require_unused(request, ticket)
+        mode = tickets.approved_mode(actor, ticket)
+        tickets.require_right(actor, actor.seat, ticket.project, mode)
+        recorder = Recorder(actor, ticket, mode)
+        if not ticket.header.text("started_at"):
+            started = {"started_by": actor.seat, "started_at": stamp()}
+            edit_file(actor.place_of(ticket.path), lambda text: with_keys(text or "", started))
+        return recorder.write(Outcome(status, report), snapshots.kept(actor.root, ticket.id))

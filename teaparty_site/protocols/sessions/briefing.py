@@ -1,0 +1,174 @@
+"""The briefing on entering a session, from one seat's view."""
+
+from typing import Any, NamedTuple
+
+from teaparty_site.base.names import fold, folders_above, word
+from teaparty_site.graph.labelled import Entry
+from teaparty_site.graph.links import Links
+from teaparty_site.graph.project_memory import Memory, ProjectMemory, Session
+from teaparty_site.memory.context import project_memory
+from teaparty_site.memory.markdown import tidy_lines
+from teaparty_site.protocols.sessions.checkpoint import FOLDER, Checkpoint, read_checkpoint
+from teaparty_site.view import Note
+
+TITLE_JOINT = " · "  # an entry's title is its time, this, and its project
+_MOST_CHECKPOINTS = 5
+_CUT = "\n[Cut short: `teaparty session start` prints it all.]"
+
+
+class Briefing(NamedTuple):
+    seat: str
+    project: str | None
+    projects: list[str]
+    last_session: dict[str, Any] | None
+    checkpoints: list[dict[str, Any]]  # the latest first
+    focus: dict[str, Any] | None
+    unreviewed: list[dict[str, str]]
+    protocol: dict[str, str] | None
+    required: list[str]
+
+    def as_data(self) -> dict[str, object]:
+        return self._asdict()
+
+    def text(self, budget: int | None = None) -> str:
+        """Over budget, the longest sections give way, so that none is crowded out."""
+        sections = self._sections()
+        if budget is not None:
+            room = budget - 2 * len(sections)
+            for done, place in enumerate(
+                sorted(range(len(sections)), key=lambda i: len(sections[i]))
+            ):
+                share = room // (len(sections) - done)
+                if len(sections[place]) > share:
+                    sections[place] = sections[place][: max(share - len(_CUT), 0)] + _CUT
+                room -= len(sections[place])
+        return "\n\n".join(sections) + "\n"
+
+    def _sections(self) -> list[str]:
+        head = [f"Seat: {self.seat}", f"Project: {self.project or 'none'}"]
+        if not self.project and self.projects:
+            head.append(f"Projects: {', '.join(self.projects)}")
+        sections = [head]
+        if last := self.last_session:
+            title = " ".join(filter(None, (last["date"], last["title"])))
+            items = [
+                f"{p.title()}: {item}" for p in ("next", "decided", "done") for item in last[p]
+            ]
+            sections.append([f"==> Last session: {title} ({last['path']}) <==", *items])
+        else:
+            head.append("No earlier session is logged.")
+        for one in self.checkpoints[:_MOST_CHECKPOINTS]:
+            when = one["updated"][:16].replace("T", " ")
+            lines = [f"==> Not yet logged: {one['provider'] or 'a session'}, {when} UTC <=="]
+            lines += [f"Wrote: {', '.join(one['files'])}"] if one["files"] else []
+            sections.append(lines + [f"> {line}" for line in one["message"].splitlines()])
+        if older := self.checkpoints[_MOST_CHECKPOINTS:]:
+            sections.append(["==> Not yet logged, and older <==", *(c["path"] for c in older)])
+        if self.focus:
+            sections.append([f"==> Focus ({self.focus['path']}) <==", *self.focus["lines"]])
+        if self.unreviewed:
+            rows = [
+                f"{r['id']}: {r['project']}, {r['status']} ({r['path']})" for r in self.unreviewed
+            ]
+            sections.append(
+                ["==> Dispatch results that await `teaparty dispatch review` <==", *rows]
+            )
+        if self.protocol:
+            sections.append([f"==> Protocol ({self.protocol['path']}) <==", self.protocol["text"]])
+        if self.required:
+            sections.append([f"==> To read: `teaparty context {self.project}` <==", *self.required])
+        sections.append(["Leave with `teaparty session end --done … --decided … --next …`."])
+        return ["\n".join(lines) for lines in sections]
+
+
+def briefing(links: Links, name: str | None = None, here: str | None = None) -> Briefing:
+    """`here` is the workspace path of the current folder."""
+    from teaparty_site.protocols.dispatch.ledger import Ledger
+
+    view, memory = links.view, Memory(links.view)
+    project = choose_project(links, memory, name, here)
+    focus = (project and project.focus) or memory.focus
+    return Briefing(
+        seat=view.seat,
+        project=project.project.id if project else None,
+        projects=[one.id for one in view.projects],
+        last_session=_last_session(links, memory, project),
+        checkpoints=[{"path": path, **one._asdict()} for path, one in _open_checkpoints(memory)],
+        focus={"path": focus.note.path, "lines": _plain(links, focus.note, focus.lines)}
+        if focus
+        else None,
+        unreviewed=[
+            {"id": r.id, "project": r.project, "status": r.status, "path": r.note.path}
+            for r in Ledger(view).unreviewed
+        ],
+        protocol={
+            "path": project.protocol.path,
+            "text": "\n".join(text for _, text in tidy_lines(links, project.protocol)),
+        }
+        if project
+        else None,
+        required=[note.path for note in project.required] if project else [],
+    )
+
+
+def choose_project(
+    links: Links, memory: Memory, name: str | None, here: str | None
+) -> ProjectMemory | None:
+    """The one named, else the one that holds `here`, else the last session's, logged or not."""
+    if name is not None:
+        return project_memory(memory, name)
+    projects = memory.projects
+    if holders := set(projects).intersection(folders_above(f"{here or ''}/.")):
+        return projects[max(holders, key=len)]
+    for _, checkpoint in _open_checkpoints(memory)[:1]:
+        if worked_in := checkpoint.projects(set(projects)):
+            return projects[worked_in[0]]
+    for session in _own_sessions(memory)[:1]:
+        return _project_of(links, memory, session, session.latest)
+    return None
+
+
+def _own_sessions(memory: Memory) -> list[Session]:
+    return [one for one in memory.sessions if word(one.seat) == word(memory.view.seat)]
+
+
+def _project_of(links: Links, memory: Memory, log: Session, entry: Entry) -> ProjectMemory | None:
+    named = word(links.plain(log.note, entry.title).partition(TITLE_JOINT)[2])
+    found = [
+        p for p in memory.projects.values() if named in map(word, (p.project.id, p.project.folder))
+    ]
+    return found[0] if named and len(found) == 1 else None
+
+
+def _last_session(
+    links: Links, memory: Memory, project: ProjectMemory | None
+) -> dict[str, Any] | None:
+    """The seat's latest entry that is not about some other project; failing that, its latest."""
+    logs = _own_sessions(memory)
+    if not logs:
+        return None
+    entries = ((log, entry) for log in logs for entry in reversed(log.entries or [Entry()]))
+    fitting = (
+        pair
+        for pair in entries
+        if not project or _project_of(links, memory, *pair) in (None, project)
+    )
+    log, entry = next(fitting, (logs[0], logs[0].latest))
+    parts = {p: _plain(links, log.note, getattr(entry, p)) for p in ("done", "decided", "next")}
+    title = links.plain(log.note, entry.title)
+    return {"path": log.note.path, "date": log.date, "title": title, **parts}
+
+
+def _open_checkpoints(memory: Memory) -> list[tuple[str, Checkpoint]]:
+    folder = fold(f"seats/{memory.view.seat}/{FOLDER}/")
+    found: list[tuple[str, Checkpoint]] = [
+        (path, one)
+        for path, note in memory.view.notes.items()
+        if FOLDER in path and fold(path).startswith(folder)
+        if (one := read_checkpoint(note.source.text)) and one.state == "open"
+    ]
+    return sorted(found, key=lambda pair: pair[1].updated, reverse=True)
+
+
+def _plain(links: Links, note: Note, lines: list[str]) -> list[str]:
+    return [links.plain(note, line) for line in lines]

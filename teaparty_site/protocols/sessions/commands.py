@@ -1,0 +1,90 @@
+"""`teaparty session`."""
+
+import click
+
+from teaparty_site.base.errors import UsageError
+from teaparty_site.base.terminal import printable
+from teaparty_site.cli.options import (
+    acting_as,
+    json_option,
+    print_json,
+    say,
+    seat_option,
+    workspace_option,
+)
+
+_project_option = click.option(
+    "--project",
+    "named",
+    metavar="PROJECT",
+    help="The project. Default: the one that holds this folder, else the last session's.",
+)
+
+
+@click.group()
+def session() -> None:
+    """Enter a session with a briefing, or leave one with a log."""
+
+
+@session.command()
+@click.argument("project", required=False)
+@_project_option
+@workspace_option
+@seat_option
+@json_option
+def start(
+    project: str | None, named: str | None, workspace: str | None, seat: str | None, as_json: bool
+) -> None:
+    """Print the briefing: where work stopped, the project, and what awaits review."""
+    from teaparty_site.protocols.sessions.handshakes import enter
+
+    briefing = enter(acting_as(workspace, seat), _one_of(project, named))
+    if as_json:
+        print_json(briefing.as_data())
+    else:
+        click.echo(printable(briefing.text()), nl=False)
+
+
+@session.command()
+@click.argument("project", required=False)
+@_project_option
+@click.option("--done", multiple=True, metavar="TEXT", help="What was done. Repeatable.")
+@click.option("--decided", multiple=True, metavar="TEXT", help="What was decided. Repeatable.")
+@click.option("--next", "ahead", multiple=True, metavar="TEXT", help="What is next. Repeatable.")
+@workspace_option
+@seat_option
+@json_option
+def end(
+    project: str | None,
+    named: str | None,
+    done: tuple[str, ...],
+    decided: tuple[str, ...],
+    ahead: tuple[str, ...],
+    workspace: str | None,
+    seat: str | None,
+    as_json: bool,
+) -> None:
+    """Append to today's log, move the project's focus, and record its decisions."""
+    from datetime import datetime
+
+    from teaparty_site.graph.labelled import Entry
+    from teaparty_site.protocols.sessions.handshakes import leave
+
+    entry = Entry("", list(done), list(decided), list(ahead))
+    left = leave(
+        acting_as(workspace, seat), _one_of(project, named), entry, datetime.now().astimezone()
+    )
+    if as_json:
+        print_json(left.as_data())
+        return
+    for written in left.written:
+        readers = ", ".join(written.readers)
+        say(f"Wrote the {written.kind} to {written.path} (read by {readers})")
+    for notice in left.notices:
+        say(notice)
+
+
+def _one_of(argument: str | None, option: str | None) -> str | None:
+    if None not in (argument, option) and argument != option:
+        raise UsageError("two projects are named\n  help: give PROJECT or --project, not both")
+    return option if argument is None else argument

@@ -1,0 +1,151 @@
+"""The handshakes on entering and leaving a session."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from teaparty_site.base.editing import edit_file, folder_locked
+from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.graph.labelled import Entry
+from teaparty_site.graph.project_memory import Memory
+from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.locating import here, nearest
+from teaparty_site.notes.escaping import one_line
+from teaparty_site.protocols.sessions import log_texts as texts
+from teaparty_site.protocols.sessions.briefing import (
+    TITLE_JOINT,
+    Briefing,
+    briefing,
+    choose_project,
+)
+from teaparty_site.protocols.sessions.checkpoint_files import Checkpoints, seat_folder
+from teaparty_site.protocols.sessions.entered_project import entered_project, set_entered_project
+
+Change = Callable[[str | None], str]
+
+
+class Written(NamedTuple):
+    kind: str  # "log", "focus" or "decisions"
+    path: str
+    readers: list[str]
+
+
+class Left(NamedTuple):
+    seat: str
+    project: str | None
+    written: list[Written]
+    notices: list[str]
+    reindexed: bool
+
+    def as_data(self) -> dict[str, object]:
+        return self._asdict() | {"written": [one._asdict() for one in self.written]}
+
+
+def enter(actor: ActingSeat, name: str | None) -> Briefing:
+    links = actor.links()
+    found = briefing(links, name, here(actor))
+    named = None if name is None else choose_project(links, Memory(links.view), name, None)
+    set_entered_project(actor, named.project.folder if named else None)
+    return found
+
+
+def leave(actor: ActingSeat, name: str | None, given: Entry, now: datetime) -> Left:
+    """Every right is checked, and every change tried, before a file is written."""
+    done, decided, ahead = (
+        [line for item in items if (line := one_line(item))]
+        for items in (given.done, given.decided, given.next)
+    )
+    if not (done or decided or ahead):
+        raise UsageError("there is nothing to log\n  help: give --done, --decided or --next")
+    links, day, title = actor.links(), f"{now:%Y-%m-%d}", f"{now:%H:%M}"
+    memory, words = Memory(links.view), texts.WORDS[links.view.settings.language]
+    # Else `session start amber` and a bare `session end` would write to the last log's project.
+    working_in = nearest(actor, memory.projects) or entered_project(actor)
+    project = choose_project(links, memory, name, working_in)
+    if project:
+        unique = sum(one.id == project.project.id for one in links.view.projects) == 1
+        title += TITLE_JOINT + (project.project.id if unique else project.project.folder)
+    entry = Entry(one_line(title), done, decided, ahead)
+    log = _spelt(actor, f"{seat_folder(actor.root, actor.seat)}/.teaparty/sessions/{day}.md")
+    actor.require("write", log)
+    changes: dict[str, tuple[str, Change]] = {
+        log: ("log", lambda text: texts.with_entry(log, text, entry, day, words))
+    }
+    notices = []
+    if project:
+        home = f"{project.project.folder}/.teaparty/memory"
+        progress, record = (
+            _spelt(actor, f"{home}/progress.md"),
+            _spelt(actor, f"{home}/decisions.md"),
+        )
+        if ahead:
+            changes[progress] = "focus", lambda t: texts.with_focus(progress, t, ahead, day, words)
+        if decided:
+            changes[record] = (
+                "decisions",
+                lambda text: texts.with_decisions(record, text, decided, day, actor.seat),
+            )
+        for path in (progress, record):
+            if path in changes and actor.seat not in actor.verdict(path).may("write"):
+                notices.append(
+                    f"The seat {actor.seat} may not write {path}: "
+                    f"only the log has the {changes.pop(path)[0]}."
+                )
+    elif memory.projects and (ahead or decided):
+        notices.append("Only the log was written. To update a project too, name it after `end`.")
+    written = [
+        Written(kind, path, sorted(actor.verdict(path).readers))
+        for path, (kind, _) in changes.items()
+    ]
+    checkpoints = Checkpoints(actor.root, actor.seat)
+    _write({actor.place_of(path): change for path, (_, change) in changes.items()})
+    reindexed = False
+    try:  # The entry is saved: a failure from here on must not invite a second one.
+        set_entered_project(actor, None)
+        if actor.seat in actor.verdict(f"{checkpoints.path}/new.md").may("write"):
+            checkpoints.close(project.project.folder if project else None, set(memory.projects))
+        reindexed = _refresh_index(actor)
+    except (TeaPartyError, OSError) as error:
+        notices.append(f"warning: {error}")
+    return Left(actor.seat, project.project.id if project else None, written, notices, reindexed)
+
+
+def _write(changes: dict[Path, Change]) -> None:
+    with ExitStack() as locks:
+        for folder in sorted({place.parent for place in changes}):  # one order, so no deadlock
+            locks.enter_context(folder_locked(folder))
+        for place, change in changes.items():
+            _rehearse(place, change)
+        for place, change in changes.items():
+            edit_file(place, change)
+
+
+class _Rehearsed(Exception):
+    pass
+
+
+def _rehearse(place: Path, change: Change) -> None:
+    """Meet every refusal that `edit_file` would, and stop short of writing."""
+
+    def stop_short(text: str | None) -> str:
+        change(text)
+        raise _Rehearsed
+
+    with suppress(_Rehearsed):
+        edit_file(place, stop_short)
+
+
+def _refresh_index(actor: ActingSeat) -> bool:
+    from teaparty_site.build.indexes import index_of
+
+    if exists := index_of(actor.root, actor.seat).folder.is_dir():
+        actor.index()
+    return exists
+
+
+def _spelt(actor: ActingSeat, path: str) -> str:
+    """In the letter case of the note that is there, if the seat reads one."""
+    note = Memory(actor.view()).note(path)
+    return note.path if note else path

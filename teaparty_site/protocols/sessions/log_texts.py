@@ -1,0 +1,97 @@
+"""What leaving a session adds to the log, `progress.md` and `decisions.md`."""
+
+import re
+from typing import NamedTuple
+
+from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.names import NotePath
+from teaparty_site.graph.labelled import FOCUS_WORDS, Entry
+from teaparty_site.notes.document import Dialect
+from teaparty_site.notes.escaping import HIDING, as_text
+from teaparty_site.view import Note
+from teaparty_site.workspace.header import split_header
+from teaparty_site.workspace.notes import read_note
+
+
+class Words(NamedTuple):
+    done: str
+    decided: str
+    next: str
+    focus: str
+    earlier: str
+
+
+WORDS = {
+    "en": Words("Done", "Decided", "Next", "Current focus", "Earlier, until {}"),
+    "zh": Words("完成", "决定", "下一步", "当前重点", "此前（至 {}）"),
+}
+_FOCUS_HEADING = re.compile(rf"(#{{1,6}}) +\W{{0,4}}(?:{FOCUS_WORDS})[:：]? *", re.I)
+_UPDATED = re.compile(r"^(updated: *[\"']?)[0-9]{4}-[0-9]{2}-[0-9]{2}(?=[\"']? *$)", re.MULTILINE)
+
+
+def with_entry(path: str, text: str | None, entry: Entry, day: str, words: Words) -> str:
+    parts = ((words.done, entry.done), (words.decided, entry.decided), (words.next, entry.next))
+    blocks = [f"## {as_text(entry.title)}"]
+    blocks += [f"### {label}\n\n{_items(items)}" for label, items in parts if items]
+    if not (text or "").strip():
+        return f"---\ndate: {day}\ntags: [session]\n---\n" + "\n\n".join(blocks) + "\n"
+    # The rule parts this entry from one written by hand, whose labels may be at any level.
+    return _appended(path, text or "", "\n\n".join(["***", *blocks]))
+
+
+def with_decisions(path: str, text: str | None, decided: list[str], day: str, seat: str) -> str:
+    added = "\n\n".join(f"## {as_text(one)}\n\n{day} · {as_text(seat)}" for one in decided)
+    return _dated(_appended(path, text or "", added), day)
+
+
+def with_focus(path: str, text: str | None, ahead: list[str], day: str, words: Words) -> str:
+    """The new focus goes on top. What stood there stays where it is, under another heading."""
+    text = text or ""
+    note, lines = _as_all_read_it(path, text), text.split("\n")
+    top = split_header(text).body.first_line - 1
+    if note.source.first_line - 1 != top:
+        raise TeaPartyError(f"{path}:{top + 1}: a second header is in the way\n  help: keep one")
+    if top and not split_header(text).body.text and not text.endswith("\n"):
+        top = len(lines)
+    earlier = words.earlier.format(day)
+    for heading in note.document.headings:
+        place = note.source.line_in_file(heading.line) - 1
+        if label := _FOCUS_HEADING.fullmatch(lines[place]):
+            lines[place] = f"{'#' * max(len(label[1]), 2)} {earlier}"
+            break
+    first = next((i for i in range(top, len(lines)) if lines[i].strip()), None)
+    if first is not None and lines[first].startswith("# ") and not HIDING.search(lines[first]):
+        lines[first] += "\n"
+        top = first + 1
+    rest = "\n".join(lines[top:]).lstrip("\n")
+    if rest.strip() and not re.match(r"#{1,6} ", rest):
+        rest = f"## {earlier}\n\n{rest}"
+    above = "".join(f"{line}\n" for line in lines[:top])
+    return _dated(f"{above}## {words.focus}\n\n{_items(ahead)}\n" + (rest and f"\n{rest}"), day)
+
+
+def _items(items: list[str]) -> str:
+    return "\n".join(f"- {as_text(item)}" for item in items)
+
+
+def _appended(path: str, text: str, added: str) -> str:
+    gap = "" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+    whole = f"{text}{gap}{added}\n"
+    note = _as_all_read_it(path, whole)
+    last = max((note.source.line_in_file(h.line) for h in note.document.headings), default=0)
+    if last <= f"{text}{gap}".count("\n"):
+        raise TeaPartyError(
+            f"what is added to {path} could not be read, so nothing was written\n"
+            "  help: close the comment or code block that is open at its end, or shorten the text"
+        )
+    return whole
+
+
+def _dated(text: str, day: str) -> str:
+    end = len(text) - len(split_header(text).body.text)
+    return _UPDATED.sub(rf"\g<1>{day}", text[:end], count=1) + text[end:]
+
+
+def _as_all_read_it(path: str, text: str) -> Note:
+    file = read_note(NotePath(path), text.encode(), (), False)
+    return file.without(file.passages, Dialect())

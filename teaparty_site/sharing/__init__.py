@@ -1,1 +1,0 @@
-"""Who reads what: listed, compared with a git ref, and widened on request."""
