@@ -144,7 +144,7 @@ def test_a_damaged_cache_or_one_from_another_version_is_rebuilt(town, monkeypatc
     assert files_in(workspace.root / "site/public") == workspace.site("public")
     cache.write_cache(file := workspace.root.parent / "kept", "value")
     assert cache.read_cache(file) == "value"
-    monkeypatch.setattr(cache, "edition", lambda: b"0" * 32)
+    monkeypatch.setattr(cache, "code_version", lambda: b"0" * 32)
     assert cache.read_cache(file) is None
 
 

@@ -20,7 +20,7 @@ _LIBRARIES = (
 
 
 @cache
-def edition() -> bytes:
+def code_version() -> bytes:
     """Changes with any file of this package, any library that shapes output, and Python."""
     files = [spec.origin for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin]
     for folder, inner, names in os.walk(Path(__file__).parent.parent):
@@ -54,7 +54,7 @@ def write_cache(file: Path, value: Any) -> None:
 
 
 def _seal(body: bytes | memoryview) -> bytes:
-    return edition() + b"%08x" % zlib.crc32(body)
+    return code_version() + b"%08x" % zlib.crc32(body)
 
 
 class CacheStore:

@@ -14,9 +14,9 @@ from teaparty_site.base.memory import release
 from teaparty_site.base.names import PUBLIC, Seat
 from teaparty_site.base.parallel import run_tasks
 from teaparty_site.build.indexes import update_indexes
-from teaparty_site.build.job import Job
 from teaparty_site.build.output import Output, open_output, refuse_foreign_files
 from teaparty_site.build.progress import Progress
+from teaparty_site.build.steps import BuildSteps
 from teaparty_site.checks.baseline import BASELINE, Baseline
 from teaparty_site.workspace.files import refuse_output_inside
 
@@ -51,53 +51,53 @@ def build(
     progress: Progress | None = None,
 ) -> Report:
     refuse_foreign_files(folder)
-    job = Job(root, progress or Progress())
-    refuse_output_inside(root, job.config, folder)
+    steps = BuildSteps(root, progress or Progress())
+    refuse_output_inside(root, steps.config, folder)
     baseline = Baseline.read(root / BASELINE)
-    every = (*job.config.seats, PUBLIC)
-    chosen = list(dict.fromkeys(seat_named(job.config, name) for name in seats)) or every
+    every = (*steps.config.seats, PUBLIC)
+    chosen = list(dict.fromkeys(seat_named(steps.config, name) for name in seats)) or every
     if strict:
-        report = Report(*baseline.sift(job.findings()), refused=True)
+        report = Report(*baseline.sift(steps.findings()), refused=True)
         if any(finding.level == "error" for finding in report.findings):
             return report
     with _writing(folder) as output:
-        counts = {seat: job.receipts.site(folder / seat) for seat in chosen}
-        written = _stage(job, output, [seat for seat in chosen if counts[seat] is None])
+        counts = {seat: steps.results.site(folder / seat) for seat in chosen}
+        written = _stage(steps, output, [seat for seat in chosen if counts[seat] is None])
         removed = output.keep_only(every)
         for seat in written:
             output.publish(seat)
         output.clean_up()  # before any receipt: dropping a file's old link changes its stamp
         for seat, paths in written.items():
-            view = job.views.seen_by(seat).view
+            view = steps.views.seen_by(seat).view
             made = sum(path.endswith(".html") for path in paths), len(view.notes), len(view.facts)
-            job.receipts.keep_site(folder / seat, made, paths)
+            steps.results.keep_site(folder / seat, made, paths)
             counts[seat] = made
     sites = [Built(seat, *made, str(folder / seat)) for seat, made in counts.items() if made]
-    report = Report(*baseline.sift(job.findings()), sites, removed)
+    report = Report(*baseline.sift(steps.findings()), sites, removed)
     if index:
-        update_indexes(job, chosen)
+        update_indexes(steps, chosen)
     return report
 
 
-def _stage(job: Job, output: Output, seats: Sequence[Seat]) -> dict[Seat, list[str]]:
+def _stage(steps: BuildSteps, output: Output, seats: Sequence[Seat]) -> dict[Seat, list[str]]:
     """Render these sites, and run the checks beside them if they have not run."""
     written: dict[Seat, list[str]] = {seat: [] for seat in seats}
     if not seats:
         return written
-    job.parse(meanwhile=lambda: _prepare(job, seats))
+    steps.parse(meanwhile=lambda: _prepare(steps, seats))
     from teaparty_site.build.rendering import Rendering
 
-    rendering = Rendering(output, [job.views.seen_by(seat) for seat in seats])
+    rendering = Rendering(output, [steps.views.seen_by(seat) for seat in seats])
     release(collect=False)
-    tasks: list[Callable[[], Any]] = [job.findings, *rendering.tasks()]
-    job.progress.begin(f"Writing the site of {', '.join(seats)}", len(tasks))
-    for part in run_tasks(tasks, job.progress.advance)[1:]:
+    tasks: list[Callable[[], Any]] = [steps.findings, *rendering.tasks()]
+    steps.progress.begin(f"Writing the site of {', '.join(seats)}", len(tasks))
+    for part in run_tasks(tasks, steps.progress.advance)[1:]:
         for seat, paths in part.items():
             written[seat] += paths
     return written
 
 
-def _prepare(job: Job, seats: Sequence[Seat]) -> None:
+def _prepare(steps: BuildSteps, seats: Sequence[Seat]) -> None:
     """Do once, before the workers fork, what each of them would otherwise do again."""
     from teaparty_site.site.context import compile_templates
     from teaparty_site.site.frame import frame_for
@@ -105,8 +105,8 @@ def _prepare(job: Job, seats: Sequence[Seat]) -> None:
     for module in ("build.rendering", "recall.shards", "checks.run"):
         import_module(f"teaparty_site.{module}")
     for seat in seats:
-        settings = job.views.seen_by(seat).view.settings
-        frame_for(settings, job.cache)
+        settings = steps.views.seen_by(seat).view.settings
+        frame_for(settings, steps.cache)
     compile_templates(settings.language)
 
 

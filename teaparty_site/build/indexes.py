@@ -8,35 +8,35 @@ from typing import TYPE_CHECKING
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.names import PUBLIC, Seat, digest
 from teaparty_site.recall.index import Index
-from teaparty_site.workspace.standstill import Standstill
+from teaparty_site.workspace.last_scan import LastScan
 
 if TYPE_CHECKING:
-    from teaparty_site.build.job import Job
+    from teaparty_site.build.steps import BuildSteps
 
 
 def index_of(root: Path, seat: Seat) -> Index:
     return Index(cache_folder(root) / "recall" / digest(seat, 12))
 
 
-def update_indexes(job: "Job", seats: Sequence[Seat]) -> None:
+def update_indexes(steps: "BuildSteps", seats: Sequence[Seat]) -> None:
     import shutil
 
     from teaparty_site.recall.sharing import update_together
     from teaparty_site.workspace.load import Reader
 
-    standstill = Standstill(job.root)
-    current = {index_of(job.root, seat).folder for seat in (*standstill.seats, PUBLIC)}
-    for gone in set(job.cache.glob("recall/*")) - current:
+    last_scan = LastScan(steps.root)
+    current = {index_of(steps.root, seat).folder for seat in (*last_scan.seats, PUBLIC)}
+    for gone in set(steps.cache.glob("recall/*")) - current:
         shutil.rmtree(gone, ignore_errors=True)
-    indexes = {seat: index_of(job.root, seat) for seat in seats}
+    indexes = {seat: index_of(steps.root, seat) for seat in seats}
     views = {
-        index: job.views.seen_by(seat).view
+        index: steps.views.seen_by(seat).view
         for seat, index in indexes.items()
-        if not index.was_made_from(job.fingerprint)
+        if not index.was_made_from(steps.fingerprint)
     }
     if views:
-        job.parse()
-        begin = partial(job.progress.begin, "The sites are ready. Indexing for recall")
-        update_together(views, job.fingerprint, job.cache, begin, job.progress.advance)
+        steps.parse()
+        begin = partial(steps.progress.begin, "The sites are ready. Indexing for recall")
+        update_together(views, steps.fingerprint, steps.cache, begin, steps.progress.advance)
         # A new look, since the sites may stand in the workspace. It spares the first query one.
-        standstill.look(Reader(job.root))
+        last_scan.scan(Reader(steps.root))

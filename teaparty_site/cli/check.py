@@ -38,7 +38,7 @@ def check(
 ) -> None:
     """Find broken links and leaks. Exit 1 on any error."""
     from teaparty_site.access.seats import acting_seat
-    from teaparty_site.build.job import Job
+    from teaparty_site.build.steps import BuildSteps
     from teaparty_site.checks.baseline import BASELINE, Baseline, fingerprint
     from teaparty_site.workspace.locate import find_root
 
@@ -46,7 +46,7 @@ def check(
         raise UsageError("--seat goes with --site, and --write-baseline does not")
     root, old = find_root(workspace), 0
     with shown_progress() as progress:
-        job = Job(root, progress)
+        job = BuildSteps(root, progress)
         if site:
             from teaparty_site.checks.run import with_levels
             from teaparty_site.checks.site_leaks import site_findings

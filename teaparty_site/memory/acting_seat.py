@@ -15,8 +15,8 @@ from teaparty_site.base.editing import edit_file
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import PUBLIC, NotePath, fold, note_path
+from teaparty_site.workspace.last_scan import LastScan
 from teaparty_site.workspace.locate import find_root
-from teaparty_site.workspace.standstill import Standstill
 
 if TYPE_CHECKING:
     from teaparty_site.access.decisions import Decisions
@@ -35,8 +35,8 @@ class ActingSeat:
 
     def __init__(self, workspace: str | os.PathLike[str] | None, seat: str | None) -> None:
         self.root = find_root(workspace)
-        self._standstill = Standstill(self.root)
-        self.seat = acting_seat(self.root, self._standstill, seat)
+        self._last_scan = LastScan(self.root)
+        self.seat = acting_seat(self.root, self._last_scan, seat)
         self._decisions: Decisions | None = None
         self._links: tuple[Decisions, Links] | None = None
 
@@ -96,10 +96,10 @@ class ActingSeat:
     def index(self) -> Index:
         """The seat's recall index, up to date. With nothing changed, no note is read."""
         index = self._index
-        if (state := self._standstill.fingerprint()) and index.was_made_from(state):
+        if (state := self._last_scan.fingerprint()) and index.was_made_from(state):
             return index
-        if not index.was_made_from(self._standstill.look(self._reader)):
-            self._update_index(self._reader.load(just_looked=True))
+        if not index.was_made_from(self._last_scan.scan(self._reader)):
+            self._update_index(self._reader.load(just_scanned=True))
         return index
 
     def mended_index(self) -> Index:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.recall.manifest import Part
+from teaparty_site.recall.manifest import SegmentInfo
 
 BLOCK = 4096
 
@@ -29,7 +29,7 @@ def checksums(data: bytes) -> bytes:
     return b"".join([one.to_bytes(4) for one in sums])
 
 
-def sound_bytes(folder: Path, part: Part) -> bytes | None:
+def sound_bytes(folder: Path, part: SegmentInfo) -> bytes | None:
     """The whole file, if it is as written."""
     try:
         data = (folder / part.file_name).read_bytes()
@@ -41,7 +41,7 @@ def sound_bytes(folder: Path, part: Part) -> bytes | None:
 class Blocks:
     """Raises `NeedsUpdate` where the file is not as written."""
 
-    def __init__(self, folder: Path, part: Part) -> None:
+    def __init__(self, folder: Path, part: SegmentInfo) -> None:
         self._place, self._checksums = os.path.join(folder, part.file_name), part.checksums
         self._read: dict[int, bytes] = {}
 

@@ -23,7 +23,7 @@ class Section(NamedTuple):
     text: str  # begins with the heading
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     """Complete in itself, so that a segment can be rewritten without parsing its notes."""
 
     kind: Kind
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
         return self.names, "\n".join((self.body, self.about, *self.tags))
 
 
-def entries_of(view: View) -> dict[str, Callable[[], Entry]]:
+def entries_of(view: View) -> dict[str, Callable[[], IndexEntry]]:
     """By its stamp, a way to make each entry. No note is parsed until its entry is made."""
 
     @cache
@@ -60,7 +60,7 @@ def entries_of(view: View) -> dict[str, Callable[[], Entry]]:
 
     # Under `redact`, the words of a link depend on whether it resolves.
     targets = _targets_stamp(view) if view.settings.dialect.redact else ""
-    makers: dict[str, Callable[[], Entry]] = {}
+    makers: dict[str, Callable[[], IndexEntry]] = {}
     for note in view.notes.values():
         projects = _projects(view, note.path)
         stamp = _stamp(note, projects, targets)
@@ -101,11 +101,11 @@ def _targets_stamp(view: View) -> str:
 
 def _note_entry(
     note: Note, stamp: str, projects: tuple[str, ...], links: Callable[[], "Links"]
-) -> Entry:
+) -> IndexEntry:
     shown = note.shown
     names = dict.fromkeys((note.title, *shown.aliases, stem_of(note.path)))
     about = (shown.description, *(value for _, value in shown.properties))
-    return Entry(
+    return IndexEntry(
         kind="note",
         path=note.path,
         id="",
@@ -133,8 +133,8 @@ def _sections(note: Note, plain: Callable[[str], str]) -> Iterator[Section]:
             yield Section("", note.source.line_in_file(1), text)
 
 
-def _fact_entry(fact: Fact, stamp: str, projects: tuple[str, ...]) -> Entry:
-    return Entry(
+def _fact_entry(fact: Fact, stamp: str, projects: tuple[str, ...]) -> IndexEntry:
+    return IndexEntry(
         kind="fact",
         path=fact.source or FACTS_PATH,
         id=fact.id,

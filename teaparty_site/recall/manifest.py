@@ -5,14 +5,14 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from teaparty_site.base.cache import edition
+from teaparty_site.base.cache import code_version
 from teaparty_site.view import End
 
 MANIFEST = "manifest"
 CONTENTS = "_MAIN_0.toc"  # Whoosh's own list of the segments
 
 
-class Row(NamedTuple):
+class EntrySummary(NamedTuple):
     """What ranking and filters need of an entry. Whoosh would round its lengths."""
 
     path: str
@@ -29,35 +29,38 @@ class Row(NamedTuple):
         return End("fact", self.id) if self.id else End("note", self.path)
 
 
-class Part(NamedTuple):
+class SegmentInfo(NamedTuple):
     """One segment, with a row for each of its entries in order."""
 
     id: str
     size: int  # of its file
     checksums: bytes  # of that file's blocks
     bulk: int
-    rows: list[Row]
+    rows: list[EntrySummary]
 
     @property
     def file_name(self) -> str:
         return f"MAIN_{self.id}.seg"
 
 
-def encode(parts: list[Part]) -> bytes:
+def encode(parts: list[SegmentInfo]) -> bytes:
     listing = marshal.dumps([(*part[:-1], [*map(tuple, part.rows)]) for part in parts])
     return _seal(listing) + b"\n" + listing
 
 
-def decode(data: bytes) -> list[Part] | None:
+def decode(data: bytes) -> list[SegmentInfo] | None:
     """The segments, or None if the manifest is damaged or was written by other code."""
     seal, _, listing = data.partition(b"\n")
     if seal != _seal(listing):
         return None
-    return [Part._make((*head, [*map(Row._make, rows)])) for *head, rows in marshal.loads(listing)]
+    return [
+        SegmentInfo._make((*head, [*map(EntrySummary._make, rows)]))
+        for *head, rows in marshal.loads(listing)
+    ]
 
 
 def _seal(listing: bytes) -> bytes:
-    return edition() + b"%08x" % zlib.crc32(listing)
+    return code_version() + b"%08x" % zlib.crc32(listing)
 
 
 def read_manifest(folder: Path) -> bytes:
@@ -67,5 +70,5 @@ def read_manifest(folder: Path) -> bytes:
         return b""
 
 
-def parts_in(folder: Path) -> list[Part]:
+def parts_in(folder: Path) -> list[SegmentInfo]:
     return decode(read_manifest(folder)) or []

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from teaparty_site.recall.entries import Entry, Section
+from teaparty_site.recall.entries import IndexEntry, Section
 from teaparty_site.recall.query import Phrase, inside_word
 from teaparty_site.recall.tokens import RUN, normalised, term_of
 
@@ -31,7 +31,7 @@ class Passage(NamedTuple):
     is_exact: bool  # it has the phrase
 
 
-def best_passage(entry: Entry, weights: Mapping[str, float], phrase: Phrase | None) -> Passage:
+def best_passage(entry: IndexEntry, weights: Mapping[str, float], phrase: Phrase | None) -> Passage:
     """In the body if that has any term, else in the description, else the opening."""
     opening = entry.sections[0] if entry.sections else Section("", 1, entry.about)
     for sections in (entry.sections, (opening._replace(text=entry.about),)):

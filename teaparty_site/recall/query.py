@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from teaparty_site.base.names import fold
-from teaparty_site.recall.manifest import Row
+from teaparty_site.recall.manifest import EntrySummary
 from teaparty_site.recall.tokens import RUN, normalised, query_tokens
 
 MOST_TERMS = 512  # distinct terms of one query
@@ -54,10 +54,10 @@ class Filter(NamedTuple):
     value: str
     wanted: bool = True
 
-    def admits(self, row: Row) -> bool:
+    def admits(self, row: EntrySummary) -> bool:
         return self._holds(row) == self.wanted
 
-    def _holds(self, row: Row) -> bool:
+    def _holds(self, row: EntrySummary) -> bool:
         value = self.value
         match self.name:
             case "tag":
@@ -111,7 +111,7 @@ class Query:
     def is_question(self) -> bool:
         return self.words.rstrip().endswith(("?", "？"))
 
-    def admits(self, row: Row) -> bool:
+    def admits(self, row: EntrySummary) -> bool:
         return all(one.admits(row) for one in self.filters)
 
     def narrowed(self, *filters: Filter) -> "Query":

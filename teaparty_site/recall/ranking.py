@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from math import log
 from typing import TYPE_CHECKING
 
-from teaparty_site.recall.entries import FIELDS, Entry
+from teaparty_site.recall.entries import FIELDS, IndexEntry
 from teaparty_site.recall.spelling import Vocabulary
 from teaparty_site.recall.tokens import query_tokens
 from teaparty_site.view import End
@@ -79,7 +79,7 @@ class Ranker:
         """The entries that have every one of these terms."""
         return set.intersection(*(set(self._counts(term)) for term in set(terms)))
 
-    def entry(self, number: int) -> Entry:
+    def entry(self, number: int) -> IndexEntry:
         segment, place = self._places[number]
         return segment.entry(place)
 

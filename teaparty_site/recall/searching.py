@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from teaparty_site.recall.entries import Entry
+from teaparty_site.recall.entries import IndexEntry
 from teaparty_site.recall.hits import Hit
 from teaparty_site.recall.passages import Passage, best_passage, weight_of
 from teaparty_site.recall.query import Phrase, Query
@@ -41,7 +41,7 @@ class _Search:
         self._whole = Phrase(query.words[:LONGEST_PHRASE])
         self._required = [(phrase, ranker.having(phrase.terms)) for phrase in query.phrases]
         self._excluded = [(phrase, ranker.having(phrase.terms)) for phrase in query.without]
-        self._entries: dict[int, Entry] = {}
+        self._entries: dict[int, IndexEntry] = {}
         self._passages: dict[int, Passage] = {}
         self._admitted: dict[int, bool] = {}
 
@@ -110,7 +110,7 @@ class _Search:
                     seen.add(near)
                     yield replace(self._hit(near, score), via=start.name)
 
-    def _entry(self, number: int) -> Entry:
+    def _entry(self, number: int) -> IndexEntry:
         if number not in self._entries:
             self._entries[number] = self._ranker.entry(number)
         return self._entries[number]

@@ -17,8 +17,8 @@ from struct import Struct
 
 from teaparty_site.base.names import digest, fold
 from teaparty_site.recall.blocks import checksums
-from teaparty_site.recall.entries import FIELDS, Entry
-from teaparty_site.recall.manifest import CONTENTS, Part, Row
+from teaparty_site.recall.entries import FIELDS, IndexEntry
+from teaparty_site.recall.manifest import CONTENTS, EntrySummary, SegmentInfo
 from teaparty_site.recall.segments import CODEC, WORDS, segment_of
 from teaparty_site.recall.spelling import words_of
 from teaparty_site.recall.tokens import tokens
@@ -79,7 +79,7 @@ class _TermTable(OrderedHashWriter):  # type: ignore[misc]
             self.dbfile.write(b"".join(slots))
 
 
-def write_segment(entries: Sequence[Entry], bulk: int) -> tuple[Part, bytes]:
+def write_segment(entries: Sequence[IndexEntry], bulk: int) -> tuple[SegmentInfo, bytes]:
     """The entries as the bytes of one compound segment, and the manifest's account of it."""
     storage = _Memory()
     name = digest("".join(entry.stamp for entry in entries), 16)
@@ -93,7 +93,9 @@ def write_segment(entries: Sequence[Entry], bulk: int) -> tuple[Part, bytes]:
             for term, count in Counter(terms).items():
                 postings[term] += number, count
         facets = entry.date, tuple(map(fold, entry.tags)), entry.projects, entry.superseded_by
-        rows.append(Row(entry.path, entry.id, entry.stamp, tuple(map(len, found)), *facets))
+        rows.append(
+            EntrySummary(entry.path, entry.id, entry.stamp, tuple(map(len, found)), *facets)
+        )
         documents.start_doc(number)
         documents.add_field("entry", None, (*entry[:-1], [*map(tuple, entry.sections)]), 0)
         documents.finish_doc()
@@ -103,7 +105,7 @@ def write_segment(entries: Sequence[Entry], bulk: int) -> tuple[Part, bytes]:
         file.write(" ".join(sorted({*chain.from_iterable(map(words_of, entries))})).encode())
     segment.create_compound_file(storage)
     data: bytes = storage.files[segment.make_filename(segment.COMPOUND_EXT)]
-    return Part(name, len(data), checksums(data), bulk, rows), data
+    return SegmentInfo(name, len(data), checksums(data), bulk, rows), data
 
 
 def _write_terms(storage: _Memory, segment: W3Segment, inverted: Sequence[Postings]) -> None:
@@ -130,7 +132,7 @@ def _term_info(*postings: int) -> bytes:
     return bytes(W3TermInfo._struct.pack(True, *summary)) + pickle.dumps((numbers, counts, ()), 2)
 
 
-def table_of_contents(parts: Sequence[Part]) -> bytes:
+def table_of_contents(parts: Sequence[SegmentInfo]) -> bytes:
     """The file with which `whoosh.index.open_dir` opens the folder."""
     storage, field = _Memory(), FieldType(Frequency(), analyzer=None)
     schema = Schema(**dict.fromkeys(FIELDS, field), entry=FieldType(None, None, stored=True))

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from teaparty_site.recall.blocks import BLOCK, Blocks, Stretch
-from teaparty_site.recall.entries import Entry, Section
-from teaparty_site.recall.manifest import Part
+from teaparty_site.recall.entries import IndexEntry, Section
+from teaparty_site.recall.manifest import SegmentInfo
 
 # Whoosh predates the warnings that Python prints as it compiles these modules.
 with warnings.catch_warnings(action="ignore"):
@@ -33,7 +33,7 @@ class _File(StructFile):  # type: ignore[misc]
         return _File(self._blocks, self._start + position, length)
 
 
-def segment_of(part: Part) -> W3Segment:
+def segment_of(part: SegmentInfo) -> W3Segment:
     segment = W3Segment(CODEC, "MAIN", len(part.rows), part.id)
     segment.compound = True
     segment._fieldlengths = {}
@@ -43,7 +43,7 @@ def segment_of(part: Part) -> W3Segment:
 class Segment:
     """An open segment, for one thread at a time. Any use of it may raise `NeedsUpdate`."""
 
-    def __init__(self, folder: Path, part: Part) -> None:
+    def __init__(self, folder: Path, part: SegmentInfo) -> None:
         self.rows = part.rows
         self._segment = segment_of(part)
         self._files = CompoundStorage(_File(Blocks(folder, part), 0, part.size), use_mmap=False)
@@ -62,6 +62,6 @@ class Segment:
         """As they are spelt, where terms are only stems."""
         return bytes(self._segment.open_file(self._files, WORDS).read()).decode().split()
 
-    def entry(self, number: int) -> Entry:
+    def entry(self, number: int) -> IndexEntry:
         *head, sections = self._documents.stored_fields(number)["entry"]
-        return Entry._make((*head, tuple(map(Section._make, sections))))
+        return IndexEntry._make((*head, tuple(map(Section._make, sections))))

@@ -39,7 +39,7 @@ class Counts(NamedTuple):
     in_names: NDArray[np.uint8]
 
 
-class Tally:
+class TermCounter:
     def __init__(self, shared: bool = False) -> None:
         """A `shared` one keeps its counts, for the seats that follow."""
         self._codes: dict[str, int] = {}

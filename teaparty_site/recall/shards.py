@@ -20,7 +20,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from teaparty_site.recall.ranking import LENGTH_EFFECT, SATURATION, WEIGHTS
-from teaparty_site.recall.shard_counts import CODE_BITS, FIRST_CJK_CODE, Numbers, Tally, changes
+from teaparty_site.recall.shard_counts import (
+    CODE_BITS,
+    FIRST_CJK_CODE,
+    Numbers,
+    TermCounter,
+    changes,
+)
 from teaparty_site.recall.shard_entries import Searchable
 
 LEVELS = 16  # of a term's saturated frequency
@@ -61,15 +67,15 @@ class _Vocabulary:
 
 class Shards:
     def __init__(
-        self, entries: Sequence[Searchable], count: int, tally: Tally | None = None
+        self, entries: Sequence[Searchable], count: int, counter: TermCounter | None = None
     ) -> None:
-        tally = tally or Tally()
-        batches = list(_postings(entries, tally))
+        counter = counter or TermCounter()
+        batches = list(_postings(entries, counter))
         used: set[int] = set()
         for postings in batches:
             codes = postings[: postings.searchsorted(FIRST_CJK_CODE << _TERM_SHIFT)] >> _TERM_SHIFT
             used.update(codes[changes(codes)].tolist())
-        self._vocabulary = _Vocabulary(count, tally.words, used)
+        self._vocabulary = _Vocabulary(count, counter.words, used)
         # Moved a batch at a time: concatenating would hold every posting twice.
         end = sum(map(len, batches))
         self._postings = np.empty(end, np.int64)
@@ -115,13 +121,13 @@ class Shards:
         return dict(zip(shards, map(b"".join, parts), strict=True))
 
 
-def _postings(entries: Sequence[Searchable], tally: Tally) -> Iterator[Numbers]:
+def _postings(entries: Sequence[Searchable], counter: TermCounter) -> Iterator[Numbers]:
     """A batch at a time, in the order of their terms' codes, which they still carry."""
     names = _worth("names", [len(entry.names.encode()) for entry in entries])
     text = _worth("text", [sum(len(p.encode()) for p in e.passages) for e in entries])
     firsts = np.cumsum([0, *(len(entry.passages) for entry in entries)])
     places = {id(entry): place for place, entry in enumerate(entries)}
-    for counts in tally.counts(entries) if entries else ():
+    for counts in counter.counts(entries) if entries else ():
         place = np.array([places.get(id(entry), -1) for entry in counts.entries]).take(counts.entry)
         worth = counts.in_text * text[place] + counts.in_names * names[place]
         levels = (worth / (worth + SATURATION) * LEVELS).astype(np.int64)

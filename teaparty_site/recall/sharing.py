@@ -12,7 +12,7 @@ from pathlib import Path
 from teaparty_site.base.disk import locked
 from teaparty_site.base.parallel import run_tasks
 from teaparty_site.recall import manifest
-from teaparty_site.recall.entries import Entry, entries_of
+from teaparty_site.recall.entries import IndexEntry, entries_of
 from teaparty_site.recall.index import Index
 from teaparty_site.recall.updating import update
 from teaparty_site.view import View
@@ -60,7 +60,7 @@ def _common_work(
     views: Mapping[Index, View], scratch: Path
 ) -> Iterator[tuple[Index, Callable[[], None]]]:
     """Indexes to borrow segments from, each with the task that writes it."""
-    makers: dict[str, Callable[[], Entry]] = {}
+    makers: dict[str, Callable[[], IndexEntry]] = {}
     lacking: dict[str, tuple[Index, ...]] = {}
     for index, view in views.items():
         held = {row.stamp for part in manifest.parts_in(index.folder) for row in part.rows}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from teaparty_site.base.names import edit_distance
-from teaparty_site.recall.entries import Entry
+from teaparty_site.recall.entries import IndexEntry
 from teaparty_site.recall.query import NARROWING
 from teaparty_site.recall.tokens import RUN, normalised, query_tokens
 
@@ -16,7 +16,7 @@ MOST_ADDED = 6  # letters, to complete a word
 _PIECE = re.compile(rf"{NARROWING}|\w+")
 
 
-def words_of(entry: Entry) -> set[str]:
+def words_of(entry: IndexEntry) -> set[str]:
     """Chinese has no spaces to tell its words by, so only its names are offered."""
     names, text = map(normalised, entry.fields)
     found = {run or word for run, word in RUN.findall(names)}

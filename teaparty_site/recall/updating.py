@@ -12,13 +12,13 @@ from pathlib import Path
 from teaparty_site.base.disk import write_atomically
 from teaparty_site.recall import manifest
 from teaparty_site.recall.blocks import sound_bytes
-from teaparty_site.recall.entries import Entry
-from teaparty_site.recall.manifest import CONTENTS, MANIFEST, Part
+from teaparty_site.recall.entries import IndexEntry
+from teaparty_site.recall.manifest import CONTENTS, MANIFEST, SegmentInfo
 
 SEGMENT_BULK = 150_000  # trades the time to rewrite one segment against the number to search
 PRIVATE = 0o600
 
-Makers = Mapping[str, Callable[[], Entry]]
+Makers = Mapping[str, Callable[[], IndexEntry]]
 
 
 def update(
@@ -29,8 +29,8 @@ def update(
     Unless `trusting`, it reads every segment that it keeps, and replaces the damaged.
     """
     listed = manifest.decode(manifest.read_manifest(folder))
-    kept: list[Part] = []
-    broken_up: list[Part] = []
+    kept: list[SegmentInfo] = []
+    broken_up: list[SegmentInfo] = []
     for part in listed or ():
         is_whole = all(row.stamp in makers for row in part.rows)
         if (is_whole and trusting) or sound_bytes(folder, part):
@@ -43,8 +43,12 @@ def update(
 
 
 def _rewrite(
-    folder: Path, makers: Makers, kept: list[Part], broken_up: list[Part], donors: Iterable[Path]
-) -> list[Part]:
+    folder: Path,
+    makers: Makers,
+    kept: list[SegmentInfo],
+    broken_up: list[SegmentInfo],
+    donors: Iterable[Path],
+) -> list[SegmentInfo]:
     """Write new segments, and commit. Gives all of the index's."""
     from teaparty_site.recall.segment_writing import table_of_contents, write_segment
     from teaparty_site.recall.segments import Segment
@@ -57,13 +61,13 @@ def _rewrite(
     for donor in donors:
         parts += _borrow(donor, folder, missing)
 
-    def saved(old: Iterable[Part]) -> Iterator[Entry]:
+    def saved(old: Iterable[SegmentInfo]) -> Iterator[IndexEntry]:
         for segment in (Segment(folder, part) for part in old):
             for number, row in enumerate(segment.rows):
                 if missing.pop(row.stamp, None):
                     yield segment.entry(number)
 
-    def recent() -> Iterator[Entry]:
+    def recent() -> Iterator[IndexEntry]:
         yield from saved(part for part in merged if sound_bytes(folder, part))
         yield from (make() for make in missing.values())
 
@@ -77,7 +81,7 @@ def _rewrite(
     return parts
 
 
-def _smallest(parts: list[Part]) -> list[Part]:
+def _smallest(parts: list[SegmentInfo]) -> list[SegmentInfo]:
     """Those worth merging, so that many edits neither leave many segments nor take long."""
     ordered = sorted(parts, key=lambda part: part.bulk)
     totals = accumulate(part.bulk for part in ordered)
@@ -85,7 +89,9 @@ def _smallest(parts: list[Part]) -> list[Part]:
     return ordered[:count] if count > 1 else []
 
 
-def _borrow(donor: Path, folder: Path, missing: dict[str, Callable[[], Entry]]) -> Iterator[Part]:
+def _borrow(
+    donor: Path, folder: Path, missing: dict[str, Callable[[], IndexEntry]]
+) -> Iterator[SegmentInfo]:
     """Take each segment of another index that holds only entries that are missing."""
     for part in manifest.parts_in(donor):
         if all(row.stamp in missing for row in part.rows) and (data := sound_bytes(donor, part)):
@@ -98,8 +104,8 @@ def _borrow(donor: Path, folder: Path, missing: dict[str, Callable[[], Entry]]) 
             yield part
 
 
-def _batches(entries: Iterable[Entry]) -> Iterator[tuple[list[Entry], int]]:
-    batch: list[Entry] = []
+def _batches(entries: Iterable[IndexEntry]) -> Iterator[tuple[list[IndexEntry], int]]:
+    batch: list[IndexEntry] = []
     bulk = 0
     for entry in entries:
         size = _bulk(entry)
@@ -116,13 +122,13 @@ def _batches(entries: Iterable[Entry]) -> Iterator[tuple[list[Entry], int]]:
         yield batch, bulk
 
 
-def _bulk(entry: Entry) -> int:
+def _bulk(entry: IndexEntry) -> int:
     """Roughly the work of indexing it, in English letters: a Chinese character costs five."""
     text = "".join(entry.fields)
     return 100 + 2 * len(text.encode(errors="replace")) - len(text)
 
 
-def _strays(folder: Path, parts: list[Part]) -> list[Path]:
+def _strays(folder: Path, parts: list[SegmentInfo]) -> list[Path]:
     """Replaced segments, and whatever a killed update left."""
     live = {part.file_name for part in parts}
     ours = (*folder.glob("MAIN_*.seg"), *folder.glob(".teaparty-*.tmp"))

@@ -25,10 +25,10 @@ class SharedSearch:
     """The entries that seats read alike, and the counts of their terms."""
 
     def __init__(self) -> None:
-        from teaparty_site.recall.shard_counts import Tally
+        from teaparty_site.recall.shard_counts import TermCounter
 
         self.entries: dict[Note | Fact, Searchable] = {}
-        self.tally = Tally(shared=True)
+        self.counter = TermCounter(shared=True)
 
 
 def search_files(site: Site, shared: SharedSearch | None = None) -> Files:
@@ -62,7 +62,9 @@ class _Search:
     def _shards(self) -> "Shards":
         from teaparty_site.recall.shards import Shards
 
-        return Shards(self._entries, self.shard_count, self._shared.tally if self._shared else None)
+        return Shards(
+            self._entries, self.shard_count, self._shared.counter if self._shared else None
+        )
 
     @cached_property
     def _stamp(self) -> str:

@@ -7,11 +7,11 @@ from teaparty_site.base.disk import cache_folder, typed_path
 from teaparty_site.base.names import NotePath
 from teaparty_site.base.stamps import Stamps, settled_before, stamp_of
 from teaparty_site.workspace.config import Config
-from teaparty_site.workspace.contents import Contents
+from teaparty_site.workspace.digests import FileDigests
 from teaparty_site.workspace.locate import config_file, load_config
 from teaparty_site.workspace.model import Workspace
+from teaparty_site.workspace.parsed_files import File, ParsedFiles
 from teaparty_site.workspace.projects import unreadable_project
-from teaparty_site.workspace.readings import File, Readings
 
 
 def load_workspace(
@@ -34,11 +34,11 @@ class Reader:
     ) -> None:
         self.root, self._fixed_config = root, config
         self.cache = cache_folder(root) if cached else None
-        self._contents = Contents(root, self.cache and self.cache / "sums", added or {})
-        self._readings = Readings(self._contents, self.cache and self.cache / "files")
+        self._digests = FileDigests(root, self.cache and self.cache / "sums", added or {})
+        self._parsed_files = ParsedFiles(self._digests, self.cache and self.cache / "files")
         self._last: Workspace | None = None
 
-    def look(self) -> str:
+    def scan(self) -> str:
         """The workspace's fingerprint as of now, without parsing any note."""
         settled = settled_before()
         self.config = self._fixed_config or load_config(self.root)
@@ -47,16 +47,16 @@ class Reader:
             *(self.root / typed_path(p.replace("\\", "/")) for p, _ in self.config.projects),
         ]
         self._policy = [(str(place), stamp_of(str(place), settled)) for place in policy if place]
-        self._listed = self._contents.look(self.config)
-        return self._contents.fingerprint
+        self._listed = self._digests.scan(self.config)
+        return self._digests.fingerprint
 
     @property
     def stamps(self) -> Stamps:
         """While none of these changes, the last look still holds."""
-        return [*self._policy, *self._contents.stamps]
+        return [*self._policy, *self._digests.stamps]
 
-    def load(self, just_looked: bool = False) -> Workspace:
-        fingerprint = self._contents.fingerprint if just_looked else self.look()
+    def load(self, just_scanned: bool = False) -> Workspace:
+        fingerprint = self._digests.fingerprint if just_scanned else self.scan()
         if self._last is None or self._last.fingerprint != fingerprint:
             self._last = self._read()
         return self._last
@@ -70,7 +70,7 @@ class Reader:
         protocols = sorted(listing.protocols.items())
         files = by_kind["records"] + by_kind["note"]
         files += (("project", path, place) for path, place in protocols if place)
-        readings = iter(self._readings.of(files, self.config))
+        readings = iter(self._parsed_files.of(files, self.config))
         rows = [next(readings) for _ in by_kind["records"]]
         notes = {NotePath(path): next(readings) for _, path, _ in by_kind["note"]}
         doubt = "its protocol is a link, or cannot be told apart"
@@ -88,5 +88,5 @@ class Reader:
             projects=tuple(projects),
             outside=self._listed.outside,
             findings=(*listing.findings, *(finding for _, found in rows for finding in found)),
-            fingerprint=self._contents.fingerprint,
+            fingerprint=self._digests.fingerprint,
         )

@@ -9,7 +9,7 @@ from teaparty_site.base import stamps
 from teaparty_site.base.editing import edit_file
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.memory.acting_seat import ActingSeat
-from teaparty_site.workspace import readings
+from teaparty_site.workspace import parsed_files
 from teaparty_site.workspace.load import Reader
 
 
@@ -34,9 +34,9 @@ def test_equal_size_and_mtime_do_not_hide_an_edit(town):
 def test_only_what_changed_is_parsed_again(town, monkeypatch):
     workspace = town({"a.md": note("x: 1", "one"), "b.md": "two"})
     Reader(workspace.root).load()
-    parsed, honest = [], readings.read_note
+    parsed, honest = [], parsed_files.read_note
     monkeypatch.setattr(
-        readings, "read_note", lambda *given: parsed.append(given[0]) or honest(*given)
+        parsed_files, "read_note", lambda *given: parsed.append(given[0]) or honest(*given)
     )
     workspace.write({"b.md": "three", "c/d.md": "four"})
     assert len(Reader(workspace.root).load().notes) == 3 and parsed == ["b.md", "c/d.md"]

@@ -207,7 +207,7 @@ def test_a_damaged_index_is_never_searched_and_an_update_mends_it(tmp_path, patt
 
 def test_an_index_made_by_other_code_is_rebuilt(tmp_path, monkeypatch):
     built(tmp_path, {"a.md": "tea"})
-    monkeypatch.setattr(manifest, "edition", lambda: b"the next")
+    monkeypatch.setattr(manifest, "code_version", lambda: b"the next")
     with pytest.raises(NeedsUpdate):
         Index(tmp_path).search("tea")
     assert paths(built(tmp_path, {"a.md": "tea"}), "tea") == ["a.md"]

@@ -134,7 +134,7 @@ def test_a_query_after_a_build_reads_no_note_and_still_sees_the_next_edit(town, 
     workspace = town({"a.md": shared("oolong")})
     workspace.run("build")
     with monkeypatch.context() as patch:
-        patch.delattr(Reader, "look")
+        patch.delattr(Reader, "scan")
         assert ask(workspace, "oolong", seat="home")[0]
     workspace.write({"a.md": only("k", "oolong")})
     assert not ask(workspace, "oolong", seat="home")[0]

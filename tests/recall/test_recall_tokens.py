@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from teaparty_site.recall.entries import Entry, Section
+from teaparty_site.recall.entries import IndexEntry, Section
 from teaparty_site.recall.passages import best_passage
 from teaparty_site.recall.snippets import WIDTH, snippet
 from teaparty_site.recall.tokens import query_tokens, tokens
 
 
 def excerpt(text, weights):
-    entry = Entry("note", "a.md", "", "", "", "", "", (), "", (), (), (Section("", 1, text),))
+    entry = IndexEntry("note", "a.md", "", "", "", "", "", (), "", (), (), (Section("", 1, text),))
     return snippet(text, best_passage(entry, weights, None).start)
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from teaparty_site.workspace.load import Reader
 
 
-class Standstill:
+class LastScan:
     def __init__(self, root: Path) -> None:
         self._root, self._cache = root, cache_folder(root)
 
@@ -39,7 +39,7 @@ class Standstill:
 
     @cached_property
     def _kept(self) -> tuple[str, Stamps] | None:
-        kept: tuple[str, Stamps] | None = read_cache(self._cache / "standstill")
+        kept: tuple[str, Stamps] | None = read_cache(self._cache / "last-scan")
         return kept
 
     def fingerprint(self) -> str | None:
@@ -48,10 +48,10 @@ class Standstill:
             self._kept = None
         return self._kept[0] if self._kept else None
 
-    def look(self, reader: "Reader") -> str:
+    def scan(self, reader: "Reader") -> str:
         """`reader.look`, kept for later calls if every file is at rest."""
-        fingerprint, stamps = reader.look(), reader.stamps
+        fingerprint, stamps = reader.scan(), reader.stamps
         if all(stamp for _, stamp in stamps):
             self._kept = fingerprint, stamps
-            write_cache(self._cache / "standstill", self._kept)
+            write_cache(self._cache / "last-scan", self._kept)
         return fingerprint

@@ -8,33 +8,33 @@ from typing import TYPE_CHECKING
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.findings import Finding
 from teaparty_site.build.progress import Progress
-from teaparty_site.build.receipts import Receipts
+from teaparty_site.build.results import SavedResults
 from teaparty_site.workspace.load import Reader
 
 if TYPE_CHECKING:
     from teaparty_site.access.workspace_views import WorkspaceViews
 
 
-class Job:
+class BuildSteps:
     def __init__(self, root: Path, progress: Progress) -> None:
         self.root, self.progress = root, progress
         self.cache = cache_folder(root)
         progress.begin("Reading the workspace")
         self._reader = Reader(root)
-        self.fingerprint = self._reader.look()
+        self.fingerprint = self._reader.scan()
         self.config = self._reader.config
-        self._findings = self.receipts.findings()
+        self._findings = self.results.findings()
         self._parsed = False
 
     @property
-    def receipts(self) -> Receipts:
-        return Receipts(self.cache, self.fingerprint)
+    def results(self) -> SavedResults:
+        return SavedResults(self.cache, self.fingerprint)
 
     @cached_property
     def views(self) -> "WorkspaceViews":
         from teaparty_site.access.workspace_views import WorkspaceViews
 
-        views = WorkspaceViews(self._reader.load(just_looked=True))
+        views = WorkspaceViews(self._reader.load(just_scanned=True))
         self.fingerprint = views.workspace.fingerprint
         return views
 
@@ -54,5 +54,5 @@ class Job:
 
             self.parse()
             self._findings = run_checks(self.views)
-            self.receipts.keep_findings(self._findings)
+            self.results.keep_findings(self._findings)
         return self._findings

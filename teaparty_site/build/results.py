@@ -12,11 +12,11 @@ from teaparty_site.base.parallel import map_all
 _A_TASK = 4_000  # files
 
 
-class Receipts:
+class SavedResults:
     """Each holds for one fingerprint of the workspace, which covers the policy, and our code."""
 
     def __init__(self, cache: Path, fingerprint: str) -> None:
-        self._folder, self._fingerprint = cache / "receipts", fingerprint
+        self._folder, self._fingerprint = cache / "results", fingerprint
 
     def findings(self) -> list[Finding] | None:
         rows = self._read("findings")

@@ -16,7 +16,7 @@ from teaparty_site.base.parallel import map_all
 from teaparty_site.notes.document import Source
 from teaparty_site.view import Shown
 from teaparty_site.workspace.config import Config
-from teaparty_site.workspace.contents import Contents, read_and_sum
+from teaparty_site.workspace.digests import FileDigests, read_with_digest
 from teaparty_site.workspace.notes import NoteFile, read_note
 from teaparty_site.workspace.projects import ProjectFile, read_project, unreadable_project
 from teaparty_site.workspace.records import Record, read_records
@@ -27,18 +27,18 @@ Rows = tuple[list[Record], list[Finding]]
 _A_TASK = 200
 
 
-class Readings:
-    def __init__(self, contents: Contents, store: Path | None) -> None:
-        self._contents, self._store = contents, store
+class ParsedFiles:
+    def __init__(self, contents: FileDigests, store: Path | None) -> None:
+        self._digests, self._store = contents, store
         self._known: dict[str, Any] = {}
 
     def of(self, files: Sequence[File], config: Config) -> list[Any]:
         """For each file a `NoteFile`, `Rows` or a `ProjectFile`: the same object while it lasts."""
         settings = digest(repr((config.properties, config.dialect.redact)), 16)
-        sum_of = self._contents.sum_of
+        digest_of = self._digests.digest_of
 
         def key_of(file: File) -> str:
-            return f"{sum_of(file[2])} {settings} {file[0]} {file[1]}"
+            return f"{digest_of(file[2])} {settings} {file[0]} {file[1]}"
 
         # A running process has all but the latest edits in memory, and leaves the store be.
         store = CacheStore(self._store) if self._store and not self._known else None
@@ -52,7 +52,7 @@ class Readings:
         new = [index for index, reading in enumerate(readings) if not reading]
         fresh = map_all(lambda index: _read(files[index], config), new, _A_TASK)
         for index, (summed, packed) in zip(new, fresh, strict=True):
-            self._contents.correct(files[index][2], summed)  # it may have changed since the look
+            self._digests.correct(files[index][2], summed)  # it may have changed since the look
             keys[index] = key_of(files[index])
             readings[index] = _unpacked(files[index], packed)
             if store:
@@ -66,7 +66,7 @@ class Readings:
 def _read(file: File, config: Config) -> tuple[str, bytes]:
     """The sum of what the file holds now, and its reading, packed."""
     kind, path, place = file
-    summed, data = read_and_sum(place, kind)
+    summed, data = read_with_digest(place, kind)
     if kind == "note":
         return summed, _packed(_note(NotePath(path), data, config))
     reading = _rows(path, data, config) if kind == "records" else _project(NotePath(path), data)

@@ -29,14 +29,14 @@ class Listed(NamedTuple):
     kinds: dict[str, str]  # by place on disk
 
 
-class Contents:
+class FileDigests:
     def __init__(self, root: Path, cache: Path | None, added: Mapping[str, str]) -> None:
         self._root, self._cache, self._added = root, cache, added
         self._known: dict[str, State] = (cache and read_cache(cache)) or {}
         self._listed: Listed | None = None
         self._fingerprint = ""
 
-    def look(self, config: Config) -> Listed:
+    def scan(self, config: Config) -> Listed:
         settled = settled_before()
         listed = self._list(config, settled)
         before = self._known
@@ -47,7 +47,7 @@ class Contents:
         fresh = map_all(lambda p: _state(p, listed.kinds[p], stamps[p]), doubtful, _A_TASK)
         self._known = {place: before.get(place, _NEW) for place in stamps}
         for place, state in zip(doubtful, fresh, strict=True):
-            if state[1] != self.sum_of(place):
+            if state[1] != self.digest_of(place):
                 self._fingerprint = ""
             self._known[place] = state
         if self._cache and (any(stamp for stamp, _ in fresh) or len(stamps) < len(before)):
@@ -75,12 +75,12 @@ class Contents:
         folders = zip(self._listed.listing.folders, self._listed.folders, strict=True)
         return [*folders, *((place, known[0]) for place, known in self._known.items())]
 
-    def sum_of(self, place: str) -> str:
+    def digest_of(self, place: str) -> str:
         return self._known[place][1]
 
     def correct(self, place: str, summed: str) -> None:
         """Take in what a later reading found, so that the fingerprint is of what was read."""
-        if summed != self.sum_of(place):
+        if summed != self.digest_of(place):
             self._known[place], self._fingerprint = (None, summed), ""
 
     def _list(self, config: Config, settled: int) -> Listed:
@@ -103,7 +103,7 @@ class Contents:
         return self._listed
 
 
-def read_and_sum(place: str, kind: str) -> tuple[str, bytes | Exception]:
+def read_with_digest(place: str, kind: str) -> tuple[str, bytes | Exception]:
     """A file's digest and its bytes, or those of the reason why it cannot be read."""
     try:
         data = read_file(place, _LARGEST.get(kind, limits.NOTE_BYTES))
@@ -113,7 +113,7 @@ def read_and_sum(place: str, kind: str) -> tuple[str, bytes | Exception]:
 
 
 def _state(place: str, kind: str, stamp: Stamp | None) -> State:
-    summed, data = read_and_sum(place, kind)
+    summed, data = read_with_digest(place, kind)
     if kind == "attachment" and isinstance(data, OverflowError):  # it is known by its stamp
         return stamp, repr(stamp) if stamp else os.urandom(8).hex()
     return None if isinstance(data, OSError) else stamp, summed
