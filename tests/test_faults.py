@@ -98,23 +98,46 @@ def test_a_failed_build_says_that_the_old_site_stands(town, monkeypatch, failure
     assert b"revoked" in (workspace.root / "site/public/a/index.html").read_bytes()
 
 
-# The first worker to write kills the build, and goes on only when its input is closed.
-KILLED_BY_A_WORKER = """
-import os, signal, sys
+# A build whose worker prints its process id as it starts to write, and then hangs.
+WITH_A_STUCK_WORKER = """
+import os, signal, time
 from teaparty_site.cli import teaparty
 from teaparty_site.build.output import Output
 
 build, stage = os.getpid(), Output.stage
 
 def staged(*arguments):
-    if os.getppid() == build:
-        os.kill(build, signal.SIGKILL)
-        sys.stdin.read()
+    if os.getpid() != build:
+        print(os.getpid(), flush=True)
+        time.sleep(100)
     stage(*arguments)
 
 Output.stage = staged
+signal.signal(signal.SIGINT, signal.default_int_handler)
 teaparty()
 """
+
+
+def stuck_build(workspace, arguments):
+    command = [sys.executable, "-c", WITH_A_STUCK_WORKER, *arguments, "-w", workspace.root]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(command, env=os.environ | {"TEAPARTY_JOBS": "2"}, **pipes)
+
+
+@pytest.mark.parametrize("fault", ["Ctrl-C", "dead worker"])
+def test_an_interrupted_build_ends_at_once_and_leaves_nothing(town, tmp_path, fault):
+    workspace = town({"a.md": public("tea")})
+    with stuck_build(workspace, ["build", "--no-index", "-o", tmp_path]) as build:
+        worker = int(build.stdout.readline())
+        if fault == "Ctrl-C":
+            os.kill(worker, signal.SIGINT)
+            build.send_signal(signal.SIGINT)
+        else:
+            os.kill(worker, signal.SIGKILL)
+        said = build.communicate(timeout=30)[1]
+    assert build.returncode != 0 and "Traceback" not in said
+    assert ("a worker process died" in said) == (fault == "dead worker")
+    assert [path.name for path in tmp_path.iterdir()] == [".teaparty-lock"]
 
 
 def test_a_killed_builds_worker_cannot_write_into_the_next_build(town, tmp_path):
@@ -123,13 +146,18 @@ def test_a_killed_builds_worker_cannot_write_into_the_next_build(town, tmp_path)
     workspace.run(*arguments)
     old = files_in(tmp_path / "public")
     workspace.write({"b.md": public("soon revoked")})
-    command = [sys.executable, "-c", KILLED_BY_A_WORKER, *arguments, "-w", workspace.root]
-    forking = os.environ | {"TEAPARTY_JOBS": "2"}
-    with subprocess.Popen(command, stdin=subprocess.PIPE, env=forking) as build:
-        assert build.wait() == -signal.SIGKILL
-        assert files_in(tmp_path / "public") == old
-        with pytest.raises(TeaPartyError, match="held"), locked(tmp_path / ".teaparty-lock", 0):
-            pass
+    with stuck_build(workspace, arguments) as build:
+        os.kill(worker := int(build.stdout.readline()), signal.SIGSTOP)
+        try:
+            build.kill()
+            build.wait()
+            assert files_in(tmp_path / "public") == old
+            with pytest.raises(TeaPartyError, match="held"), locked(tmp_path / ".teaparty-lock", 0):
+                pass
+        finally:
+            os.kill(worker, signal.SIGCONT)
+    with locked(tmp_path / ".teaparty-lock", 30):  # the worker ends without finishing its task
+        pass
     workspace.write({"b.md": "soon revoked"})
     assert workspace.run(*arguments).exit_code == 0
     for seat in ("k", "public"):

@@ -1,24 +1,30 @@
-"""Spread work over the cores. Workers are forks, so they inherit their input and copy none."""
+"""Spread tasks over the cores: this process takes a share, and a pool of workers the rest.
+
+Workers are forks, so they inherit the tasks and their input without copying. The tasks reach them
+as the pool's `initargs`, so tasks that can be pickled would also run under another start method.
+"""
 
 import gc
-import mmap
 import os
-import pickle
 import signal
-import tempfile
 import threading
-import traceback
 from collections.abc import Callable, Iterator, Sequence
-from typing import IO, NoReturn, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.sharedctypes import SynchronizedArray
 
 T = TypeVar("T")
 Item = TypeVar("Item")
 
 _MOST_WORKERS = 8
 
+_shared: "tuple[Sequence[Callable[[], Any]], _Schedule]"  # set in each worker as it starts
+
 
 def workers() -> int:
-    """One where forking is impossible or, because other threads are running, unsafe."""
+    """How many processes to use: one where forking is impossible, or unsafe because of threads."""
     if not hasattr(os, "fork") or threading.active_count() > 1:
         return 1
     if (chosen := os.environ.get("TEAPARTY_JOBS", "")).isdecimal():
@@ -28,123 +34,107 @@ def workers() -> int:
 
 
 def run_tasks(
-    tasks: Sequence[Callable[[], T]], told: Callable[[int], None] = lambda n: None
+    tasks: Sequence[Callable[[], T]], advance: Callable[[int], None] = lambda begun: None
 ) -> list[T]:
-    """Each task's result, in order. `told` hears of each further number of tasks begun.
+    """Each task's result, in order. The first task always runs in this process.
 
-    Two workers start at the two ends of a stretch and meet, so neighbouring tasks can share what
-    they prepare; then they help the others. The first task runs in this process.
+    `advance` is called with the number of tasks that have begun since its last call.
     """
-    count = min(workers(), len(tasks))
-    if count < 2:
-        done = []
-        for task in tasks:
-            told(1)
-            done.append(task())
-        return done
-    board = _Board(len(tasks), count)
-    children: dict[int, IO[bytes]] = {}
-    results: dict[int, T] = {}
-    gc.freeze()  # or a collection would write to, and so copy, every page that the forks share
-    try:
-        for worker in range(1, count):
-            answers: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115
-            parent = os.getpid()
-            if (child := os.fork()) == 0:
-                _work(tasks, board.claims(worker), answers, parent)
-            children[child] = answers
-        begun = 0
-        for index in board.claims(0):
-            before, begun = begun, board.claimed()
-            told(begun - before)
-            results[index] = tasks[index]()
-        for child in list(children):
-            status = os.waitpid(child, 0)[1]
-            with children.pop(child) as answers:
-                results.update(_answers(answers, status))
-    finally:
-        for child, answers in children.items():
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
-            answers.close()
-        board.close()
-        gc.unfreeze()
-    return [results[index] for index in range(len(tasks))]
+    if (processes := min(workers(), len(tasks))) > 1:
+        return _run_with_pool(tasks, processes, advance)
+    results = []
+    for task in tasks:
+        advance(1)
+        results.append(task())
+    return results
 
 
 def in_chunks(
     function: Callable[[Item], T], items: Sequence[Item], size: int
 ) -> list[Callable[[], list[T]]]:
-    """Tasks that together map `function` over `items`."""
-
-    def chunk(start: int) -> Callable[[], list[T]]:
-        return lambda: [function(item) for item in items[start : start + size]]
-
-    return [chunk(start) for start in range(0, len(items), size)]
+    """Tasks that together map `function` over `items`, `size` items to a task."""
+    return [partial(_map, function, items[at : at + size]) for at in range(0, len(items), size)]
 
 
 def map_all(function: Callable[[Item], T], items: Sequence[Item], size: int) -> list[T]:
-    """`function` of each item, in order. No more than `size` items are worth no fork."""
+    """`function` of each item, in order. Up to `size` items run here: forking would cost more."""
     return [result for chunk in run_tasks(in_chunks(function, items, size)) for result in chunk]
 
 
-class _Board:
-    """Which tasks are taken, in memory that the forks share."""
+def _map(function: Callable[[Item], T], items: Sequence[Item]) -> list[T]:
+    return [function(item) for item in items]
 
-    def __init__(self, tasks: int, count: int) -> None:
-        self._starts = [
-            tasks * (worker + 1) // count - 1 if worker % 2 else tasks * worker // count
-            for worker in range(count)
-        ]
-        self._taken = mmap.mmap(-1, tasks)
-        self._lock = tempfile.TemporaryFile()  # noqa: SIM115
+
+class _Schedule:
+    """Hands out tasks so that neighbours, which share what they prepare, stay in one process.
+
+    Two processes start at the two ends of a stretch of tasks and meet. Then they help the others.
+    """
+
+    def __init__(self, taken: "SynchronizedArray[int]", processes: int) -> None:
+        self.taken = taken  # a flag for each task, in shared memory
+        self._starts = [len(taken) * (n + n % 2) // processes - n % 2 for n in range(processes)]
         for start in self._starts:
-            self._taken[start] = 1
+            taken[start] = 1
 
-    def claims(self, worker: int) -> Iterator[int]:
-        start, tasks, step = self._starts[worker], len(self._taken), -1 if worker % 2 else 1
+    def tasks_for(self, process: int) -> Iterator[int]:
+        start, step = self._starts[process], -1 if process % 2 else 1
         yield start
-        for index in ((start + step * away) % tasks for away in range(1, tasks)):
-            os.lockf(self._lock.fileno(), os.F_LOCK, 0)
-            free, self._taken[index] = not self._taken[index], 1
-            os.lockf(self._lock.fileno(), os.F_ULOCK, 0)
-            if free:
+        for distance in range(1, len(self.taken)):
+            index = (start + step * distance) % len(self.taken)
+            with self.taken.get_lock():
+                is_free, self.taken[index] = not self.taken[index], 1
+            if is_free:
                 yield index
 
-    def claimed(self) -> int:
-        return self._taken[:].count(1)
 
-    def close(self) -> None:
-        self._taken.close()
-        self._lock.close()
+def _run_with_pool(
+    tasks: Sequence[Callable[[], T]], processes: int, advance: Callable[[int], None]
+) -> list[T]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
 
-
-def _work(
-    tasks: Sequence[Callable[[], T]], claims: Iterator[int], answers: IO[bytes], parent: int
-) -> NoReturn:
-    status = 1
+    context, results, begun = get_context("fork"), {}, 0
+    schedule = _Schedule(context.Array("b", len(tasks)), processes)
+    pool = ProcessPoolExecutor(processes - 1, context, _start_worker, (tasks, schedule))
+    gc.freeze()  # or a collection would write to, and so copy, every page that the forks share
     try:
-        try:
-            for index in claims:
-                if os.getppid() != parent:  # it was killed, and nobody wants the rest
-                    break
-                pickle.dump((index, tasks[index]()), answers, pickle.HIGHEST_PROTOCOL)
-        except Exception as error:
-            error.add_note(traceback.format_exc())
-            pickle.dump((None, error), answers)
-        answers.flush()
-        status = 0
+        shares = [pool.submit(_run_share, process) for process in range(1, processes)]
+        for index in schedule.tasks_for(0):
+            before, begun = begun, sum(schedule.taken[:])
+            advance(begun - before)
+            results[index] = tasks[index]()
+        for share in shares:
+            results.update(share.result())
+    except BrokenProcessPool as error:
+        raise OSError(0, "a worker process died, perhaps for lack of memory") from error
     finally:
-        os._exit(status)  # never back into the parent's stack, whose clean-up is its own
+        schedule.taken[:] = [1] * len(tasks)  # after a failure, no further task begins
+        pool.shutdown()
+        gc.unfreeze()
+    return [results[index] for index in range(len(tasks))]
 
 
-def _answers(answers: IO[bytes], status: int) -> Iterator[tuple[int, T]]:
-    if status:
-        raise OSError(0, "a worker process died, perhaps for lack of memory or of temporary space")
-    size = answers.seek(0, os.SEEK_END)
-    answers.seek(0)
-    while answers.tell() < size:
-        index, result = pickle.load(answers)
-        if index is None:
-            raise result
-        yield index, result
+def _start_worker(tasks: Sequence[Callable[[], Any]], schedule: _Schedule) -> None:
+    global _shared
+    _shared = tasks, schedule
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # an idle worker would print a traceback
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """The pool would leave a killed command's workers waiting for ever, holding its locks."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run_share(process: int) -> dict[int, Any]:
+    tasks, schedule = _shared
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Ctrl-C ends the task in hand
+    try:
+        return {index: tasks[index]() for index in schedule.tasks_for(process)}
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
