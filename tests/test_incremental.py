@@ -232,3 +232,13 @@ def test_the_index_of_a_seat_that_is_gone_goes_too(town):
     workspace.run("build")
     assert not index_of(workspace.root, "home").folder.exists()
     assert index_of(workspace.root, "k").search("tea")
+
+
+def test_a_build_and_a_query_do_not_import_networkx(town):
+    rows = {"id": "f-1", "text": "tea"}, {"id": "f-2", "text": "milk", "supersedes": "f-1"}
+    workspace = town({"a.md": "tea [[b]]", "b.md": "[[a]]", "vault/facts.jsonl": jsonl(*rows)})
+    for arguments in (["build"], ["recall", "--seat=k", "tea"], ["graph", "--seat=k", "hubs"]):
+        command = [sys.executable, "-X", "importtime", "-m", "teaparty_site", *arguments]
+        ran = subprocess.run(command, cwd=workspace.root, capture_output=True, text=True)
+        assert ran.returncode == 0 and "teaparty_site.cli" in ran.stderr
+        assert "networkx" not in ran.stderr

@@ -1,9 +1,9 @@
 """Questions about one seat's knowledge graph, answered as plain data."""
 
-from collections import deque
 from collections.abc import Iterator
-from itertools import islice, takewhile
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import TYPE_CHECKING, Any
 
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
@@ -14,16 +14,13 @@ from teaparty_site.graph.links import Links
 from teaparty_site.memory.graph_names import node_named
 from teaparty_site.memory.markdown import markdown_of
 
+if TYPE_CHECKING:
+    import networkx  # slow to import, so only the questions that need it do
+
 Row = dict[str, Any]
 
 # How many nodes each question takes.
 QUESTIONS = {"neighbours": 1, "backlinks": 1, "path": 2, "hubs": 0, "orphans": 0, "communities": 0}
-
-
-class _Step(NamedTuple):
-    node: str
-    distance: int
-    via: str  # the node before it
 
 
 def ask(
@@ -67,19 +64,18 @@ class _Answers:
                     self._between[one].setdefault(other, []).append(edge._asdict())
 
     def neighbours(self, start: str, depth: int) -> Iterator[Row]:
-        near = takewhile(lambda step: step.distance <= depth, self._walk(start))
-        return map(self._reached, sorted(near, key=lambda s: (s.distance, s.node))[1:])
+        import networkx
+
+        ways = networkx.single_source_shortest_path(self._both_ways, start, depth)
+        for _, id in sorted((len(way), id) for id, way in ways.items() if id != start):
+            yield self._reached(id, len(ways[id]) - 1, ways[id][-2])
 
     def path(self, start: str, end: str) -> list[Row]:
-        steps = {}
-        for step in self._walk(start):
-            steps[step.node] = step
-            if step.node == end:
-                way = [step]
-                while way[-1].distance:
-                    way.append(steps[way[-1].via])
-                return [self._reached(passed) for passed in reversed(way)]
-        return []
+        import networkx
+
+        way = networkx.single_source_shortest_path(self._both_ways, start).get(end, [])
+        steps = enumerate(pairwise(["", *way]))
+        return [self._reached(id, distance, via) for distance, (via, id) in steps]
 
     def backlinks(self, target: str) -> Iterator[Row]:
         links = self.knowledge.links
@@ -109,7 +105,7 @@ class _Answers:
         pairs = {(a, b) for a, b in self.knowledge.network.edges() if a != b}
         if not (ids := sorted({id for pair in pairs for id in pair})):
             return
-        # Numbers, since Louvain walks sets, and a set of strings has another order in each process.
+        # Nodes are numbered: Louvain walks sets, and sets of strings differ in order between runs.
         number = {id: place for place, id in enumerate(ids)}
         graph: networkx.Graph[int] = networkx.empty_graph(len(ids))
         graph.add_edges_from(sorted((number[a], number[b]) for a, b in pairs))
@@ -118,21 +114,21 @@ class _Answers:
             ranked = sorted((-len(group.intersection(graph[n])), n) for n in group)
             yield {"size": len(group), "nodes": [self._node(ids[n]) for _, n in ranked]}
 
-    def _walk(self, start: str) -> Iterator[_Step]:
-        """Breadth first, along edges either way. Of equally short ways, one by notes is taken."""
-        nodes = self.knowledge.nodes
-        seen, queue = {start}, deque([_Step(start, 0, "")])
-        while queue:
-            yield (step := queue.popleft())
-            fresh = [id for id in self._between[step.node] if id not in seen]
-            seen.update(fresh)
-            fresh.sort(key=lambda id: (nodes[id].kind != "note", id))
-            queue.extend(_Step(id, step.distance + 1, step.node) for id in fresh)
+    @cached_property
+    def _both_ways(self) -> "networkx.DiGraph[str]":
+        """Each node's neighbours have notes first, so of equally short ways one by notes wins."""
+        import networkx
 
-    def _reached(self, step: _Step) -> Row:
-        edges = self._between[step.node].get(step.via, [])
-        how = {"distance": step.distance, "via": step.via or None, "edges": edges}
-        return self._node(step.node) | how
+        nodes = self.knowledge.nodes
+        in_order = {
+            id: sorted(others, key=lambda other: (nodes[other].kind != "note", other))
+            for id, others in self._between.items()
+        }
+        return networkx.DiGraph(in_order)
+
+    def _reached(self, id: str, distance: int, via: str) -> Row:
+        edges = self._between[id].get(via, [])
+        return self._node(id) | {"distance": distance, "via": via or None, "edges": edges}
 
     def _node(self, id: str) -> Row:
         node = self.knowledge.nodes[id]

@@ -1,62 +1,66 @@
-"""The order of a team's steps, or of artifacts. Nothing recurses, so any depth will do."""
+"""The order of a team's steps, or of artifacts.
+
+networkx is slow to import, so it is imported only once some step needs another.
+"""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import networkx
 
 Needs = Mapping[str, Sequence[str]]
 
 
-def in_order(needs: Needs) -> list[str]:
-    """Each step after all it needs. Steps in or behind a cycle are left out."""
-    waiting = {step: sum(need in needs for need in found) for step, found in needs.items()}
-    after: dict[str, list[str]] = {}
-    for step, found in needs.items():
-        for need in found:
-            after.setdefault(need, []).append(step)
-    order = [step for step, count in waiting.items() if not count]
-    for step in order:  # it grows as we go
-        for later in after.get(step, ()):
-            waiting[later] -= 1
-            if not waiting[later]:
-                order.append(later)
-    return order
-
-
 def depths(needs: Needs) -> dict[str, int]:
+    """Each step with its depth, after all it needs. Steps in or behind a cycle are left out."""
+    if not any(needs.values()):
+        return dict.fromkeys(needs, 1)
+    import networkx
+
     depth: dict[str, int] = {}
-    for step in in_order(needs):
-        depth[step] = 1 + max((depth.get(need, 0) for need in needs[step]), default=0)
+    with suppress(networkx.NetworkXUnfeasible):  # raised when only such steps remain
+        for level, steps in enumerate(networkx.topological_generations(_graph(needs).reverse()), 1):
+            depth |= dict.fromkeys(steps, level)
     return depth
 
 
 def critical_path(needs: Needs) -> list[str]:
     """The longest chain of steps; of equal ones, the first."""
-    depth, path = depths(needs), []
-    choices = list(depth)
-    while choices:
-        path.append(max(choices, key=depth.__getitem__))
-        choices = [need for need in needs[path[-1]] if need in depth]
-    return path[::-1]
+    depth = depths(needs)
+    if not any(needs[step] for step in depth):
+        return list(depth)[:1]
+    import networkx
+
+    # Ties go to the earlier edge and the earlier step, so both are given in order.
+    graph: networkx.DiGraph[str] = networkx.DiGraph()
+    graph.add_nodes_from(depth)
+    graph.add_edges_from((need, step) for step in depth for need in needs[step] if need in depth)
+    return list(networkx.dag_longest_path(graph, topo_order=depth))
 
 
 def cycles(needs: Needs) -> list[list[str]]:
-    """Cycles that share no step, each step needing the next."""
-    seen: set[str] = set()
+    """A cycle from each group of steps that wait for one another, each step needing the next."""
+    if not any(needs.values()):
+        return []
+    import networkx
+
+    graph, place = _graph(needs), {step: number for number, step in enumerate(needs)}
     found = []
-    for start in needs:
-        if start in seen:
-            continue
-        seen.add(start)
-        trail, places, free = [(start, iter(needs[start]))], {start: 0}, 0
-        while trail:
-            need = next(trail[-1][1], None)
-            if need is None:
-                del places[trail.pop()[0]]
-                free = min(free, len(trail))
-            elif places.get(need, -1) >= free:
-                found.append([step for step, _ in trail[places[need] :]])
-                free = len(trail)
-            elif need in needs and need not in seen:
-                seen.add(need)
-                places[need] = len(trail)
-                trail.append((need, iter(needs[need])))
-    return found
+    for group in networkx.strongly_connected_components(graph):
+        steps = sorted(group, key=place.__getitem__)
+        if len(steps) > 1 or steps[0] in needs[steps[0]]:
+            within = _graph({step: needs[step] for step in steps})
+            found.append([edge[0] for edge in networkx.find_cycle(within, steps[0])])
+    return sorted(found, key=lambda cycle: place[cycle[0]])
+
+
+def _graph(needs: Needs) -> "networkx.DiGraph[str]":
+    """An edge leads from each step to each known step that it needs."""
+    import networkx
+
+    graph: networkx.DiGraph[str] = networkx.DiGraph()
+    graph.add_nodes_from(needs)
+    graph.add_edges_from((step, need) for step in needs for need in needs[step] if need in needs)
+    return graph
