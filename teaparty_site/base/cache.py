@@ -30,61 +30,73 @@ def code_version() -> bytes:
     return digest(repr((sys.version, states))).encode()
 
 
+def pack(value: Any) -> bytes:
+    """Plain data as bytes, after a header that holds the code's version and a checksum."""
+    body = marshal.dumps(value)
+    return _header(body) + body
+
+
+def unpack(data: bytes) -> Any:
+    """What was packed, or None if it is damaged or other code packed it."""
+    body = memoryview(data)[40:]
+    return marshal.loads(body) if data[:40] == _header(body) else None
+
+
 def read_cache(file: Path) -> Any:
     try:
-        data = file.read_bytes()
+        return unpack(file.read_bytes())
     except OSError:
         return None
-    body = memoryview(data)[40:]
-    return marshal.loads(body) if data[:40] == _seal(body) else None
 
 
 def write_cache(file: Path, value: Any) -> None:
     """`value` is plain data. A cache that cannot be written is only a slower next run."""
-    body = marshal.dumps(value)
     temporary = file.with_name(f"{file.name}.{os.urandom(6).hex()}.tmp")
     with suppress(OSError):
         try:
             file.parent.mkdir(mode=0o700, exist_ok=True)
             with open(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as out:
-                out.writelines((_seal(body), body))
+                out.write(pack(value))
             temporary.replace(file)
         finally:
             temporary.unlink(missing_ok=True)
 
 
-def _seal(body: bytes | memoryview) -> bytes:
+def _header(body: bytes | memoryview) -> bytes:
     return code_version() + b"%08x" % zlib.crc32(body)
 
 
 class CacheStore:
-    """Bytes by a key that starts with a digest of their source. A change rewrites a sixteenth."""
+    """Bytes by key, in sixteen files, so that one change rewrites only one of them.
+
+    A key starts with a hexadecimal digest, whose first digit names its shard.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._drawers: dict[str, dict[str, bytes]] = {}
+        self._shards: dict[str, dict[str, bytes]] = {}
         self._changed: set[str] = set()
 
     def get(self, key: str) -> bytes | None:
-        return self._drawer(key[0]).get(key)
+        return self._shard(key[0]).get(key)
 
     def put(self, key: str, value: bytes) -> None:
-        self._drawer(key[0])[key] = value
+        self._shard(key[0])[key] = value
         self._changed.add(key[0])
 
     def save(self, live: Collection[str]) -> None:
         """Keep only `live` keys, so that a deleted note's text does not linger on disk."""
         for name in "0123456789abcdef":
-            drawer = self._drawer(name)
-            kept = {key: value for key, value in drawer.items() if key in live}
-            if name in self._changed or len(kept) < len(drawer):
+            shard = self._shard(name)
+            kept = {key: value for key, value in shard.items() if key in live}
+            if name in self._changed or len(kept) < len(shard):
                 write_cache(self._folder / name, kept)
-        self._drawers, self._changed = {}, set()
+        self._shards, self._changed = {}, set()
 
-    def _drawer(self, name: str) -> dict[str, bytes]:
-        if name not in self._drawers:
+    def _shard(self, name: str) -> dict[str, bytes]:
+        if name not in self._shards:
             stored = read_cache(self._folder / name)
-            self._drawers[name] = stored or {}
+            self._shards[name] = stored or {}
             if stored is None and (self._folder / name).exists():
                 self._changed.add(name)
-        return self._drawers[name]
+        return self._shards[name]

@@ -1,4 +1,4 @@
-"""A table that fills itself. A hit costs one look-up, and no call."""
+"""A dict that computes each missing value. A hit is quicker than one of `functools.cache`."""
 
 from collections.abc import Callable
 from typing import TypeVar

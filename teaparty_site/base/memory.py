@@ -4,7 +4,7 @@ import gc
 import sys
 
 
-def release(collect: bool = True) -> None:
+def free_memory(collect: bool = True) -> None:
     """Collect cycles, and have glibc return the free pages that it would keep to itself."""
     if collect:
         gc.collect()

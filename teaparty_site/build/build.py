@@ -10,7 +10,7 @@ from typing import Any
 from teaparty_site.access.seats import seat_named
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import Finding
-from teaparty_site.base.memory import release
+from teaparty_site.base.memory import free_memory
 from teaparty_site.base.names import PUBLIC, Seat
 from teaparty_site.base.parallel import run_tasks
 from teaparty_site.build.indexes import update_indexes
@@ -66,11 +66,11 @@ def build(
         removed = output.keep_only(every)
         for seat in written:
             output.publish(seat)
-        output.clean_up()  # before any receipt: dropping a file's old link changes its stamp
+        output.clean_up()  # first, since removing a file's old hard link changes its stamp
         for seat, paths in written.items():
             view = steps.views.seen_by(seat).view
             made = sum(path.endswith(".html") for path in paths), len(view.notes), len(view.facts)
-            steps.results.keep_site(folder / seat, made, paths)
+            steps.results.save_site(folder / seat, made, paths)
             counts[seat] = made
     sites = [Built(seat, *made, str(folder / seat)) for seat, made in counts.items() if made]
     report = Report(*baseline.sift(steps.findings()), sites, removed)
@@ -88,7 +88,7 @@ def _stage(steps: BuildSteps, output: Output, seats: Sequence[Seat]) -> dict[Sea
     from teaparty_site.build.rendering import Rendering
 
     rendering = Rendering(output, [steps.views.seen_by(seat) for seat in seats])
-    release(collect=False)
+    free_memory(collect=False)
     tasks: list[Callable[[], Any]] = [steps.findings, *rendering.tasks()]
     steps.progress.begin(f"Writing the site of {', '.join(seats)}", len(tasks))
     for part in run_tasks(tasks, steps.progress.advance)[1:]:
@@ -106,7 +106,7 @@ def _prepare(steps: BuildSteps, seats: Sequence[Seat]) -> None:
         import_module(f"teaparty_site.{module}")
     for seat in seats:
         settings = steps.views.seen_by(seat).view.settings
-        frame_for(settings, steps.cache)
+        frame_for(settings)
     compile_templates(settings.language)
 
 

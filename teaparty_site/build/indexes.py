@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.names import PUBLIC, Seat, digest
 from teaparty_site.recall.index import Index
-from teaparty_site.workspace.last_scan import LastScan
 
 if TYPE_CHECKING:
     from teaparty_site.build.steps import BuildSteps
@@ -24,8 +23,7 @@ def update_indexes(steps: "BuildSteps", seats: Sequence[Seat]) -> None:
     from teaparty_site.recall.sharing import update_together
     from teaparty_site.workspace.load import Reader
 
-    last_scan = LastScan(steps.root)
-    current = {index_of(steps.root, seat).folder for seat in (*last_scan.seats, PUBLIC)}
+    current = {index_of(steps.root, seat).folder for seat in (*steps.config.seats, PUBLIC)}
     for gone in set(steps.cache.glob("recall/*")) - current:
         shutil.rmtree(gone, ignore_errors=True)
     indexes = {seat: index_of(steps.root, seat) for seat in seats}
@@ -38,5 +36,5 @@ def update_indexes(steps: "BuildSteps", seats: Sequence[Seat]) -> None:
         steps.parse()
         begin = partial(steps.progress.begin, "The sites are ready. Indexing for recall")
         update_together(views, steps.fingerprint, steps.cache, begin, steps.progress.advance)
-        # A new look, since the sites may stand in the workspace. It spares the first query one.
-        last_scan.scan(Reader(steps.root))
+        # Sites written inside the workspace outdate the last scan. Renew it for the first query.
+        Reader(steps.root).scan()

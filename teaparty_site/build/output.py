@@ -33,7 +33,7 @@ def refuse_foreign_files(folder: Path) -> None:
 
 
 def _is_site(path: Path) -> bool:
-    # Another build may be moving it just now, hence the last test.
+    # A path that has vanished is a site that another build is moving just now.
     return not path.is_symlink() and ((path / SITE_MARKER).is_file() or not path.exists())
 
 
@@ -45,7 +45,7 @@ class Output:
         self._new, self._old = folder / _WORK / "new", folder / _WORK / "old"
 
     def stage(self, seat: str, files: Iterable[tuple[str, Callable[[], bytes]]]) -> None:
-        """Write files of the new site. One that the live site has already is linked from there."""
+        """Write files of the new site. Unchanged ones are hard links to the live site's."""
         top, live = str(self._new / seat), str(self.folder / seat)
         replacing, made = os.path.isdir(live), {top}
         os.makedirs(top, exist_ok=True)

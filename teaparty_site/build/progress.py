@@ -1,4 +1,4 @@
-"""How long work tells of its progress."""
+"""Progress reports from long-running work."""
 
 from collections.abc import Collection, Iterator
 from typing import TypeVar
@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Progress:
-    """Says nothing. The command line has one that does."""
+    """Reports nothing. The command line has a subclass that shows progress."""
 
     def begin(self, step: str, total: int | None = None) -> None:
         pass

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from teaparty_site.base.memory import release
+from teaparty_site.base.memory import free_memory
 from teaparty_site.base.names import Seat
 from teaparty_site.build.output import Output
 from teaparty_site.graph.links import Links
@@ -11,7 +11,7 @@ from teaparty_site.site.context import Site
 from teaparty_site.site.emit import site_files
 from teaparty_site.site.search import FOLDER, SharedSearch, search_files
 
-_NOTES_A_TASK = 150
+_NOTES_PER_TASK = 150
 _MOST_TASKS = 64
 
 Files = list[tuple[str, Callable[[], bytes]]]
@@ -27,7 +27,7 @@ class Rendering:
         """Each writes a part of the sites, and gives the paths that it wrote."""
         tasks: list[Callable[[], Written]] = [self._search]
         for links in self._sites:
-            parts = min(len(links.view.notes) // _NOTES_A_TASK + 1, _MOST_TASKS)
+            parts = min(len(links.view.notes) // _NOTES_PER_TASK + 1, _MOST_TASKS)
             tasks += (partial(self._part, links, part, parts) for part in range(parts))
         return tasks
 
@@ -37,16 +37,16 @@ class Rendering:
         written: Written = {}
         for links in self._sites:
             written |= self._write(links, list(search_files(Site(links.view, links), shared)))
-            release()  # a site refers to itself, so only a collection frees it
+            free_memory()  # a site refers to itself, so only a collection frees it
         del shared
-        release(collect=False)
+        free_memory(collect=False)
         return written
 
     def _part(self, links: Links, part: int, parts: int) -> Written:
         if self._current and self._current[0] is not links:
             self._current[0].forget()
             self._current = None
-            release()
+            free_memory()
         if self._current is None:
             every = site_files(Site(links.view, links)).items()
             self._current = links, [file for file in every if not file[0].startswith(FOLDER)]

@@ -9,11 +9,11 @@ from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import digest
 from teaparty_site.base.parallel import map_all
 
-_A_TASK = 4_000  # files
+_FILES_PER_TASK = 4_000
 
 
 class SavedResults:
-    """Each holds for one fingerprint of the workspace, which covers the policy, and our code."""
+    """Findings and finished sites, valid while the workspace's fingerprint is the same."""
 
     def __init__(self, cache: Path, fingerprint: str) -> None:
         self._folder, self._fingerprint = cache / "results", fingerprint
@@ -22,19 +22,19 @@ class SavedResults:
         rows = self._read("findings")
         return None if rows is None else [Finding(*row) for row in rows]
 
-    def keep_findings(self, findings: list[Finding]) -> None:
-        # `about` can be a secret; the cache is private, and holds the note that it stands in.
+    def save_findings(self, findings: list[Finding]) -> None:
+        # A finding may quote a secret. That is safe here: the cache is private, and has the note.
         self._write("findings", [tuple(vars(finding).values()) for finding in findings])
 
     def site(self, folder: Path) -> tuple[int, int, int] | None:
-        """The site's counts, if it is what this workspace gives and nobody has touched it."""
+        """The site's numbers of pages, notes and facts, or None if it must be built again."""
         if (kept := self._read(_name(folder))) is None:
             return None
         counts, paths, state = kept
         return tuple(counts) if _state(folder, paths) == state else None
 
-    def keep_site(self, folder: Path, counts: tuple[int, int, int], files: list[str]) -> None:
-        # A folder's own times change when anything is added to it.
+    def save_site(self, folder: Path, counts: tuple[int, int, int], files: list[str]) -> None:
+        # Folders are recorded too: their stamps show that a file was added.
         paths = {".": None}
         for path in files:
             while path and path not in paths:
@@ -55,6 +55,7 @@ def _name(folder: Path) -> str:
 
 
 def _state(folder: Path, paths: list[str]) -> int | None:
+    """A hash of these paths' stamps, which changes if any of them is touched."""
     if os.name != "posix":  # without a true ctime, nothing proves a file untouched
         return int.from_bytes(os.urandom(8))
     try:
@@ -67,7 +68,7 @@ def _state(folder: Path, paths: list[str]) -> int | None:
         return hash((state.st_ino, state.st_size, state.st_ctime_ns))
 
     try:
-        return hash(tuple(map_all(stamp, paths, _A_TASK)))
+        return hash(tuple(map_all(stamp, paths, _FILES_PER_TASK)))
     except OSError:
         return None
     finally:

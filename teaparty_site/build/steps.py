@@ -39,7 +39,7 @@ class BuildSteps:
         return views
 
     def parse(self, meanwhile: Callable[[], None] = lambda: None) -> None:
-        """Parse every note now, on all cores, instead of each when it is first looked into."""
+        """Parse every note now, on all cores, instead of each when it is first needed."""
         from teaparty_site.build.documents import parse_notes
 
         if self._parsed:
@@ -54,5 +54,5 @@ class BuildSteps:
 
             self.parse()
             self._findings = run_checks(self.views)
-            self.results.keep_findings(self._findings)
+            self.results.save_findings(self._findings)
         return self._findings

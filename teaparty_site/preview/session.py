@@ -14,7 +14,7 @@ from teaparty_site.checks.run import with_levels
 from teaparty_site.preview.server import SeatServer
 from teaparty_site.preview.sites import Sites
 
-_FINDINGS_AFTER = 0.5  # seconds; the page comes first
+_FINDINGS_AFTER = 0.5  # seconds to wait before checking, so that the page reloads first
 _FIRST_FEW = 10
 
 
@@ -56,7 +56,7 @@ class Preview:
             stop_event=self._stop,
             ignore_permission_denied=True,
         ):
-            # No event tells of what was saved between the last reading and the watch's start.
+            # Reload once at the start: a file saved before the watch began raises no event.
             if changes or not begun:
                 self._reload({path for _, path in changes})
             begun = True

@@ -57,7 +57,7 @@ class Sites:
             links, site = self.views.seen_by(seat), self._sites.get(seat)
             if site is None or site.links is not links:
                 site = self._sites[seat] = Site(links.view, links, earlier=site)
-            # What a browser asks for on reloading a note is answered without listing the site.
+            # Answer a note's page or an asset directly: listing the whole site would slow a reload.
             url = unquote(request).removeprefix("/")
             if seat not in self._files and (body := note_file(site, url) or asset(site, url)):
                 return Answer(200, url + "index.html" * url.endswith("/"), body, self.version)

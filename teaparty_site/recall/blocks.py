@@ -17,7 +17,7 @@ BLOCK = 4096
 
 
 class NeedsUpdate(TeaPartyError):
-    """There is no sound index to search. `Index.update` makes one."""
+    """There is no intact index to search. `Index.update` makes one."""
 
     def __init__(self) -> None:
         super().__init__("the recall index is missing or damaged\n  help: run `teaparty reindex`")
@@ -29,7 +29,7 @@ def checksums(data: bytes) -> bytes:
     return b"".join([one.to_bytes(4) for one in sums])
 
 
-def sound_bytes(folder: Path, part: SegmentInfo) -> bytes | None:
+def intact_bytes(folder: Path, part: SegmentInfo) -> bytes | None:
     """The whole file, if it is as written."""
     try:
         data = (folder / part.file_name).read_bytes()
@@ -66,8 +66,8 @@ class Blocks:
         return self._read[number]
 
 
-class Stretch(io.RawIOBase):
-    """Some of the blocks' bytes, as a file."""
+class BlockFile(io.RawIOBase):
+    """A range of the blocks' bytes, as a file."""
 
     def __init__(self, blocks: Blocks, start: int, size: int) -> None:
         self._blocks, self._start, self._size, self._at = blocks, start, size, 0

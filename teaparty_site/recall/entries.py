@@ -50,7 +50,7 @@ class IndexEntry(NamedTuple):
 
 
 def entries_of(view: View) -> dict[str, Callable[[], IndexEntry]]:
-    """By its stamp, a way to make each entry. No note is parsed until its entry is made."""
+    """A function to make each entry, by stamp. No note is parsed until its entry is made."""
 
     @cache
     def links() -> "Links":
@@ -73,12 +73,12 @@ def entries_of(view: View) -> dict[str, Callable[[], IndexEntry]]:
 
 
 def _stamp(note: Note, projects: tuple[str, ...], targets: str) -> str:
-    """Worked out once, though each seat and each step of an update asks for it."""
+    """A digest of all that the note's entry is made from, kept since every seat asks for it."""
     kept = note.memo.get("recall")
     if kept is None or kept[0] != (projects, targets):
         context = targets if "[" in note.source.text or "<" in note.source.text else ""
         made_from = (note.path, *note.shown, *note.dialect, *note.source, projects, context)
-        # Quicker than `repr`. Later versions of the format also tell which objects are shared.
+        # Quicker than `repr`. Version 2, as later ones can give equal values different bytes.
         kept = note.memo["recall"] = (projects, targets), digest(marshal.dumps(made_from, 2))
     return str(kept[1])
 

@@ -33,7 +33,7 @@ class Index:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._turn = threading.Lock()
+        self._query_lock = threading.Lock()
         self._loaded: tuple[bytes, Ranker] | None = None
 
     def update(
@@ -42,9 +42,9 @@ class Index:
         """Make the index that of `view`, mending whatever is damaged or outdated.
 
         `state` names the workspace that the view came from, for `was_made_from`.
-        From the indexes that this one is `like`, it takes each segment that holds only entries
-        of `view`: a segment has no statistics of any other.
-        `trusting` leaves it to a query to find damage in the segments that stay.
+        `like` lists indexes to borrow from. A segment is borrowed only if all of its entries are
+        in `view`; it holds no statistics of any other entry.
+        `trusting` skips checking the segments that stay: a query will find any damage.
         """
         from teaparty_site.recall.updating import update
 
@@ -54,7 +54,7 @@ class Index:
             with locked(self.folder / LOCK):
                 update(self.folder, makers, [other.folder for other in like], trusting)
                 if not self.was_made_from(state):
-                    write_cache(self.folder / STATE, self._seal(state))
+                    write_cache(self.folder / STATE, self._state_record(state))
         except OSError as error:
             raise TeaPartyError(
                 f"cannot write the recall index in {self.folder}: {error.strerror}\n"
@@ -62,16 +62,16 @@ class Index:
             ) from error
 
     def forget(self) -> None:
-        """Have the next update keep nothing."""
+        """Make the next update start from nothing."""
         if (self.folder / manifest.MANIFEST).exists():
             with locked(self.folder / LOCK):
                 (self.folder / manifest.MANIFEST).unlink(missing_ok=True)
 
     def was_made_from(self, state: str) -> bool:
         """Whether the last update was from this very state. No segment is opened."""
-        return bool(read_cache(self.folder / STATE) == self._seal(state))
+        return bool(read_cache(self.folder / STATE) == self._state_record(state))
 
-    def _seal(self, state: str) -> tuple[str, int]:
+    def _state_record(self, state: str) -> tuple[str, int]:
         return state, zlib.crc32(manifest.read_manifest(self.folder))
 
     def search(
@@ -88,7 +88,7 @@ class Index:
         return self._ask(lambda ranker: ranker.vocabulary.respelt(query.typed))
 
     def _ask(self, question: Callable[["Ranker"], T]) -> T:
-        with self._turn:
+        with self._query_lock:
             try:
                 return question(self._ranker())
             except NeedsUpdate:

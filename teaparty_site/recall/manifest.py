@@ -1,15 +1,13 @@
 """The file that says which segments make up an index. Replacing it is what commits an update."""
 
-import marshal
-import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from teaparty_site.base.cache import code_version
+from teaparty_site.base.cache import pack, unpack
 from teaparty_site.view import End
 
 MANIFEST = "manifest"
-CONTENTS = "_MAIN_0.toc"  # Whoosh's own list of the segments
+WHOOSH_TOC = "_MAIN_0.toc"  # Whoosh's own list of the segments
 
 
 class EntrySummary(NamedTuple):
@@ -35,7 +33,7 @@ class SegmentInfo(NamedTuple):
     id: str
     size: int  # of its file
     checksums: bytes  # of that file's blocks
-    bulk: int
+    bulk: int  # roughly the work of indexing its entries
     rows: list[EntrySummary]
 
     @property
@@ -44,23 +42,14 @@ class SegmentInfo(NamedTuple):
 
 
 def encode(parts: list[SegmentInfo]) -> bytes:
-    listing = marshal.dumps([(*part[:-1], [*map(tuple, part.rows)]) for part in parts])
-    return _seal(listing) + b"\n" + listing
+    return pack([(*part[:-1], [*map(tuple, part.rows)]) for part in parts])
 
 
 def decode(data: bytes) -> list[SegmentInfo] | None:
     """The segments, or None if the manifest is damaged or was written by other code."""
-    seal, _, listing = data.partition(b"\n")
-    if seal != _seal(listing):
+    if (listing := unpack(data)) is None:
         return None
-    return [
-        SegmentInfo._make((*head, [*map(EntrySummary._make, rows)]))
-        for *head, rows in marshal.loads(listing)
-    ]
-
-
-def _seal(listing: bytes) -> bytes:
-    return code_version() + b"%08x" % zlib.crc32(listing)
+    return [SegmentInfo._make((*head, [*map(EntrySummary._make, rows)])) for *head, rows in listing]
 
 
 def read_manifest(folder: Path) -> bytes:

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 SATURATION = 1.0  # BM25's k1
 WEIGHTS = {"names": 4.0, "text": 1.0}
 LENGTH_EFFECT = {"names": 0.5, "text": 0.65}  # BM25's b
-ASKING = 0.2  # what a word of asking counts for: notes seldom ask, so its rarity means little
+QUESTION_WEIGHT = 0.2  # the weight of a question word: it is rare in notes, yet says little
 
-_ASKING_TERMS = frozenset(
+_QUESTION_WORDS = frozenset(
     query_tokens(
         "what which who whom whose when where why how do does did i me my we our you about"
         " 什么 为什么 怎么 怎样 如何 为何 多少 哪里 哪个 哪些 是否 谁 是什么 我的 我们 关于"
@@ -70,7 +70,9 @@ class Ranker:
         for term in sorted(terms):
             if counts := self._counts(term):
                 weight = log(1 + (len(self.rows) - len(counts) + 0.5) / (len(counts) + 0.5))
-                weights[term] = weight = weight * (ASKING if term in _ASKING_TERMS else 1)
+                weights[term] = weight = weight * (
+                    QUESTION_WEIGHT if term in _QUESTION_WORDS else 1
+                )
                 for number, count in counts.items():
                     scores[number] += weight * count * (SATURATION + 1) / (count + SATURATION)
         return dict(scores), weights

@@ -14,7 +14,7 @@ from teaparty_site.recall.succession import rank_under_successors
 from teaparty_site.recall.tokens import normalised, query_tokens
 from teaparty_site.view import End
 
-FINALISTS = 20  # not the limit, so that a limit only shortens the list
+FINALISTS = 20  # hits that are scored closely; fixed, so that a limit never changes the order
 PASSAGE_TERMS = 32  # the weightiest
 LONGEST_PHRASE = 300  # characters of a query that can match exactly
 PASSAGE = 1.0  # what the terms of the best passage count for, over again
@@ -28,7 +28,7 @@ Neighbours = Callable[[End], Iterable[End]]
 def search(ranker: Ranker, query: Query, limit: int, neighbours: Neighbours | None) -> list[Hit]:
     hits = _Search(ranker, query).hits(max(limit, 0), neighbours)
     if not hits and query.phrases and query.is_question:
-        # A question quotes from memory.
+        # A quotation in a question may be misremembered, so try its words alone.
         return search(ranker, replace(query, phrases=()), limit, neighbours)
     return hits
 

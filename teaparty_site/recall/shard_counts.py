@@ -41,18 +41,18 @@ class Counts(NamedTuple):
 
 class TermCounter:
     def __init__(self, shared: bool = False) -> None:
-        """A `shared` one keeps its counts, for the seats that follow."""
+        """If `shared`, the counts are kept for reuse by the seats that follow."""
         self._codes: dict[str, int] = {}
         self._code_of = Lazy(self._word_code)
         self._kept: list[Counts] | None = [] if shared else None
 
     @property
     def words(self) -> list[str]:
-        """By code. The order tells of other seats' entries, so no output may follow it."""
+        """Each word at its code. No output may follow this order, which other seats affect."""
         return list(self._codes)
 
     def counts(self, entries: Sequence[Searchable]) -> Iterator[Counts]:
-        """Batches that cover these very objects, and perhaps others."""
+        """Batches that cover these entries. If shared, they also hold other seats' entries."""
         kept = list(self._kept or ())
         yield from kept
         known = {id(entry) for counts in kept for entry in counts.entries}

@@ -20,7 +20,7 @@ class Searchable(NamedTuple):
 
 
 def searchables(links: Links, known: dict[Note | Fact, Searchable]) -> list[Searchable]:
-    """The view's notes in their order, then its facts in theirs. `known` gives and takes them."""
+    """The view's notes, then its facts. Entries in `known` are reused; new ones are added."""
     items: list[Note | Fact] = [*links.view.notes.values(), *links.view.facts.values()]
     return [known.get(item) or known.setdefault(item, _searchable(links, item)) for item in items]
 

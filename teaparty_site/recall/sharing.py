@@ -17,7 +17,8 @@ from teaparty_site.recall.index import Index
 from teaparty_site.recall.updating import update
 from teaparty_site.view import View
 
-_A_TASK, _WORTH_FORKING = 800, 100  # entries
+_ENTRIES_PER_TASK = 800
+_WORTH_FORKING = 100  # entries; for fewer, forking costs more than it saves
 
 
 def update_together(
@@ -45,7 +46,7 @@ def update_together(
 
 @contextmanager
 def _scratch(cache: Path) -> Iterator[Path]:
-    """One folder, taken in turns: what a killed process left in it goes with the next update."""
+    """A locked folder for shared segments, emptied first of whatever a killed process left."""
     folder = cache / "indexing"
     with locked(cache / "indexing.lock"):
         shutil.rmtree(folder, ignore_errors=True)
@@ -71,7 +72,7 @@ def _common_work(
     for stamp, indexes in lacking.items():
         groups.setdefault(indexes, []).append(stamp)
     for stamps in groups.values():
-        for start in range(0, len(stamps) - _WORTH_FORKING, _A_TASK):
+        for start in range(0, len(stamps) - _WORTH_FORKING, _ENTRIES_PER_TASK):
             (folder := scratch / stamps[start]).mkdir()
-            chosen = {stamp: makers[stamp] for stamp in stamps[start : start + _A_TASK]}
+            chosen = {stamp: makers[stamp] for stamp in stamps[start : start + _ENTRIES_PER_TASK]}
             yield Index(folder), partial(update, folder, chosen)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from teaparty_site.base.disk import write_atomically
 from teaparty_site.recall import manifest
-from teaparty_site.recall.blocks import sound_bytes
+from teaparty_site.recall.blocks import intact_bytes
 from teaparty_site.recall.entries import IndexEntry
-from teaparty_site.recall.manifest import CONTENTS, MANIFEST, SegmentInfo
+from teaparty_site.recall.manifest import MANIFEST, WHOOSH_TOC, SegmentInfo
 
 SEGMENT_BULK = 150_000  # trades the time to rewrite one segment against the number to search
 PRIVATE = 0o600
@@ -26,17 +26,18 @@ def update(
 ) -> None:
     """Leave these entries in the folder, and no trace of any other. The caller holds the lock.
 
-    Unless `trusting`, it reads every segment that it keeps, and replaces the damaged.
+    Segments are borrowed from the indexes in `donors` where possible. Unless `trusting`, each
+    segment that stays is checked, and replaced if it is damaged.
     """
     listed = manifest.decode(manifest.read_manifest(folder))
     kept: list[SegmentInfo] = []
     broken_up: list[SegmentInfo] = []
     for part in listed or ():
         is_whole = all(row.stamp in makers for row in part.rows)
-        if (is_whole and trusting) or sound_bytes(folder, part):
+        if (is_whole and trusting) or intact_bytes(folder, part):
             (kept if is_whole else broken_up).append(part)
     is_complete = kept == listed and sum(len(part.rows) for part in kept) == len(makers)
-    if not (is_complete and (folder / CONTENTS).exists()):
+    if not (is_complete and (folder / WHOOSH_TOC).exists()):
         kept = _rewrite(folder, makers, kept, broken_up, donors)
     for stray in _strays(folder, kept):
         stray.unlink(missing_ok=True)
@@ -49,9 +50,8 @@ def _rewrite(
     broken_up: list[SegmentInfo],
     donors: Iterable[Path],
 ) -> list[SegmentInfo]:
-    """Write new segments, and commit. Gives all of the index's."""
-    from teaparty_site.recall.segment_writing import table_of_contents, write_segment
-    from teaparty_site.recall.segments import Segment
+    """Write the new segments and the manifest. Returns every segment of the index."""
+    from teaparty_site.recall.segments import Segment, table_of_contents, write_segment
 
     merged = _smallest(kept)
     parts = [part for part in kept if part not in merged]
@@ -68,7 +68,7 @@ def _rewrite(
                     yield segment.entry(number)
 
     def recent() -> Iterator[IndexEntry]:
-        yield from saved(part for part in merged if sound_bytes(folder, part))
+        yield from saved(part for part in merged if intact_bytes(folder, part))
         yield from (make() for make in missing.values())
 
     # A note that has just changed will soon change again, so it goes into a small segment.
@@ -76,13 +76,13 @@ def _rewrite(
         part, data = write_segment(batch, bulk)
         write_atomically(folder / part.file_name, data, PRIVATE)
         parts.append(part)
-    write_atomically(folder / CONTENTS, table_of_contents(parts), PRIVATE)
+    write_atomically(folder / WHOOSH_TOC, table_of_contents(parts), PRIVATE)
     write_atomically(folder / MANIFEST, manifest.encode(parts), PRIVATE)
     return parts
 
 
 def _smallest(parts: list[SegmentInfo]) -> list[SegmentInfo]:
-    """Those worth merging, so that many edits neither leave many segments nor take long."""
+    """The small segments to merge, so that many edits do not leave many segments behind."""
     ordered = sorted(parts, key=lambda part: part.bulk)
     totals = accumulate(part.bulk for part in ordered)
     count = sum(total <= SEGMENT_BULK // 2 for total in totals)
@@ -94,7 +94,8 @@ def _borrow(
 ) -> Iterator[SegmentInfo]:
     """Take each segment of another index that holds only entries that are missing."""
     for part in manifest.parts_in(donor):
-        if all(row.stamp in missing for row in part.rows) and (data := sound_bytes(donor, part)):
+        # One entry outside this seat's view rules out the whole segment.
+        if all(row.stamp in missing for row in part.rows) and (data := intact_bytes(donor, part)):
             try:
                 os.link(donor / part.file_name, folder / part.file_name)
             except OSError:

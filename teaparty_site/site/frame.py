@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
-from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.names import digest
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.view import Settings
@@ -34,17 +32,11 @@ class Frame:
 _frames: dict[str, Frame] = {}
 
 
-def frame_for(settings: Settings, cache: Path | None = None) -> Frame:
+def frame_for(settings: Settings) -> Frame:
     """The frame knows the site's name, language and theme, and nothing of any seat or note."""
     key = digest(repr((settings.name, settings.language, settings.theme)))
     if key not in _frames:
-        kept = cache and read_cache(cache / "frame")
-        if not kept or kept[0] != key:
-            from teaparty_site.site.material import render_frame
+        from teaparty_site.site.material import render_frame
 
-            kept = key, *render_frame(settings)
-            if cache:
-                write_cache(cache / "frame", kept)
-        _, html, assets = kept
-        _frames[key] = Frame(html, assets)
+        _frames[key] = Frame(*render_frame(settings))
     return _frames[key]

@@ -1,4 +1,4 @@
-"""The files that search in the browser reads. Each begins with the stamp of their numbering."""
+"""The files that the browser's search reads. Each begins with a stamp of the numbering."""
 
 import json
 from functools import cached_property, partial
@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 FOLDER = "-/search/"
 # Characters of text to a file. Fewer files would make a first query download more.
-A_SHARD, A_TEXT_FILE = 2_500, 3_500
-_SMALL = 30_000  # this much text downloads whole within the same budget
+SHARD_SIZE, TEXT_FILE_SIZE = 2_500, 3_500
+_SMALL = 30_000  # characters; a site with no more gets one shard and one text file
 MOST_SHARDS, MOST_TEXT_FILES = 2047, 1500
-_AN_ENTRY = 60  # what a title and an address add
+_ENTRY_OVERHEAD = 60  # characters that a title and an address add
 
 
 class SharedSearch:
@@ -32,7 +32,8 @@ class SharedSearch:
 
 
 def search_files(site: Site, shared: SharedSearch | None = None) -> Files:
-    # Where links may be redacted, a note's words depend on what else its reader reads.
+    # Share nothing where links are redacted: a note's words then depend on what else its reader
+    # may read, and one seat's entry would give a hidden note's name to another.
     search = _Search(site, None if site.view.settings.dialect.redact else shared)
     yield f"{FOLDER}index.json", search.index
     yield f"{FOLDER}filters.json", search.filters
@@ -47,12 +48,12 @@ class _Search:
 
     def __init__(self, site: Site, shared: SharedSearch | None) -> None:
         self._site, self._view, self._shared = site, site.view, shared
-        size = sum(len(note.document.text) + _AN_ENTRY for note in site.view.notes.values())
-        size += sum(len(fact.text) + _AN_ENTRY for fact in site.view.facts.values())
+        size = sum(len(note.document.text) + _ENTRY_OVERHEAD for note in site.view.notes.values())
+        size += sum(len(fact.text) + _ENTRY_OVERHEAD for fact in site.view.facts.values())
         size = size if size > _SMALL else 0
-        # Odd, or both characters of a pair would not bear on its shard.
-        self.shard_count = min(size // A_SHARD | 1, MOST_SHARDS)
-        self.text_count = min(size // A_TEXT_FILE + 1, MOST_TEXT_FILES)
+        # An odd count makes both characters of a CJK pair affect which shard it goes to.
+        self.shard_count = min(size // SHARD_SIZE | 1, MOST_SHARDS)
+        self.text_count = min(size // TEXT_FILE_SIZE + 1, MOST_TEXT_FILES)
 
     @cached_property
     def _entries(self) -> list[Searchable]:

@@ -6,53 +6,47 @@ from pathlib import Path
 from typing import NamedTuple
 
 from teaparty_site.base import limits
-from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.names import digest
 from teaparty_site.base.parallel import map_all
-from teaparty_site.base.stamps import Stamp, Stamps, settled_before, stamp_of
+from teaparty_site.base.stamps import Stamp, Stamps, settled_before, stamp_of, still_hold
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.files import kind_of, list_files, read_file
+from teaparty_site.workspace.last_scan import Digests
 from teaparty_site.workspace.scan import Listing
 
-State = tuple[Stamp | None, str]  # a file's sum, and the stamp for which it holds
-
-_NEW: State = None, ""
+_UNKNOWN = None, ""
 _LARGEST = {"attachment": 1024 * 1024, "records": None}
-_A_TASK = 500
+_FILES_PER_TASK = 500
 
 
 class Listed(NamedTuple):
-    config: str
-    folders: list[Stamp | None]
+    config: str  # the digest of the settings that it was listed under
+    folders: Stamps
     listing: Listing
     outside: dict[str, Path]
     kinds: dict[str, str]  # by place on disk
 
 
 class FileDigests:
-    def __init__(self, root: Path, cache: Path | None, added: Mapping[str, str]) -> None:
-        self._root, self._cache, self._added = root, cache, added
-        self._known: dict[str, State] = (cache and read_cache(cache)) or {}
+    def __init__(self, root: Path, added: Mapping[str, str], known: Digests) -> None:
+        self._root, self._added, self.known = root, added, known
         self._listed: Listed | None = None
         self._fingerprint = ""
 
     def scan(self, config: Config) -> Listed:
+        """List the files, and take the digest of each whose stamp is new or cannot be trusted."""
         settled = settled_before()
         listed = self._list(config, settled)
-        before = self._known
-        stamps = {place: stamp_of(place, settled) for place in listed.kinds}
+        self.known = {place: self.known.get(place, _UNKNOWN) for place in listed.kinds}
         doubtful = [
-            p for p, stamp in stamps.items() if not stamp or before.get(p, _NEW)[0] != stamp
+            (place, kind, stamp)
+            for place, kind in listed.kinds.items()
+            if not (stamp := stamp_of(place, settled)) or stamp != self.known[place][0]
         ]
-        fresh = map_all(lambda p: _state(p, listed.kinds[p], stamps[p]), doubtful, _A_TASK)
-        self._known = {place: before.get(place, _NEW) for place in stamps}
-        for place, state in zip(doubtful, fresh, strict=True):
-            if state[1] != self.digest_of(place):
-                self._fingerprint = ""
-            self._known[place] = state
-        if self._cache and (any(stamp for stamp, _ in fresh) or len(stamps) < len(before)):
-            write_cache(self._cache, self._known)
-            self._cache = None  # it is for the next process, and one copy serves that well enough
+        fresh = map_all(_stamp_and_digest, doubtful, _FILES_PER_TASK)
+        for (place, _, _), (stamp, found) in zip(doubtful, fresh, strict=True):
+            self.correct(place, found)
+            self.known[place] = stamp, found
         return listed
 
     @property
@@ -61,40 +55,33 @@ class FileDigests:
         if not self._fingerprint:
             assert self._listed
             listing = self._listed.listing
-            sums = (known[1] for known in self._known.values())
+            digests = (known[1] for known in self.known.values())
             rest = repr((listing.protocols, listing.findings))
             self._fingerprint = digest(
-                "\0".join([self._listed.config, rest, *listing.files, *sums])
+                "\0".join([self._listed.config, rest, *listing.files, *digests])
             )
         return self._fingerprint
 
-    @property
-    def stamps(self) -> Stamps:
-        """Of every folder and file that the last look took in."""
-        assert self._listed
-        folders = zip(self._listed.listing.folders, self._listed.folders, strict=True)
-        return [*folders, *((place, known[0]) for place, known in self._known.items())]
-
     def digest_of(self, place: str) -> str:
-        return self._known[place][1]
+        return self.known[place][1]
 
-    def correct(self, place: str, summed: str) -> None:
-        """Take in what a later reading found, so that the fingerprint is of what was read."""
-        if summed != self.digest_of(place):
-            self._known[place], self._fingerprint = (None, summed), ""
+    def correct(self, place: str, found: str) -> None:
+        """Record the digest of what was really read, so that the fingerprint describes it."""
+        if found != self.digest_of(place):
+            self.known[place], self._fingerprint = (None, found), ""
 
     def _list(self, config: Config, settled: int) -> Listed:
         old = self._listed
-        if old and old.config == config.digest and not config.projects and None not in old.folders:  # noqa: SIM102
-            if old.folders == [stamp_of(folder, settled) for folder in old.listing.folders]:
-                return old
+        # Adding, removing or renaming a file changes its folder's stamp.
+        if old and old.config == config.digest and not config.projects and still_hold(old.folders):
+            return old
         listing, outside = list_files(self._root, config)
         listing.files = dict(sorted({**listing.files, **self._added}.items()))
         kinds = {place: kind_of(path, config) for path, place in listing.files.items()}
         kinds |= {place: "note" for place in listing.protocols.values() if place}
         self._listed = Listed(
             config.digest,
-            [stamp_of(folder, settled) for folder in listing.folders],
+            [(folder, stamp_of(folder, settled)) for folder in listing.folders],
             listing,
             outside,
             {place: kind for place, kind in kinds.items() if kind != "other"},
@@ -104,16 +91,18 @@ class FileDigests:
 
 
 def read_with_digest(place: str, kind: str) -> tuple[str, bytes | Exception]:
-    """A file's digest and its bytes, or those of the reason why it cannot be read."""
+    """A file's digest and its bytes, or else the error and a digest of that."""
     try:
         data = read_file(place, _LARGEST.get(kind, limits.NOTE_BYTES))
     except (OSError, OverflowError) as error:
-        return digest(repr(error), 16), error  # shorter than that of any content
+        return digest(repr(error), 16), error  # shorter, so it never equals a file's digest
     return digest(data), data
 
 
-def _state(place: str, kind: str, stamp: Stamp | None) -> State:
-    summed, data = read_with_digest(place, kind)
-    if kind == "attachment" and isinstance(data, OverflowError):  # it is known by its stamp
+def _stamp_and_digest(file: tuple[str, str, Stamp | None]) -> tuple[Stamp | None, str]:
+    place, kind, stamp = file
+    found, data = read_with_digest(place, kind)
+    if kind == "attachment" and isinstance(data, OverflowError):
+        # A large attachment is not read: its stamp stands in for its digest.
         return stamp, repr(stamp) if stamp else os.urandom(8).hex()
-    return None if isinstance(data, OSError) else stamp, summed
+    return None if isinstance(data, OSError) else stamp, found

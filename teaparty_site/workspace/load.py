@@ -5,10 +5,11 @@ from pathlib import Path
 
 from teaparty_site.base.disk import cache_folder, typed_path
 from teaparty_site.base.names import NotePath
-from teaparty_site.base.stamps import Stamps, settled_before, stamp_of
+from teaparty_site.base.stamps import settled_before, stamp_of
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.digests import FileDigests
-from teaparty_site.workspace.locate import config_file, load_config
+from teaparty_site.workspace.last_scan import Scan
+from teaparty_site.workspace.locate import load_config, policy_places
 from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.parsed_files import File, ParsedFiles
 from teaparty_site.workspace.projects import unreadable_project
@@ -33,8 +34,11 @@ class Reader:
         cached: bool = True,
     ) -> None:
         self.root, self._fixed_config = root, config
-        self.cache = cache_folder(root) if cached else None
-        self._digests = FileDigests(root, self.cache and self.cache / "sums", added or {})
+        # The cache describes the workspace as it is on disk, with its own settings.
+        self.cache = cache_folder(root) if cached and not (config or added) else None
+        self.last_scan: Scan | None = None
+        self._saved = Scan.read(self.cache) if self.cache else None
+        self._digests = FileDigests(root, added or {}, self._saved.files if self._saved else {})
         self._parsed_files = ParsedFiles(self._digests, self.cache and self.cache / "files")
         self._last: Workspace | None = None
 
@@ -42,18 +46,23 @@ class Reader:
         """The workspace's fingerprint as of now, without parsing any note."""
         settled = settled_before()
         self.config = self._fixed_config or load_config(self.root)
-        policy = [
-            config_file(self.root),
-            *(self.root / typed_path(p.replace("\\", "/")) for p, _ in self.config.projects),
-        ]
-        self._policy = [(str(place), stamp_of(str(place), settled)) for place in policy if place]
         self._listed = self._digests.scan(self.config)
-        return self._digests.fingerprint
-
-    @property
-    def stamps(self) -> Stamps:
-        """While none of these changes, the last look still holds."""
-        return [*self._policy, *self._digests.stamps]
+        projects = [self.root / typed_path(p.replace("\\", "/")) for p, _ in self.config.projects]
+        scan = Scan(
+            self._digests.fingerprint,
+            self.config.seats,
+            [(place, stamp_of(place, settled)) for place in map(str, policy_places(self.root))],
+            [(place, stamp_of(place, settled)) for place in map(str, projects)]
+            + self._listed.folders,
+            self._digests.known,
+        )
+        # A server scans at each edit. After its first scan, save only those that can be trusted.
+        is_worth_saving = self.last_scan is None or all(stamp for _, stamp in scan.stamps())
+        if self.cache and is_worth_saving and scan != self._saved:
+            scan.write(self.cache)
+            self._saved = scan
+        self.last_scan = scan
+        return scan.fingerprint
 
     def load(self, just_scanned: bool = False) -> Workspace:
         fingerprint = self._digests.fingerprint if just_scanned else self.scan()

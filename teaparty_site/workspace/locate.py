@@ -63,6 +63,11 @@ def seat_folders(root: Path) -> list[Path]:
     ]
 
 
+def policy_places(root: Path) -> list[Path]:
+    """The files and folders of which one must change for `load_config` to give another result."""
+    return [root, *_children(root, (".teaparty", "seats")), *_configs(root)]
+
+
 def _configs(root: Path) -> list[Path]:
     return [f for home in _children(root, (".teaparty",)) for f in _children(home, _CONFIG_NAMES)]
 

@@ -1,11 +1,12 @@
-"""What each file reads as, kept by its content: in memory, and on a store for the next run.
+"""Each file's parsed form, cached by its content: in memory, and on disk for the next run.
 
-A reading depends on its file and on the settings in its key, never on another file.
+A parsed form depends on its file and on the settings in its key, never on another file.
 """
 
 import marshal
 import pickle
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ from teaparty_site.workspace.records import Record, read_records
 File = tuple[str, str, str]  # `note`, `records` or `project`; its path; its place on disk
 Rows = tuple[list[Record], list[Finding]]
 
-_A_TASK = 200
+_FILES_PER_TASK = 200
 
 
 class ParsedFiles:
@@ -33,44 +34,44 @@ class ParsedFiles:
         self._known: dict[str, Any] = {}
 
     def of(self, files: Sequence[File], config: Config) -> list[Any]:
-        """For each file a `NoteFile`, `Rows` or a `ProjectFile`: the same object while it lasts."""
+        """For each file a `NoteFile`, `Rows` or a `ProjectFile`. Unchanged files keep theirs."""
         settings = digest(repr((config.properties, config.dialect.redact)), 16)
         digest_of = self._digests.digest_of
 
         def key_of(file: File) -> str:
             return f"{digest_of(file[2])} {settings} {file[0]} {file[1]}"
 
-        # A running process has all but the latest edits in memory, and leaves the store be.
+        # Only the first call uses the disk: later ones find all but the latest edits in memory.
         store = CacheStore(self._store) if self._store and not self._known else None
         keys = list(map(key_of, files))
-        readings = list(map(self._known.get, keys))
+        parsed = list(map(self._known.get, keys))
         if store:
-            readings = [
+            parsed = [
                 (packed := store.get(key)) and _unpacked(file, packed)
                 for file, key in zip(files, keys, strict=True)
             ]
-        new = [index for index, reading in enumerate(readings) if not reading]
-        fresh = map_all(lambda index: _read(files[index], config), new, _A_TASK)
-        for index, (summed, packed) in zip(new, fresh, strict=True):
-            self._digests.correct(files[index][2], summed)  # it may have changed since the look
+        new = [index for index, form in enumerate(parsed) if not form]
+        fresh = map_all(partial(_read, config=config), [files[i] for i in new], _FILES_PER_TASK)
+        for index, (found, packed) in zip(new, fresh, strict=True):
+            self._digests.correct(files[index][2], found)  # it may have changed since the scan
             keys[index] = key_of(files[index])
-            readings[index] = _unpacked(files[index], packed)
+            parsed[index] = _unpacked(files[index], packed)
             if store:
                 store.put(keys[index], packed)
-        self._known = dict(zip(keys, readings, strict=True))
+        self._known = dict(zip(keys, parsed, strict=True))
         if store:
             store.save(self._known)
-        return readings
+        return parsed
 
 
 def _read(file: File, config: Config) -> tuple[str, bytes]:
-    """The sum of what the file holds now, and its reading, packed."""
+    """The digest of what the file holds now, and its parsed form as bytes."""
     kind, path, place = file
-    summed, data = read_with_digest(place, kind)
+    found, data = read_with_digest(place, kind)
     if kind == "note":
-        return summed, _packed(_note(NotePath(path), data, config))
-    reading = _rows(path, data, config) if kind == "records" else _project(NotePath(path), data)
-    return summed, pickle.dumps(reading)
+        return found, _packed(_note(NotePath(path), data, config))
+    form = _rows(path, data, config) if kind == "records" else _project(NotePath(path), data)
+    return found, pickle.dumps(form)
 
 
 def _note(path: NotePath, data: bytes | Exception, config: Config) -> NoteFile:

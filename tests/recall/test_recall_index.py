@@ -1,5 +1,6 @@
 import os
 import random
+import re
 import subprocess
 import sys
 import zlib
@@ -9,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+import teaparty_site
+from teaparty_site.base import cache
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.notes.document import Dialect, Source
 from teaparty_site.recall import manifest, updating
@@ -207,7 +210,7 @@ def test_a_damaged_index_is_never_searched_and_an_update_mends_it(tmp_path, patt
 
 def test_an_index_made_by_other_code_is_rebuilt(tmp_path, monkeypatch):
     built(tmp_path, {"a.md": "tea"})
-    monkeypatch.setattr(manifest, "code_version", lambda: b"the next")
+    monkeypatch.setattr(cache, "code_version", lambda: b"0" * 32)
     with pytest.raises(NeedsUpdate):
         Index(tmp_path).search("tea")
     assert paths(built(tmp_path, {"a.md": "tea"}), "tea") == ["a.md"]
@@ -278,3 +281,10 @@ def test_a_folder_that_cannot_be_made_is_one_message(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(TeaPartyError, match="TEAPARTY_CACHE"):
         built(tmp_path / "file" / "index", {"a.md": "tea"})
+
+
+def test_only_one_module_imports_whoosh():
+    package = Path(teaparty_site.__file__).parent
+    importing = re.compile(r"^\s*(from|import) whoosh\b", re.MULTILINE)
+    found = [file for file in package.rglob("*.py") if importing.search(file.read_text("utf-8"))]
+    assert found == [package / "recall/segments.py"]
