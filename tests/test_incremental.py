@@ -8,14 +8,13 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 from support import SITE_YML, THREE_SEATS, Town, files_in, jsonl, note, public, shared
 
 from teaparty_site import open_recall
-from teaparty_site.base import cache, flat_yaml, parallel, stamps, yaml
-from teaparty_site.base.data import Table
+from teaparty_site.base import cache, parallel, stamps
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.build import output
 from teaparty_site.build.build import build
@@ -184,29 +183,6 @@ def test_a_workers_failure_is_the_callers(monkeypatch):
         parallel.run_tasks([int, lambda: 1 / 0])
     with pytest.raises(OSError, match="died"):
         parallel.run_tasks([int, lambda: os._exit(9)])
-
-
-def plain(value):
-    if isinstance(value, Table):
-        return [(entry.typed_key, entry.line, plain(entry.value)) for entry in value]
-    return [plain(item) for item in value] if isinstance(value, list) else value
-
-
-scraps = st.sampled_from(
-    [*"ab茶 :-#[],\"'~&*!|{.?\t\u3000\x85", "null", ": ", " #", "[a, b]", "[a ,b ]", "'x'", "--- "]
-)
-lines = st.tuples(
-    st.sampled_from(["k: ", "k:", "a b: ", "- ", "  - ", " ", ""]),
-    st.lists(scraps, max_size=3).map("".join),
-)
-
-
-@settings(max_examples=1500, deadline=None, derandomize=True, database=None)
-@given(st.lists(lines.map("".join), min_size=1, max_size=3).map("\n".join))
-def test_the_quick_reader_of_headers_agrees_with_the_real_parser(text):
-    if quick := flat_yaml.read_flat(text, 2):
-        # A comment is something that the quick reader leaves to the parser.
-        assert plain(quick) == plain(yaml.read_yaml(f"{text}\n# end", 2))
 
 
 def test_indexes_that_share_their_work_score_as_ones_made_alone(town, tmp_path, monkeypatch):

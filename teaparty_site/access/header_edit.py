@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import yaml
 from yaml import MappingNode, Node, SequenceNode
 
 from teaparty_site.base.data import as_flag
 from teaparty_site.base.names import word
-from teaparty_site.workspace.header import split_header
+from teaparty_site.notes.header import raw_header, split_header, with_header
 
 Pair = tuple[Node, Node]
 _PLAIN = re.compile(r"(?!null$)\w[\w.-]*", re.IGNORECASE)
@@ -22,15 +23,12 @@ class Uneditable(Exception):
 
 def widened(text: str, readers: Sequence[str] | None) -> str:
     """`text` with a header that names `readers` beside its owners, or is public if None."""
-    split = split_header(text)
-    if split.problems:
+    if split_header(text).problems:
         raise Uneditable
-    start = end = 0
-    if len(split.body.text) < len(text):
-        opening = re.match(r"[\s\u200b\ufeff]*+.*\n", text)
-        start = opening.end() if opening else 0
-        end = text.rfind("\n", 0, len(text) - len(split.body.text) - 1) + 1
-    header = _Header(text[start:end])
+    raw = raw_header(text)
+    if raw and raw.is_toml:
+        return "".join(raw._replace(lines=_widened_toml(raw.lines, readers)))
+    header = _Header(raw.lines if raw else "")
     header.open_flag()
     if readers is None:
         header.drop_readers()
@@ -38,7 +36,22 @@ def widened(text: str, readers: Sequence[str] | None) -> str:
     else:
         header.set_visibility("restricted", add=False)
         header.set_readers(readers)
-    return text[:start] + header.text + text[end:] if start else f"---\n{header.text}---\n{text}"
+    return "".join(raw._replace(lines=header.text)) if raw else with_header(header.text, text)
+
+
+def _widened_toml(lines: str, readers: Sequence[str] | None) -> str:
+    import tomlkit
+
+    header: Any = tomlkit.parse(lines)
+    if header.get("private") is True:
+        header["private"] = False
+    if readers is None or "visibility" in header:
+        header["visibility"] = "public" if readers is None else "restricted"
+    if readers is not None:
+        header.setdefault("access", tomlkit.inline_table())["read"] = list(readers)
+    elif "read" in header.get("access", ()):
+        del header["access"]["read"]
+    return tomlkit.dumps(header)
 
 
 class _Header:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from teaparty_site.base.findings import Problem, quoted
 from teaparty_site.base.names import PUBLIC, SITE_YML, Seat, fold, folder_of, suggest, word
+from teaparty_site.notes.access_keys import doubt
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.projects import ProjectFile
-from teaparty_site.workspace.statement import Statement, doubt
+from teaparty_site.workspace.statement import Statement
 
 Seats = frozenset[Seat]
 

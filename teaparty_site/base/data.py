@@ -1,4 +1,4 @@
-"""YAML and JSON read into one plain shape: text as typed, lists, and tables that know lines."""
+"""YAML, TOML and JSON in one plain shape: text as typed, lists, and tables that know lines."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,12 @@ Value = Union[str, None, list["Value"], "Table"]
 
 _TRUE, _FALSE = {"true", "yes", "on"}, {"false", "no", "off"}
 _SEPARATOR = re.compile(r"[,，、;；]")
+
+
+class Quoted(str):
+    """A scalar written in quotes or as a block: `"12"` is text, where `12` may be a number."""
+
+    __slots__ = ()
 
 
 class Entry(NamedTuple):
@@ -78,4 +84,6 @@ def as_plain(value: Value) -> object:
     """Ordinary dicts and lists, with keys as typed."""
     if isinstance(value, Table):
         return {entry.typed_key: as_plain(entry.value) for entry in value}
-    return [as_plain(item) for item in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [as_plain(item) for item in value]
+    return None if value is None else str(value)

@@ -1,17 +1,20 @@
 """Read untrusted YAML: scalars stay as typed, and depth and alias expansion are bounded."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from teaparty_site.base import limits
-from teaparty_site.base.data import Table, Value
-from teaparty_site.base.flat_yaml import NULLS, read_flat
+import yaml
 
+from teaparty_site.base import limits
+from teaparty_site.base.data import Quoted, Table, Value
+
+_Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = {"", "~", "null", "Null", "NULL"}
 _ODD_INDENT = re.compile("^[ \t\u00a0\u3000]*[\t\u00a0\u3000][ \t\u00a0\u3000]*", re.MULTILINE)
 _ODD_SPACE = re.compile("(?<=[:-])[\u00a0\u3000]")
+_SPACES = str.maketrans({"\t": "  ", "\u3000": "  ", "\xa0": " "})
 # The parser's commonest complaints, in an author's words.
-_PLAINLY = {
+_PLAIN_MESSAGES = {
     "mapping values are not allowed": "a value holds `: ` and is not quoted, or a key is indented",
     "could not find expected ':'": "a line is no `key: value`",
     "found unexpected end of stream": "a quotation mark is never closed",
@@ -28,22 +31,15 @@ class YamlError(Exception):
 def read_yaml(text: str, first_line: int = 1) -> Value:
     if len(text) > limits.YAML_BYTES:
         raise YamlError(first_line, f"it is longer than {limits.YAML_BYTES // 1024} KB", True)
-    if not text:  # as a plain vault's policy is: spare it the import below
-        return None
-    if flat := read_flat(text, first_line):
-        return flat
-    # Tabs and the spaces of a Chinese keyboard are plainly meant as indentation.
-    text = _ODD_INDENT.sub(lambda found: re.sub("[\t\u3000]", "  ", found[0]).replace("\xa0", " "),
-                           _ODD_SPACE.sub(" ", text))  # fmt: skip
-    import yaml
-
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    if "\t" in text or "\xa0" in text or "\u3000" in text:
+        # Tabs and the spaces of a Chinese keyboard are plainly meant as indentation.
+        text = _ODD_INDENT.sub(lambda found: found[0].translate(_SPACES), _ODD_SPACE.sub(" ", text))
     try:
-        return _Builder(yaml.parse(text, loader), first_line).document()
+        return _Builder(text, first_line).document()
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "it holds a control character"
-        problem = next((plain for its, plain in _PLAINLY.items() if its in problem), problem)
+        problem = next((plain for its, plain in _PLAIN_MESSAGES.items() if its in problem), problem)
         line = min(mark.line, text.rstrip().count("\n")) if mark else 0
         raise YamlError(first_line + line, problem, "nesting depth" in problem) from None
 
@@ -51,68 +47,70 @@ def read_yaml(text: str, first_line: int = 1) -> Value:
 class _Builder:
     """Builds values from parser events. The library's own composer recurses without a bound."""
 
-    def __init__(self, events: Iterator[Any], first_line: int) -> None:
-        self._events, self._first_line = events, first_line
+    def __init__(self, text: str, first_line: int) -> None:
+        self._next, self._first_line = _Parser(text).get_event, first_line
         self._anchors: dict[str, tuple[Value, int, int]] = {}  # value, size, height
         self._size = self._deepest = 0
 
     def document(self) -> Value:
-        values: list[Value] = []
-        for event in self._events:
-            if type(event).__name__ == "DocumentStartEvent":
-                if values and values[-1] is not None:
-                    if self._value(next(self._events), 0) is None:
-                        continue
-                    raise YamlError(self._line(event), "a second YAML document starts here")
-                values.append(self._value(next(self._events), 0))
-        return values[-1] if values else None
-
-    def _line(self, event: Any) -> int:
-        return self._first_line + int(event.start_mark.line)
+        found: Value = None
+        while event := self._next():
+            if type(event) is yaml.DocumentStartEvent:
+                value = self._value(self._next(), 0)
+                if found is not None and value is not None:
+                    raise self._error(event, "a second YAML document starts here")
+                found = value if found is None else found
+        return found
 
     def _value(self, event: Any, depth: int) -> Value:
-        kind, size_before, deepest_before = type(event).__name__, self._size, self._deepest
+        kind, size_before, deepest_before = type(event), self._size, self._deepest
         value: Value
-        if kind == "AliasEvent":
+        if kind is yaml.AliasEvent:
             if event.anchor not in self._anchors:
-                raise YamlError(self._line(event), "a value starts with `*` and is not quoted")
+                raise self._error(event, "a value starts with `*` and is not quoted")
             value, size, height = self._anchors[event.anchor]
             self._count(event, size, depth + height)
             return value
-        self._deepest = 0
-        self._count(event, 1 + len(getattr(event, "value", "")) // 100, depth)
-        if kind == "ScalarEvent":
-            value = None if not event.style and event.value in NULLS else event.value
-        elif kind == "SequenceStartEvent":
-            value = [self._value(item, depth + 1) for item in self._until("SequenceEndEvent")]
+        if event.anchor:
+            self._deepest = 0
+        if kind is yaml.ScalarEvent:
+            text = event.value
+            self._count(event, 1 + len(text) // 100, depth)
+            value = Quoted(text) if event.style else None if text in _NULLS else text
         else:
-            value = self._table(depth)
+            self._count(event, 1, depth)
+            value = self._table(depth) if kind is yaml.MappingStartEvent else self._list(depth)
         if event.anchor:
             self._anchors[event.anchor] = value, self._size - size_before, self._deepest - depth
-        self._deepest = max(self._deepest, deepest_before)
+            self._deepest = max(self._deepest, deepest_before)
         return value
+
+    def _list(self, depth: int) -> list[Value]:
+        items = []
+        while type(event := self._next()) is not yaml.SequenceEndEvent:
+            items.append(self._value(event, depth + 1))
+        return items
 
     def _table(self, depth: int) -> Table:
         table = Table()
-        for event in self._until("MappingEndEvent"):
-            key, value = self._value(event, depth + 1), self._value(next(self._events), depth + 1)
+        while type(event := self._next()) is not yaml.MappingEndEvent:
+            key, value = self._value(event, depth + 1), self._value(self._next(), depth + 1)
             if key == "<<":
                 for merged in value if isinstance(value, list) else [value]:
                     table.entries += merged.entries if isinstance(merged, Table) else []
             else:
-                table.add(key if isinstance(key, str) else "", value, self._line(event))
+                line = self._first_line + event.start_mark.line
+                table.add(str(key) if isinstance(key, str) else "", value, line)
         return table
-
-    def _until(self, end: str) -> Iterator[Any]:
-        while type(event := next(self._events)).__name__ != end:
-            yield event
 
     def _count(self, event: Any, size: int, depth: int) -> None:
         self._size += size
-        self._deepest = max(self._deepest, depth)
-        if depth > limits.YAML_DEPTH:
-            problem = f"it nests deeper than {limits.YAML_DEPTH} levels"
-            raise YamlError(self._line(event), problem, True)
+        if depth > self._deepest:
+            self._deepest = depth
+            if depth > limits.YAML_DEPTH:
+                raise self._error(event, f"it nests deeper than {limits.YAML_DEPTH} levels", True)
         if self._size > limits.YAML_VALUES:
-            problem = f"it expands to more than {limits.YAML_VALUES:,} values"
-            raise YamlError(self._line(event), problem, True)
+            raise self._error(event, f"it expands to more than {limits.YAML_VALUES:,} values", True)
+
+    def _error(self, event: Any, problem: str, over_limit: bool = False) -> YamlError:
+        return YamlError(self._first_line + event.start_mark.line, problem, over_limit)

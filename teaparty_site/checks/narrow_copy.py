@@ -11,11 +11,11 @@ from pathlib import Path
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.names import Seat
+from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import Outputs, site_files
 from teaparty_site.view import Note
 from teaparty_site.workspace.files import read_file
-from teaparty_site.workspace.header import cut_misplaced_header, split_header
 from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.projects import ProjectFile
 from teaparty_site.workspace.records import record_rows

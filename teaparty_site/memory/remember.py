@@ -16,9 +16,9 @@ from teaparty_site.base.names import PUBLIC, suggest, word
 from teaparty_site.base.secrets import find_secrets
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.appending import append_row
+from teaparty_site.notes.access_keys import VISIBILITIES
 from teaparty_site.workspace.notes import read_tags
 from teaparty_site.workspace.records import FACTS, LINKS, Record, bare_name, read_records
-from teaparty_site.workspace.statement import VISIBILITIES
 
 Row = dict[str, Any]
 

@@ -20,11 +20,12 @@ from teaparty_site.base.names import (
     word,
 )
 from teaparty_site.base.patterns import Matcher, matcher
+from teaparty_site.notes.access_keys import ACCESS_KEYS, RIGHTS
 from teaparty_site.notes.document import Dialect
 from teaparty_site.view import Gate, Theme
 from teaparty_site.workspace.form import Form
 from teaparty_site.workspace.gate import read_gate
-from teaparty_site.workspace.statement import ACCESS_KEYS, RIGHTS, Statement, read_statement
+from teaparty_site.workspace.statement import Statement, read_statement
 from teaparty_site.workspace.theme import read_theme
 
 SETTINGS = {

@@ -14,8 +14,8 @@ from teaparty_site.base.names import Seat, suggest, word
 from teaparty_site.base.yaml import YamlError, read_yaml
 from teaparty_site.notes.comments import cut_comments
 from teaparty_site.notes.document import Source
+from teaparty_site.notes.header import split_header
 from teaparty_site.workspace.files import read_file
-from teaparty_site.workspace.header import split_header
 from teaparty_site.workspace.projects import yaml_entries
 
 IDENTITY = ".teaparty/protocol/identity.md"

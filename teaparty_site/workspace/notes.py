@@ -9,21 +9,16 @@ from teaparty_site.base.dates import is_ambiguous, read_date
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import Problem, quoted
 from teaparty_site.base.names import NotePath, fold, nfc
+from teaparty_site.notes.access_keys import PROJECT_RIGHTS, RIGHTS, doubt
 from teaparty_site.notes.bounds import excess
 from teaparty_site.notes.comments import cut_comments
 from teaparty_site.notes.document import Dialect, Source
+from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.notes.inline import plain_words, uncommented
 from teaparty_site.notes.private import Passage, cut_passages, find_passages
 from teaparty_site.view import Note, Shown
 from teaparty_site.workspace.board_keys import board_keys
-from teaparty_site.workspace.header import cut_misplaced_header, split_header
-from teaparty_site.workspace.statement import (
-    PROJECT_RIGHTS,
-    RIGHTS,
-    Statement,
-    doubt,
-    read_statement,
-)
+from teaparty_site.workspace.statement import Statement, read_statement
 
 _CREATED = ("date", "created", "date created", "date_created", "created_at", "published")
 _UPDATED = ("updated", "modified", "date modified", "date_modified", "updated_at", "lastmod")

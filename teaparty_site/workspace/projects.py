@@ -9,19 +9,14 @@ from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import Problem, quoted
 from teaparty_site.base.names import NotePath, edit_distance, folder_of, name_of, note_path
 from teaparty_site.base.yaml import YamlError, read_yaml
+from teaparty_site.notes.access_keys import PROJECT_RIGHTS, doubt, misspelt
 from teaparty_site.notes.bounds import excess
 from teaparty_site.notes.comments import cut_comments
 from teaparty_site.notes.document import Source
+from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.view import Project
-from teaparty_site.workspace.header import cut_misplaced_header, split_header
 from teaparty_site.workspace.records import bare_name
-from teaparty_site.workspace.statement import (
-    PROJECT_RIGHTS,
-    Statement,
-    doubt,
-    misspelt,
-    read_statement,
-)
+from teaparty_site.workspace.statement import Statement, read_statement
 
 _FENCE = re.compile(r"^([ \t]*)(`{3,}|~{3,})[ \t]*([\w-]*).*\n", re.MULTILINE)
 _POLICY_LINE = re.compile(

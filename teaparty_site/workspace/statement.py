@@ -3,23 +3,17 @@
 Spelling is forgiven, meaning never: whatever cannot be understood becomes a doubt.
 """
 
-import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from teaparty_site.base.data import Entry, Table, as_flag, as_list
 from teaparty_site.base.findings import Problem, quoted
-from teaparty_site.base.names import edit_distance, suggest, word
-
-ACCESS_KEYS = ("visibility", "access", "private", "publish", "draft")
-VISIBILITIES = ("public", "shared", "restricted", "private")
-RIGHTS = ("read", "write", "share")
-PROJECT_RIGHTS = (*RIGHTS, "deploy")
-
-_LINE_START = re.compile(
-    r"""^(?P<lead>[ \t\u3000{"'*-]*)(?P<key>[^\W\d_]+)"""
-    r"""(?P<colon>["'*]*\s*(?:[:：=]|\.(?=\w)))?(?P<rest>.*)""",
-    re.MULTILINE,
+from teaparty_site.base.names import suggest, word
+from teaparty_site.notes.access_keys import (
+    ACCESS_KEYS,
+    RIGHTS,
+    VISIBILITIES,
+    doubt,
+    misspelt,
 )
 
 Names = tuple[str, ...]  # folded, and not yet checked against the workspace's seats
@@ -27,7 +21,7 @@ Names = tuple[str, ...]  # folded, and not yet checked against the workspace's s
 
 class Statement(NamedTuple):
     line: int = 1
-    says: str = ""
+    says: str = ""  # the statement in a normal spelling, for messages
     audiences: Names = ()  # one of VISIBILITIES for each part that names an audience
     never_public: bool = False
     owner: Names = ()
@@ -39,45 +33,14 @@ class Statement(NamedTuple):
     doubts: tuple[Problem, ...] = ()
 
 
-def doubt(line: int, message: str, remedy: str) -> Problem:
-    return Problem(line, "unclear-access", message, remedy)
-
-
-@lru_cache(maxsize=4096)
-def misspelt(key: str) -> str | None:
-    """The access key that `key` was probably meant to be."""
-    start = re.split(r"[:：=]", key, maxsplit=1)[0].strip()
-    if start != key and start.partition(".")[0] in ACCESS_KEYS:
-        return start.partition(".")[0]
-    start = start.partition(".")[0] if start.endswith(PROJECT_RIGHTS) else start
-    for known, slack in (("visibility", 2), ("private", 1), ("access", 1)):
-        if abs(len(start) - len(known)) <= slack and 0 < edit_distance(start, known) <= slack:
-            return known
-    return None
-
-
-def access_line(text: str, prose: bool = False) -> int | None:
-    """The first line (from 0) that starts with an access key, in text that is no sound header.
-
-    Without a colon, a list's item (the tag `- draft`) or a line of what may be `prose` counts only
-    if the rest of it is a value that the key could take.
-    """
-    for found in _LINE_START.finditer(text):
-        key, value = word(found["key"]), word(found["rest"].strip(" \"'"))
-        closes = key == "published" and as_flag(value) is False
-        if not (key in ACCESS_KEYS or closes or misspelt(key)):
-            continue
-        states = found["colon"] or value in VISIBILITIES or as_flag(value) is not None
-        states = states or (key == "visibility" and value.isalpha())
-        if states or not (prose or "-" in found["lead"]):
-            return text.count("\n", 0, found.start())
-    return None
-
-
 def read_statement(
     table: Table, rights: Names = RIGHTS, lone_owner: bool = False
 ) -> Statement | None:
-    """What `table` says about access, or None if nothing."""
+    """What `table` says about access, or None if nothing.
+
+    `owner` is a common property, so it counts only beside `visibility` or `access`, unless
+    `lone_owner` is set.
+    """
     entries = [
         entry
         for entry in table
@@ -90,13 +53,13 @@ def read_statement(
         entries += [entry for entry in table if entry.key == "owner"]
     if not entries:
         return None
-    reader = _Reader(rights)
+    builder = _StatementBuilder(rights)
     for entry in entries:
-        reader.take(entry)
-    return reader.statement(entries[0].line)
+        builder.add(entry)
+    return builder.statement(entries[0].line)
 
 
-class _Reader:
+class _StatementBuilder:
     def __init__(self, rights: Names) -> None:
         self.rights = rights
         self.seen: set[str] = set()
@@ -107,7 +70,7 @@ class _Reader:
         self.named: list[tuple[str, int]] = []
         self.doubts: list[Problem] = []
 
-    def take(self, entry: Entry) -> None:
+    def add(self, entry: Entry) -> None:
         key = entry.key
         if key in self.seen:
             self.doubt(entry, f"{quoted(key)} is given twice", "keep one of them")
@@ -143,7 +106,7 @@ class _Reader:
             self.doubt(entry, "`access` holds no `read`, `write` or `share`", remedy)
             return
         for inner in entry.value:
-            self.take(inner._replace(key=f"access.{inner.key}"))
+            self.add(inner._replace(key=f"access.{inner.key}"))
 
     def seats(self, entry: Entry, right: str) -> None:
         items = entry.value if isinstance(entry.value, list) else [entry.value]

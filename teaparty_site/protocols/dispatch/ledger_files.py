@@ -9,8 +9,8 @@ from itertools import count
 from teaparty_site.base.disk import write_atomically
 from teaparty_site.base.editing import folder_locked
 from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.notes.header import split_header, with_header
 from teaparty_site.protocols.dispatch.ledger import FORMAT
-from teaparty_site.workspace.header import split_header
 
 Values = Mapping[str, str | Sequence[str]]
 _UNSAFE = re.compile("[\x7f-\xa0\u2028\u2029\u3000\ufeff\ufffe\uffff]")
@@ -46,7 +46,7 @@ def entry_text(values: Values, owners: Iterable[str], readers: Iterable[str], bo
     # Spelt out in every file: what `folders` says of `.teaparty/` must not decide.
     audience = ["visibility: restricted", f"owner: {_written(sorted(owners))}"]
     audience += ["access:", f"  read: {_written(sorted(readers))}"]
-    return "\n".join(["---", f"format: {FORMAT}", *_lines(values), *audience, "---", body])
+    return with_header("\n".join([f"format: {FORMAT}", *_lines(values), *audience]), body)
 
 
 def with_keys(text: str, values: Values) -> str:

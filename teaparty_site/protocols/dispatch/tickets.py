@@ -17,12 +17,12 @@ from teaparty_site.base.names import (
 )
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.notes.comments import cut_comments
+from teaparty_site.notes.header import split_header
 from teaparty_site.protocols.dispatch.ledger import FORMAT, STAMPS, Ledger, Request
 from teaparty_site.protocols.dispatch.modes import DEFAULT_MODE, MODES
 from teaparty_site.protocols.dispatch.providers import provider_called
 from teaparty_site.protocols.dispatch.terms import Terms
 from teaparty_site.view import Project
-from teaparty_site.workspace.header import split_header
 
 
 class Ticket(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import closest, fold, folders_above
-from teaparty_site.workspace.header import split_header
+from teaparty_site.notes.header import raw_header, split_header, with_header
 from teaparty_site.workspace.model import Workspace
 
 
@@ -45,9 +45,9 @@ def _name_in(file: Path) -> str:
     if name := split_header(text).header.text("name"):
         return name
     # A description often holds an unquoted `: `, which is no YAML, yet the agent works.
-    header = text.lstrip().partition("\n---")[0].splitlines()
-    line = next((line for line in header if line.startswith("name:")), "")
-    return split_header(f"---\n{line}\n---\n").header.text("name") if "---" in header[:1] else ""
+    lines = raw.lines.split("\n") if (raw := raw_header(text)) else []
+    line = next((line for line in lines if line.startswith("name:")), "")
+    return split_header(with_header(line, "")).header.text("name")
 
 
 def remedy_for_agent(typed: str, agents: dict[str, str]) -> str:

@@ -8,6 +8,7 @@ from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import Finding, quoted
 from teaparty_site.base.names import closest, fold, folder_of, name_of
+from teaparty_site.notes.header import split_header
 from teaparty_site.protocols.handoff.agents import agents_folder, agents_for, remedy_for_agent
 from teaparty_site.protocols.handoff.artifacts import (
     REQUIRED,
@@ -19,7 +20,6 @@ from teaparty_site.protocols.handoff.artifacts import (
 from teaparty_site.protocols.handoff.claims import claims_in
 from teaparty_site.protocols.handoff.upstream import upstream_names
 from teaparty_site.view import Note
-from teaparty_site.workspace.header import split_header
 
 # Place a finding at a header key: the key, the code, the problem and the remedy.
 _Fault = tuple[str, str, str, str]

@@ -6,14 +6,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-import yaml
-
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import fold, folder_of, name_of, nfc, note_path, stem_of
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.locating import Convention
 from teaparty_site.notes.escaping import as_text, one_line
+from teaparty_site.notes.header import with_header
 from teaparty_site.protocols.handoff.agents import agents_for, remedy_for_agent
 from teaparty_site.protocols.handoff.artifacts import (
     Handoff,
@@ -99,14 +98,11 @@ class Bench:
             "updated": now.date(),
         }
         self._refuse_if_wrong()
-        typed = yaml.safe_dump(
-            header, allow_unicode=True, sort_keys=False, default_flow_style=None, width=1000
-        )
 
         def start(text: str | None) -> str:
             if text is not None:
                 raise TeaPartyError(f"{path} exists\n  help: edit it, or choose another name")
-            return f"---\n{typed}---\n\n# {stem_of(path)}\n"
+            return with_header(header, f"\n# {stem_of(path)}\n")
 
         self.actor.edit(path, start)
         return path

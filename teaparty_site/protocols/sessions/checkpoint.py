@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from teaparty_site.base.names import folders_above
+from teaparty_site.notes.header import with_header
 
 FOLDER = ".teaparty/checkpoints"
 _BLOCK = re.compile(r"^```json\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -24,7 +25,7 @@ class Checkpoint(NamedTuple):
     def text(self) -> str:
         # In code, and with no line break of its own, a message can link and hide nothing.
         data = json.dumps(self._asdict(), ensure_ascii=False, indent=2)
-        return f"---\ntitle: Checkpoint\nvisibility: private\n---\n```json\n{data}\n```\n"
+        return with_header("title: Checkpoint\nvisibility: private", f"```json\n{data}\n```\n")
 
     def projects(self, folders: set[str]) -> list[str]:
         """Those of these project folders that it worked in, the likeliest first."""

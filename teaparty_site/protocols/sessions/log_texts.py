@@ -8,8 +8,8 @@ from teaparty_site.base.names import NotePath
 from teaparty_site.graph.labelled import FOCUS_WORDS, Entry
 from teaparty_site.notes.document import Dialect
 from teaparty_site.notes.escaping import HIDING, as_text
+from teaparty_site.notes.header import split_header, with_header
 from teaparty_site.view import Note
-from teaparty_site.workspace.header import split_header
 from teaparty_site.workspace.notes import read_note
 
 
@@ -34,7 +34,7 @@ def with_entry(path: str, text: str | None, entry: Entry, day: str, words: Words
     blocks = [f"## {as_text(entry.title)}"]
     blocks += [f"### {label}\n\n{_items(items)}" for label, items in parts if items]
     if not (text or "").strip():
-        return f"---\ndate: {day}\ntags: [session]\n---\n" + "\n\n".join(blocks) + "\n"
+        return with_header(f"date: {day}\ntags: [session]", "\n\n".join(blocks) + "\n")
     # The rule parts this entry from one written by hand, whose labels may be at any level.
     return _appended(path, text or "", "\n\n".join(["***", *blocks]))
 

@@ -7,13 +7,13 @@ from urllib.parse import quote, unquote
 
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import digest
+from teaparty_site.notes.header import raw_header, with_header
 
 _BLOCK = re.compile(
     r"^<!-- teaparty:begin (\w+) -->[ \t]*\n(.*?)^<!-- teaparty:end -->[ \t]*$\n?", re.M | re.S
 )
 _MARKER = re.compile(r"^<!-- teaparty:(?:begin|end)\b.*\n?", re.M)
 _STAMP = re.compile(r"^<!-- teaparty:generated (\w+) .*-->[ \t]*$\n?", re.M)
-_HEADER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.M | re.S)
 _KEY = re.compile(r"""^["']?(\w[\w.-]*)["']?[ \t]*:""", re.M)
 _CODE_OR_LINK = re.compile(
     r"^[ \t]*(`{3,}|~{3,})(?s:.*?)(?:^[ \t]*\1|\Z)|`[^`\n]+`"
@@ -34,17 +34,19 @@ def fingerprint(text: str) -> str:
 
 def split(text: str) -> tuple[dict[str, str], str]:
     """Each header key's lines as typed, and the body. Providers accept headers that YAML won't."""
-    if not (header := _HEADER.match(text)) or not (keys := list(_KEY.finditer(header[1]))):
+    header = raw_header(text)
+    if not header or header.is_toml or not (keys := list(_KEY.finditer(header.lines))):
         return {}, text
-    starts = [0, *(key.start() for key in keys[1:]), len(header[1])]
+    starts = [0, *(key.start() for key in keys[1:]), len(header.lines)]
     lines: dict[str, str] = {}
     for key, start, end in zip(keys, starts, starts[1:], strict=False):
-        lines[key[1].lower()] = lines.get(key[1].lower(), "") + header[1][start:end]
-    return lines, text[header.end() :]
+        lines[key[1].lower()] = lines.get(key[1].lower(), "") + header.lines[start:end]
+    return lines, header.body
 
 
 def joined(header: str, body: str) -> str:
-    return (f"---\n{header}---\n\n" if header else "") + body.strip("\n") + "\n"
+    body = body.strip("\n") + "\n"
+    return with_header(header, f"\n{body}") if header else body
 
 
 def key_line(key: str, value: str) -> str:
