@@ -7,9 +7,9 @@ import click
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
-from teaparty_site.base.findings import CODES
 from teaparty_site.cli import teaparty
 from teaparty_site.protocols.dispatch.modes import MODES
+from teaparty_site.registry import finding_codes
 from teaparty_site.workspace.config import SEAT_SETTINGS, SETTINGS
 from teaparty_site.workspace.gate import GATE_SETTINGS
 from teaparty_site.workspace.theme import THEME_SETTINGS
@@ -71,7 +71,7 @@ def _settings() -> Iterator[str]:
 def _findings() -> Iterator[str]:
     yield "# Finding codes"
     yield "[[checks|Checks]] says how to change a level."
-    rows = ((f"`{name}`", code.level, code.meaning) for name, code in CODES.items())
+    rows = ((f"`{name}`", code.level, code.meaning) for name, code in finding_codes().items())
     yield _table(("Code", "Default", "Meaning"), rows)
 
 

@@ -15,6 +15,7 @@ class Recall:
 
     def search(self, query: str, limit: int = 10) -> list[Hit]:
         """The best hits in what the seat may read at this moment. Filters go in the query."""
+        self._actor.refresh()
         return recall(self._actor, query, limit).hits
 
 

@@ -10,6 +10,8 @@ from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import PUBLIC, NotePath, fold, folder_of, note_path
 from teaparty_site.notes.private import Passage
+from teaparty_site.registry import Limit, access_rules
+from teaparty_site.view import Project
 from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.notes import NoteFile
 from teaparty_site.workspace.records import Record
@@ -20,6 +22,7 @@ class Decisions:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.policy = Policy(workspace.config, workspace.projects)
+        self._protocol_rules = access_rules()
         self.findings: list[Finding] = []
         for declared, statement in workspace.projects:
             self.findings += [p.at(declared.protocol) for p in self.policy.doubts(statement)]
@@ -52,8 +55,9 @@ class Decisions:
         verdict = policy.of_folder(folder_of(note.path))
         if note.statement or note.problems or note.passages or verdict.in_doubt:
             verdict = self._with_header(note, verdict)
-        if note.shown.fields and fold(note.path).startswith(".teaparty/dispatch/"):
-            verdict = self._within_project(verdict, note.shown.field("project"))
+        for folder, rule in self._protocol_rules:
+            if fold(note.path).startswith(folder):
+                verdict = _narrowed(verdict, rule(note.shown, self._project_readers), note.path)
         return policy.denied(verdict, note.path)
 
     def passage_readers(self, passage: Passage, verdict: Verdict) -> Seats:
@@ -74,15 +78,10 @@ class Decisions:
         notes = self.workspace.notes
         return Lookup(notes, {path: note.shown.aliases for path, note in notes.items()})
 
-    def _within_project(self, verdict: Verdict, name: str) -> Verdict:
-        """A request or result is never read more widely than its project is now."""
-        named = (p.declared for p in self.workspace.projects if fold(p.declared.id) == fold(name))
-        allowed = [(p, self.policy.of_path(p.protocol).readers) for p in named]
-        lost = verdict.readers.difference(*(readers for _, readers in allowed))
-        if not (allowed and lost):
-            return verdict
-        rule = Rule("project", allowed[0][0].protocol, 1, "the ledger follows its project")
-        return replace(verdict, readers=verdict.readers - lost, because=(rule, *verdict.because))
+    @cached_property
+    def _project_readers(self) -> dict[Project, Seats]:
+        declared = (project.declared for project in self.workspace.projects)
+        return {project: self.policy.of_path(project.protocol).readers for project in declared}
 
     def _with_header(self, note: NoteFile, above: Verdict) -> Verdict:
         policy = self.policy
@@ -159,6 +158,14 @@ class Decisions:
         readers = frozenset.intersection(*(verdict.readers for verdict in verdicts)) - {PUBLIC}
         rule = Rule("source", record.file, record.line, f"it follows {sources[0][0]}")
         return Verdict(readers, verdicts[0].owners, (rule, *verdicts[0].because))
+
+
+def _narrowed(verdict: Verdict, limit: Limit | None, path: str) -> Verdict:
+    """Apply a protocol's access rule. It can take readers away, and can change nothing else."""
+    if limit is None or verdict.readers <= limit.readers:
+        return verdict
+    because = (Rule("project", limit.path or path, 1, limit.says), *verdict.because)
+    return replace(verdict, readers=verdict.readers & limit.readers, because=because)
 
 
 def _for_owners(statement: Statement) -> bool:

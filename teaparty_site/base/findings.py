@@ -11,6 +11,7 @@ class Code(NamedTuple):
     meaning: str
 
 
+# The core's own. `registry.finding_codes` adds those of the protocols.
 CODES: dict[str, Code] = {
     "unclear-access": Code("error", "Who may read this is in doubt, so it is withheld."),
     "mixed-access": Code("warn", "A header disagrees with itself; the narrowest reading holds."),
@@ -28,20 +29,7 @@ CODES: dict[str, Code] = {
     "unused-rule": Code("warn", "A `folders` or `deny` entry matches nothing."),
     "dangling-record": Code("warn", "An end of a link record names no note, fact or subject."),
     "duplicate-fact": Code("warn", "Two facts have the same id."),
-    "artifact-header": Code("error", "A core Handoff artifact lacks its header, or a field of it."),
-    "unknown-agent": Code("error", "An `author-agent` is the name of no agent."),
-    "missing-upstream": Code("error", "An artifact's `upstream` names no file of its folder."),
-    "circular-upstream": Code("error", "Artifacts are upstream of one another."),
-    "stale-artifact": Code("warn", "An artifact's `updated` is before that of its upstream."),
-    "unverified-claim": Code("warn", "The `final` artifact keeps a claim marked as unverified."),
     "bad-table": Code("warn", "A table of lanes or of a team is malformed."),
-    "duplicate-lane": Code("error", "A registry lists one lane twice."),
-    "lanes-overlap": Code("warn", "The write scopes of two lanes can hold the same file."),
-    "missing-worklog": Code("warn", "A lane's worklog is not where the registry says."),
-    "unknown-step": Code("error", "A team's step needs or unblocks one that has no row."),
-    "step-cycle": Code("error", "A team's steps wait for one another."),
-    "shared-path": Code("error", "Two parts of a team own one path."),
-    "missing-brief": Code("warn", "A part of a team has no brief."),
     "dead-url": Code("error", "A built site points at a file or anchor that it lacks."),
     "site-leak": Code("error", "A built site holds something that its seat may not read."),
     "stale-file": Code("warn", "A built site differs from what the workspace gives now."),
@@ -61,9 +49,7 @@ class Finding:
     code: str
     message: str
     help: str = ""
-    level: Level | None = field(
-        default=None, compare=False
-    )  # None until the levels under `checks:` are applied
+    level: Level | None = field(default=None, compare=False)  # set by `checks.run.with_levels`
     about: str = field(default="", repr=False)  # for a baseline; may be private, so only hashed
 
     def __str__(self) -> str:

@@ -4,16 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from teaparty_site.access.workspace_views import WorkspaceViews
-from teaparty_site.base.findings import CODES, Finding
+from teaparty_site.base.findings import Finding
 from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
 from teaparty_site.checks.links import link_findings
 from teaparty_site.checks.records import record_findings
 from teaparty_site.checks.rules import unused_rules
 from teaparty_site.checks.secrets import secret_findings
-from teaparty_site.protocols.handoff.checks import handoff_findings
-from teaparty_site.protocols.lanes.checks import lane_findings
-from teaparty_site.protocols.team.checks import team_findings
+from teaparty_site.registry import finding_codes, protocols
 
 _CHECKS = (
     link_findings,
@@ -22,25 +20,22 @@ _CHECKS = (
     copy_findings,
     secret_findings,
     record_findings,
-    handoff_findings,
-    lane_findings,
-    team_findings,
 )
 
 
 def run_checks(views: WorkspaceViews) -> list[Finding]:
     """In order of place, each once, and without those that `checks:` ignores."""
     found = {*views.workspace.findings, *views.decisions.findings}
-    for check in _CHECKS:
+    for check in (*_CHECKS, *(one.checks for one in protocols())):
         found.update(check(views))
     return with_levels(views, found)
 
 
 def with_levels(views: WorkspaceViews, found: Iterable[Finding]) -> list[Finding]:
-    levels = views.workspace.config.levels
+    levels, codes = views.workspace.config.levels, finding_codes()
     levelled = {
         replace(
-            finding, level=levels.get(finding.code) or finding.level or CODES[finding.code].level
+            finding, level=levels.get(finding.code) or finding.level or codes[finding.code].level
         )
         for finding in found
     }

@@ -13,9 +13,9 @@ import click
 from teaparty_site import __version__
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.cli.options import say
+from teaparty_site.registry import Command, protocols
 
-# A command is the function of its own name in the module given here.
-COMMANDS = {
+_CORE_COMMANDS = {
     "init": ("cli.init", "Make a workspace, or adopt this folder as one."),
     "build": ("cli.build", "Build each seat's site, graph and recall index."),
     "serve": ("cli.serve", "Preview each seat's site, and reload it on every change."),
@@ -32,37 +32,25 @@ COMMANDS = {
     "mcp": ("cli.mcp", "Serve one seat's memory to an agent, over MCP."),
     "access": ("cli.access", "See who reads what and why, and change it."),
     "project": ("cli.project", "Start a project, or refresh its map."),
-    "protocol": (
-        "protocols.adapters.commands",
-        "Migrate a provider's set-up, and keep its adapter in step.",
-    ),
-    "session": (
-        "protocols.sessions.commands",
-        "Enter a session with a briefing, or leave one with a log.",
-    ),
-    "event": ("protocols.sessions.event_command", "Handle a provider's hook."),
-    "dispatch": (
-        "protocols.dispatch.commands",
-        "Hand a task to another provider, with approval and review.",
-    ),
-    "handoff": (
-        "protocols.handoff.commands",
-        "Start an artifact, call an expert, or ask for a change.",
-    ),
-    "lanes": ("protocols.lanes.commands", "Keep a project's standing duties, and who holds each."),
-    "team": ("protocols.team.commands", "Run a project team: its parts, steps and messages."),
 }
+
+
+def _commands() -> dict[str, Command]:
+    core = {
+        name: Command(f"teaparty_site.{module}", summary)
+        for name, (module, summary) in _CORE_COMMANDS.items()
+    }
+    return core | {name: found for one in protocols() for name, found in one.commands.items()}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(_commands())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if not (found := _commands().get(cmd_name)):
             return None
-        module = import_module(f"teaparty_site.{COMMANDS[cmd_name][0]}")
-        command: click.Command = getattr(module, cmd_name)
+        command: click.Command = getattr(import_module(found.module), cmd_name)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -73,16 +61,16 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+        if args[0] not in _commands() and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
-            if close := get_close_matches(args[0], COMMANDS, 1, 0.7):
+            if close := get_close_matches(args[0], _commands(), 1, 0.7):
                 ctx.fail(f"No such command {args[0]!r}. Did you mean {close[0]!r}?")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+            formatter.write_dl([(name, found.summary) for name, found in _commands().items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -12,6 +12,7 @@ from teaparty_site.cli.options import (
     seat_option,
     workspace_option,
 )
+from teaparty_site.registry import protocols
 
 
 @click.group()
@@ -40,21 +41,22 @@ def new(
 ) -> None:
     """Seed projects/ID with a protocol, memory, a map and adapters. The acting seat owns it."""
     from teaparty_site.memory.projects import new_project
-    from teaparty_site.protocols.adapters.sync import sync_project
 
     actor = acting_as(workspace, seat)
     started = new_project(actor, name, owners, read, idea)
-    adapters = sync_project(actor, started.folder)
-    problems = [f"{c.path}:{c.line}: {c.problem}\n  help: {c.help}" for c in adapters if c.problem]
-    for problem in problems:
-        say(f"warning: {problem}", err=True)
+    additions = [p.set_up_project(actor, started.folder) for p in protocols() if p.set_up_project]
+    data = started._asdict()
+    for added in additions:
+        data |= added.data
+        for warning in added.warnings:
+            say(f"warning: {warning}", err=True)
     if as_json:
-        print_json(started._asdict() | {"adapters": [c._asdict() for c in adapters]})
+        print_json(data)
         return
     lines = [
         f"Started {started.folder}, for {', '.join(started.readers)}.",
         *(f"Kept {path} as it was." for path in started.kept),
-        *(f"Added TeaParty's part to {c.path}." for c in adapters if c.action == "update"),
+        *(line for added in additions for line in added.lines),
         f"Next: fill in {started.folder}/.teaparty/protocol.md.",
     ]
     say("\n".join(lines))

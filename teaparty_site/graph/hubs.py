@@ -3,7 +3,7 @@
 from heapq import nlargest
 
 from teaparty_site.graph.links import Links
-from teaparty_site.protocols.handoff.upstream import upstream_relations
+from teaparty_site.registry import typed_relations
 from teaparty_site.view import Note
 
 
@@ -19,7 +19,7 @@ def orphans(links: Links) -> list[Note]:
     view = links.view
     joined: set[str] = {*links.backlinks}
     joined.update(path for path, targets in links.leads.items() if targets)
-    relations = (*view.relations, *upstream_relations(view))
+    relations = typed_relations(view)
     joined.update(e.name for r in relations for e in (r.start, r.end) if e.kind == "note")
     return [note for path, note in view.notes.items() if not (path in joined or _has_role(path))]
 

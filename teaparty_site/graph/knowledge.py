@@ -9,7 +9,7 @@ from teaparty_site.base.lazy import Lazy
 from teaparty_site.base.names import fold, folder_of
 from teaparty_site.graph.links import Links
 from teaparty_site.graph.topics import Tag, subjects_of, tags_of
-from teaparty_site.protocols.handoff.upstream import upstream_relations
+from teaparty_site.registry import typed_relations
 from teaparty_site.view import Fact
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class Knowledge:
                 yield Edge(node, fact.source, "source")
             yield from (Edge(node, node_id("tag", fold(tag)), "tag") for tag in fact.tags)
             yield from (Edge(node, node_id("fact", old), "supersedes") for old in fact.supersedes)
-        for start, end, kind in (*self.view.relations, *upstream_relations(self.view)):
+        for start, end, kind in typed_relations(self.view):
             yield Edge(node_id(*start), node_id(*end), kind)
 
 

@@ -1,40 +1,17 @@
-"""TeaParty's memory: each project's notes and current focus, and each seat's session logs.
+"""TeaParty's memory: each project's notes, facts and current focus.
 
 Texts hold slots where their note has links: `Links.plain` turns them into words.
 """
 
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
 from teaparty_site.base.names import fold, folders_above, note_path
-from teaparty_site.graph.labelled import Entry, Focus, entries_of, focus_of
+from teaparty_site.graph.labelled import Focus, focus_of
 from teaparty_site.view import Fact, Note, Project, View
 
-_SESSION = re.compile(
-    r"seats/([^/]+)/\.teaparty/sessions/([0-9]{4}-[0-9]{2}-[0-9]{2})(?![0-9])[^/]*\.md", re.I
-)
-
-
-@dataclass(frozen=True)
-class Session:
-    """One day's log."""
-
-    seat: str
-    date: str
-    note: Note
-
-    @cached_property
-    def entries(self) -> list[Entry]:
-        """The latest last."""
-        return entries_of(self.note)
-
-    @property
-    def latest(self) -> Entry:
-        return self.entries[-1] if self.entries else Entry()
+MEMORY_FILES = ("progress", "decisions", "debugging")
 
 
 class ProjectMemory(NamedTuple):
@@ -96,16 +73,6 @@ class Memory:
         return facts
 
     @cached_property
-    def sessions(self) -> list[Session]:
-        """Those of every seat that this one may read, the latest first."""
-        found = [
-            Session(named[1], named[2], note)
-            for path, note in self.view.notes.items()
-            if (named := _SESSION.fullmatch(path)) and _is_date(named[2])
-        ]
-        return sorted(found, key=lambda s: (s.date, s.note.path[:-3]), reverse=True)
-
-    @cached_property
     def focus(self) -> Focus | None:
         """The seat's own focus, else the workspace's."""
         for folder in (f"seats/{self.view.seat}/", ""):
@@ -141,10 +108,3 @@ class Memory:
 def newest_first(facts: Iterable[Fact]) -> list[Fact]:
     """Within a day, a fact that holds stands above those that are superseded."""
     return sorted(facts, key=lambda fact: (fact.date, not fact.superseded_by), reverse=True)
-
-
-def _is_date(text: str) -> bool:
-    try:
-        return bool(date.fromisoformat(text))
-    except ValueError:
-        return False

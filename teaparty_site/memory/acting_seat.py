@@ -1,4 +1,4 @@
-"""One seat at work in a workspace that may change at any moment."""
+"""One seat, and the snapshot of the workspace that a command works from."""
 
 from __future__ import annotations
 
@@ -31,12 +31,13 @@ _FEW_NOTES = 100
 
 
 class ActingSeat:
-    """The seat is fixed. Each method answers for the workspace as it is when called."""
+    """The snapshot is taken when it is first needed, and is kept until `refresh` is called."""
 
     def __init__(self, workspace: str | os.PathLike[str] | None, seat: str | None) -> None:
         self.root = find_root(workspace)
         self._last_scan = LastScan(self.root)
         self.seat = acting_seat(self.root, self._last_scan, seat)
+        self._snapshot: Workspace | None = None
         self._decisions: Decisions | None = None
         self._links: tuple[Decisions, Links] | None = None
 
@@ -52,9 +53,14 @@ class ActingSeat:
 
         return Reader(self.root)
 
+    def refresh(self) -> None:
+        """Drop the snapshot, so that the next question sees what was written since."""
+        self._snapshot = None
+
     def decisions(self) -> Decisions:
-        """About everything, hidden or not: decide with it, and show nothing from it."""
-        return self._decided(self._reader.load())
+        """Who may read each thing, hidden ones included. Never show the seat anything from it."""
+        snapshot = self._snapshot = self._snapshot or self._reader.load()
+        return self._decided(snapshot)
 
     def _decided(self, workspace: Workspace) -> Decisions:
         from teaparty_site.access.decisions import Decisions
@@ -96,14 +102,19 @@ class ActingSeat:
     def index(self) -> Index:
         """The seat's recall index, up to date. With nothing changed, no note is read."""
         index = self._index
+        if snapshot := self._snapshot:
+            if not index.was_made_from(snapshot.fingerprint):
+                self._update_index(snapshot)
+            return index
         if (state := self._last_scan.fingerprint()) and index.was_made_from(state):
             return index
         if not index.was_made_from(self._last_scan.scan(self._reader)):
-            self._update_index(self._reader.load(just_scanned=True))
+            snapshot = self._snapshot = self._reader.load(just_scanned=True)
+            self._update_index(snapshot)
         return index
 
     def mended_index(self) -> Index:
-        """The same, read through, for when a query has met damage in it."""
+        """The index, checked in full and repaired. Call it when a query has met damage."""
         decisions = self.decisions()
         self._index.update(self._linked(decisions).view, decisions.workspace.fingerprint)
         return self._index

@@ -51,7 +51,7 @@ def server_for(actor: ActingSeat, *, allow_write: bool = False, version: str = "
             read_only_hint=tool in reading, destructive_hint=False, open_world_hint=False
         )
         server.add_tool(
-            _guarded(tool, lock),
+            _guarded(tool, actor, lock),
             description=inspect.getdoc(tool),
             annotations=hints,
             structured_output=False,
@@ -59,12 +59,15 @@ def server_for(actor: ActingSeat, *, allow_write: bool = False, version: str = "
     return server
 
 
-def _guarded(tool: Callable[..., str], lock: threading.Lock) -> Callable[..., str]:
+def _guarded(
+    tool: Callable[..., str], actor: ActingSeat, lock: threading.Lock
+) -> Callable[..., str]:
     @wraps(tool)
     def call(**arguments: object) -> str:
         try:
-            # The server gives each call a thread, and a ActingSeat is not thread-safe.
+            # The server gives each call a thread, and an ActingSeat is not thread-safe.
             with lock:
+                actor.refresh()  # the workspace and its policy may have changed since the last call
                 return _bounded(tool(**arguments))
         except TeaPartyError as error:
             raise ToolError(_bounded(str(error))) from None

@@ -12,13 +12,12 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import PUBLIC, NotePath, fold, name_of, nfc
-from teaparty_site.graph.project_memory import Memory
+from teaparty_site.graph.project_memory import MEMORY_FILES, Memory
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.locating import nearest
 from teaparty_site.memory.maps import file_list, has_list, with_list
 from teaparty_site.memory.project_names import find_project
-from teaparty_site.protocols.adapters.migration_status import MEMORY_FILES
-from teaparty_site.protocols.text_edits import unless_there
+from teaparty_site.memory.text_edits import unless_there
 from teaparty_site.starter import scalar, template
 from teaparty_site.workspace.records import bare_name
 
@@ -47,7 +46,29 @@ def new_project(
             f"{quoted(name)} cannot be a project's id\n"
             "  help: use up to 64 letters, digits, `-` and `_`, starting with a letter or digit"
         )
-    actor.require("write", "projects/")
+    with folder_locked(actor.root):
+        actor.refresh()  # another command may have taken the id before we had the lock
+        actor.require("write", "projects/")
+        seeds = _seeds(actor, name, owners, read, idea)
+        folder = _free_folder(actor, name)
+        present = {fold(path) for path in actor.decisions().workspace.files}
+        texts = {f"{folder}/{path}": text for path, text in seeds.items()}
+        kept = [path for path in texts if fold(path) in present or actor.place_of(path).exists()]
+        created = [path for path in texts if path not in kept]
+        for path in created:
+            actor.require("write", path)
+        for path in created:
+            actor.edit(path, partial(unless_there, texts[path]))
+        actor.refresh()  # the new protocol decides who reads the folder
+        if f"{folder}/map.md" in created:
+            refresh_map(actor, folder)
+    return Started(name, folder, sorted(actor.verdict(f"{folder}/").readers), created, kept)
+
+
+def _seeds(
+    actor: ActingSeat, name: str, owners: Sequence[str], read: Sequence[str], idea: str
+) -> dict[str, str]:
+    """The text of each file of a new project, by its path inside the project."""
     language = actor.view().settings.language
     owning = list(dict.fromkeys([actor.seat, *_seats(actor, owners)]))
     protocol = template(
@@ -64,19 +85,7 @@ def new_project(
     for file in MEMORY_FILES:
         seeds[f".teaparty/memory/{file}.md"] = template(language, f"project/{file}.md", name=name)
     seeds["map.md"] = with_list(template(language, "project/map.md", name=name), "", "map.md")
-    with folder_locked(actor.root):
-        folder = _free_folder(actor, name)
-        present = {fold(path) for path in actor.decisions().workspace.files}
-        texts = {f"{folder}/{path}": text for path, text in seeds.items()}
-        kept = [path for path in texts if fold(path) in present or actor.place_of(path).exists()]
-        created = [path for path in texts if path not in kept]
-        for path in created:
-            actor.require("write", path)
-        for path in created:
-            actor.edit(path, partial(unless_there, texts[path]))
-        if f"{folder}/map.md" in created:
-            refresh_map(actor, folder)
-    return Started(name, folder, sorted(actor.verdict(f"{folder}/").readers), created, kept)
+    return seeds
 
 
 def folders_to_map(actor: ActingSeat, name: str | None) -> list[str]:

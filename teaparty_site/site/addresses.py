@@ -16,11 +16,15 @@ from teaparty_site.view import Fact
 ROOT = "\ufdd8"
 FOLDERS, TAGS, FACTS, SUBJECTS = "-/folders/", "-/tags/", "-/facts/", "-/subjects/"
 GRAPH, PROJECTS = "-/graph/", "-/projects/"
-SESSIONS, ORPHANS = "-/sessions/", "-/orphans/"
+ORPHANS = "-/orphans/"
 FACTS_A_PAGE = 200
 
 # A browser would run these as part of the site, so they are served as plain text.
 _ACTIVE = {"html", "htm", "xhtml", "xht", "shtml", "xml", "xsl", "xslt", "svgz", "js", "mjs", "mht"}
+
+
+def board_url(protocol: str) -> str:
+    return f"-/{protocol}/"
 
 
 def numbered(url: str, page: int) -> str:

@@ -15,6 +15,7 @@ from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.links import Links
 from teaparty_site.graph.project_memory import Memory
 from teaparty_site.graph.relations import Related, relations_of
+from teaparty_site.registry import protocols
 from teaparty_site.site.addresses import ROOT, Addresses
 from teaparty_site.site.page import Crumb
 from teaparty_site.site.tree import Folder, folder_tree
@@ -24,8 +25,9 @@ from teaparty_site.view import End, Fact, Note, View
 
 @cache
 def _templates(language: str) -> Environment:
+    folders = Path(__file__).parent, *(protocol.folder for protocol in protocols())
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader([folder / "templates" for folder in folders]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -92,6 +94,11 @@ class Site:
         """The folder of the project that holds a note."""
         projects = self.addresses.projects
         return next((f for f in folders_above(path) if f in projects), None) if projects else None
+
+    def folder_title(self, folder: str) -> str:
+        """A project's title; for any other folder its path, and for the root the site's name."""
+        project = self.memory.projects.get(folder)
+        return project.title if project else folder or self.view.settings.name
 
     def render(self, template: str, **values: object) -> str:
         environment = _templates(self.view.settings.language)

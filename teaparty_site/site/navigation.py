@@ -1,12 +1,13 @@
 """Moving about: one data file for the whole tree, and a short list in each page."""
 
 import json
+from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
 
 from teaparty_site.base.names import NotePath, folder_of
-from teaparty_site.site.addresses import FACTS, FOLDERS, GRAPH, PROJECTS, ROOT, SESSIONS, TAGS
-from teaparty_site.site.boards import BOARDS
+from teaparty_site.registry import protocols
+from teaparty_site.site.addresses import FACTS, FOLDERS, GRAPH, PROJECTS, ROOT, TAGS, board_url
 from teaparty_site.site.context import Site
 from teaparty_site.site.guide.pages import GUIDE
 from teaparty_site.site.page import Crumb, Page
@@ -33,6 +34,13 @@ def _breadcrumbs(crumbs: tuple[Crumb, ...], label: str) -> str:
     return f'<nav class="tp-crumbs" aria-label="{label}"><ol>{items}</ol></nav>'
 
 
+def _boards(site: Site, after: str) -> Iterator[tuple[str, str, str, object]]:
+    for protocol in protocols():
+        if (board := protocol.board) and board.after == after:
+            name = protocol.name
+            yield name, f"place_{name}", board_url(name), board.is_in(site.view)
+
+
 class Navigation:
     def __init__(self, site: Site) -> None:
         self._site = site
@@ -40,12 +48,12 @@ class Navigation:
         places = (
             ("home", "home", "", True),
             ("projects", "place_projects", PROJECTS, site.view.projects),
-            ("sessions", "session_list", SESSIONS, site.memory.sessions),
+            *_boards(site, after="projects"),
             ("folders", "folders", FOLDERS, True),
             ("tags", "tags", TAGS, site.knowledge.tags),
             ("facts", "facts", FACTS, site.view.facts),
             ("graph", "place_graph", GRAPH, True),
-            *((b.name, f"place_{b.name}", b.url, b.is_in(site.view)) for b in BOARDS),
+            *_boards(site, after="graph"),
             ("guide", "place_guide", GUIDE, site.view.settings.protocol_pages),
         )
         self._places_html = "".join(

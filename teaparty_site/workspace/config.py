@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from teaparty_site.base.data import Entry, Table, as_list, as_text
-from teaparty_site.base.findings import CODES, Level, quoted
+from teaparty_site.base.findings import Level, quoted
 from teaparty_site.base.names import (
     PUBLIC,
     SITE_YML,
@@ -22,6 +22,7 @@ from teaparty_site.base.names import (
 from teaparty_site.base.patterns import Matcher, matcher
 from teaparty_site.notes.access_keys import ACCESS_KEYS, RIGHTS
 from teaparty_site.notes.document import Dialect
+from teaparty_site.registry import finding_codes
 from teaparty_site.view import Gate, Theme
 from teaparty_site.workspace.form import Form
 from teaparty_site.workspace.gate import read_gate
@@ -258,7 +259,7 @@ def _patterns(form: Form, entry: Entry | None) -> Matcher:
 
 def _levels(form: Form, entry: Entry | None) -> dict[str, Level]:
     levels: dict[str, Level] = {}
-    for code in form.table(entry, CODES):
+    for code in form.table(entry, finding_codes()):
         levels[code.key] = _LEVELS.get(form.choice(code, tuple(_LEVELS)), "error")
         if code.key == "unclear-access" and levels[code.key] != "error":
             form.wrong(code.line, "`unclear-access` is always an error", "remove this line")

@@ -16,8 +16,8 @@ from teaparty_site.notes.document import Dialect, Source
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.notes.inline import plain_words, uncommented
 from teaparty_site.notes.private import Passage, cut_passages, find_passages
+from teaparty_site.registry import header_keys
 from teaparty_site.view import Note, Shown
-from teaparty_site.workspace.board_keys import board_keys
 from teaparty_site.workspace.statement import Statement, read_statement
 
 _CREATED = ("date", "created", "date created", "date_created", "created_at", "published")
@@ -123,7 +123,7 @@ def _shown(
         created=date_in(header, _CREATED, "bad-header", problems)
         or (read_date(dated[1]) if dated else ""),
         updated=date_in(header, _UPDATED, "bad-header", problems),
-        fields=_fields(header, board_keys(path), redact),
+        fields=_fields(header, header_keys(fold(path)), redact),
         properties=tuple(
             (entry.typed_key, plain_words(as_text(entry.value), redact))
             for key in properties

@@ -14,10 +14,10 @@ import pytest
 import yaml
 from support import EXAMPLE, files_in, run
 
-from teaparty_site.base.findings import CODES
 from teaparty_site.checks.site_urls import dead_urls
 from teaparty_site.cli import COMMANDS
 from teaparty_site.protocols.dispatch.modes import MODES
+from teaparty_site.registry import finding_codes
 from teaparty_site.workspace.config import SEAT_SETTINGS, SETTINGS
 
 REPO = Path(__file__).parents[2]
@@ -53,7 +53,7 @@ def test_the_docs_site_builds_strictly_with_every_reference_entry(tmp_path):
     for page, names in {
         "commands": EVERY_COMMAND,
         "settings": [*SETTINGS, *SEAT_SETTINGS],
-        "findings": CODES,
+        "findings": finding_codes(),
     }.items():
         assert [n for n in names if n.encode() not in site[f"reference/{page}/index.html"]] == []
     assert {"protocol/core/index.html", "协议/core/index.html", "-/guide/index.html"} <= site.keys()
@@ -71,7 +71,7 @@ def test_every_command_and_option_is_explained():
 def test_every_code_that_the_source_uses_is_in_the_table():
     source = "\n".join(path.read_text() for path in (REPO / "teaparty_site").rglob("*.py"))
     used = set(re.findall(r'(?:Finding|Problem)\(\s*(?:[\w.]+,\s*){1,2}"([a-z]+-[a-z-]+)"', source))
-    assert len(used) > 10 and used <= CODES.keys()
+    assert len(used) > 10 and used <= finding_codes().keys()
 
 
 def test_the_readme_lists_every_page_of_the_manual():

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support import SITE_YML, files_in, note, run
 
-from teaparty_site.graph.project_memory import Memory
+from teaparty_site.protocols.sessions.logs import sessions_in
 
 HOME = "projects/amber/.teaparty"
 PROGRESS, DECISIONS = f"{HOME}/memory/progress.md", f"{HOME}/memory/decisions.md"
@@ -106,7 +106,7 @@ def test_twenty_at_once_lose_nothing(town):
 
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(one, names))
-    assert sorted(e.done[0] for e in Memory(w.view("k")).sessions[0].entries) == names
+    assert sorted(e.done[0] for e in sessions_in(w.view("k"))[0].entries) == names
     for path in (PROGRESS, DECISIONS):
         assert all(name in (w.root / path).read_text() for name in names)
 

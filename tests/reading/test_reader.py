@@ -28,6 +28,7 @@ def test_equal_size_and_mtime_do_not_hide_an_edit(town):
     while file.stat().st_ctime_ns == before.st_ctime_ns:
         file.write_text(note("visibility: private"))
         os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    running.refresh()
     assert not running.view().notes and not ActingSeat(workspace.root, "home").view().notes
 
 
@@ -91,4 +92,5 @@ def test_recall_sees_every_kind_of_change_since_its_last_answer(town, change):
     )
     workspace.write(change)
     assert not ActingSeat(workspace.root, "home").index().search("oolong")
+    running.refresh()
     assert not running.index().search("oolong")

@@ -8,6 +8,7 @@ import pytest
 from support import THREE_SEATS, jsonl, note, only, public, shared
 
 from teaparty_site.graph.project_memory import Memory
+from teaparty_site.protocols.sessions.logs import sessions_in
 from teaparty_site.site.context import Site
 from teaparty_site.site.pages.snippets import opening
 
@@ -44,7 +45,7 @@ def section(html, name):
     ],
 )
 def test_a_log_reads_alike_however_it_is_laid_out(town, log):
-    [session] = Memory(town({LOG: log}).view("k")).sessions
+    [session] = sessions_in(town({LOG: log}).view("k"))
     latest = session.latest
     assert len(session.entries) == 2
     assert (latest.done, latest.decided, latest.next) == (["a"], ["b"], ["c", "d"])

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from teaparty_site.base.names import fold
-from teaparty_site.graph.project_memory import Memory
+from teaparty_site.graph.project_memory import MEMORY_FILES, Memory
 from teaparty_site.view import Note
 
-MEMORY_FILES = ("progress", "decisions", "debugging")
 _GENERATED = "teaparty protocol sync"
 
 

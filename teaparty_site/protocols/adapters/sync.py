@@ -15,6 +15,7 @@ from teaparty_site.protocols.adapters.providers import PROVIDERS, entries, marki
 from teaparty_site.protocols.adapters.providers.homes import PACKAGE, Home, Homes
 from teaparty_site.protocols.adapters.providers.marking import HandWrittenError
 from teaparty_site.protocols.adapters.providers.provider import TextFolder
+from teaparty_site.registry import Addition
 
 Make = Callable[[str | None], str | None]  # a file's text to what it should be; None is no file
 
@@ -39,14 +40,19 @@ def sync(actor: ActingSeat, *, dry_run: bool = False, force: bool = False) -> li
     return [change for home in mine for change in Adapters(homes, home, force).sync(dry_run)]
 
 
-def sync_project(actor: ActingSeat, folder: str) -> list[Change]:
-    """The same for one project's folder, such as `projects/amber`, or for "", the workspace."""
+def set_up_project(actor: ActingSeat, folder: str) -> Addition:
+    """Generate the files of a new project, such as `projects/amber`."""
     homes = Homes(actor)
     home = next((h for h in homes.all() if h.folder == folder and h.has_protocol), None)
     if home is None:
         raise TeaPartyError(f"{folder} has no protocol\n  help: run `teaparty project new`")
     actor.require("write", home.path(".claude"))
-    return Adapters(homes, home).sync(dry_run=False)
+    changes = Adapters(homes, home).sync(dry_run=False)
+    return Addition(
+        {"adapters": [change._asdict() for change in changes]},
+        [f"Added TeaParty's part to {c.path}." for c in changes if c.action == "update"],
+        [f"{c.path}:{c.line}: {c.problem}\n  help: {c.help}" for c in changes if c.problem],
+    )
 
 
 class Adapters:

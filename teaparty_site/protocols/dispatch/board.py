@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from teaparty_site.protocols.dispatch.ledger import Ledger, Request
-from teaparty_site.site.board import Board
+from teaparty_site.site.addresses import board_url
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Crumb, Page, Pages
 from teaparty_site.site.pages.listing import listed, tally
+from teaparty_site.view import View
 
 _COLUMNS = {
     "requested": ("requested",),
@@ -14,32 +15,34 @@ _COLUMNS = {
     "unreviewed": ("unreviewed",),
     "reviewed": ("accepted", "rejected"),
 }
-_A_COLUMN = 12
+_CARDS_IN_A_COLUMN = 12
+_URL = board_url("dispatch")
 
 
-def _pages(site: Site) -> Pages:
+def has_requests(view: View) -> bool:
+    return bool(Ledger(view).requests)
+
+
+def pages(site: Site) -> Pages:
     requests, title = Ledger(site.view).requests, site.words["place_dispatch"]
     columns = {
         name: [r for r in requests if r.state in states] for name, states in _COLUMNS.items()
     }
 
     def cards(shown: Sequence[Request]) -> str:
-        return site.render("boards/dispatch_cards.html", requests=shown)
+        return site.render("dispatch_cards.html", requests=shown)
 
     def page() -> Page:
         about = tally(site, n_requests=len(requests))
         html = site.render(
-            "boards/dispatch.html", about=about, columns=columns, most=_A_COLUMN, url=BOARD.url
+            "dispatch.html", about=about, columns=columns, most=_CARDS_IN_A_COLUMN, url=_URL
         )
         return Page(title, html, kind="board")
 
-    yield BOARD.url, page
+    yield _URL, page
     for name, found in columns.items():
-        if len(found) > _A_COLUMN:
-            url, crumbs = f"{BOARD.url}{name}/", [Crumb(title, BOARD.url)]
+        if len(found) > _CARDS_IN_A_COLUMN:
+            url, crumbs = f"{_URL}{name}/", [Crumb(title, _URL)]
             yield from listed(
                 site, url, site.words[f"dispatch_{name}"], found, cards, crumbs=crumbs
             )
-
-
-BOARD = Board("dispatch", lambda view: bool(Ledger(view).requests), _pages)

@@ -1,16 +1,16 @@
 """The requests and results that a seat may read, and where each request stands."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from teaparty_site.base.names import digest, fold, stem_of, word
+from teaparty_site.base.names import Seat, digest, fold, stem_of, word
+from teaparty_site.protocols.dispatch import FOLDER, REQUESTS, RESULTS
 from teaparty_site.protocols.dispatch.modes import DEFAULT_MODE
-from teaparty_site.view import Note, Shown, View
+from teaparty_site.registry import Addition, Limit
+from teaparty_site.view import Note, Project, Shown, View
 
 FORMAT = "1"
-FOLDER = ".teaparty/dispatch"
-REQUESTS, RESULTS = f"{FOLDER}/requests", f"{FOLDER}/results"
 STATES = ("requested", "approved", "running", "unreviewed", "accepted", "rejected")
 REVIEWS = ("accepted", "rejected")
 # The keys that are written after a request is digested.
@@ -59,6 +59,30 @@ class Ledger:
             for note in _entries(view, REQUESTS, "provider")
         ]
         self.unreviewed = [result for result in self.results if not result.review]
+
+
+def within_project(header: Shown, projects: Mapping[Project, frozenset[Seat]]) -> Limit | None:
+    """A request or result is never read more widely than its project is now."""
+    named = [project for project in projects if fold(project.id) == fold(header.field("project"))]
+    if not named:
+        return None
+    readers = frozenset(seat for project in named for seat in projects[project])
+    return Limit(readers, named[0].protocol, "the ledger follows its project")
+
+
+def ledger_paths(view: View) -> list[str]:
+    return [path for path in view.notes if path.startswith(f"{FOLDER}/")]
+
+
+def unreviewed_results(view: View) -> Addition:
+    """Dispatch's section of a session's briefing."""
+    rows = [
+        {"id": r.id, "project": r.project, "status": r.status, "path": r.note.path}
+        for r in Ledger(view).unreviewed
+    ]
+    lines = ["{id}: {project}, {status} ({path})".format_map(row) for row in rows]
+    title = "==> Dispatch results that await `teaparty dispatch review` <=="
+    return Addition({"unreviewed": rows}, [title, *lines] if rows else [])
 
 
 def shown_digest(path: str, shown: Shown, body: str) -> str:

@@ -20,3 +20,7 @@ MODES = {
     "deploy": Mode(False, "approved", True, ("verification", "deploy_url"), "deploy"),
 }
 DEFAULT_MODE = "plan"
+
+
+def guide_values() -> dict[str, object]:
+    return {"modes": MODES, "default_mode": DEFAULT_MODE}

@@ -11,8 +11,7 @@ from teaparty_site.base.names import NotePath
 from teaparty_site.base.patterns import matcher
 from teaparty_site.base.secrets import scrub
 from teaparty_site.memory.acting_seat import ActingSeat
-from teaparty_site.protocols.dispatch import snapshots, tickets
-from teaparty_site.protocols.dispatch.ledger import RESULTS
+from teaparty_site.protocols.dispatch import RESULTS, snapshots, tickets
 from teaparty_site.protocols.dispatch.ledger_files import Values, add_entry, entry_text, now, slug
 from teaparty_site.protocols.dispatch.modes import MODES
 from teaparty_site.protocols.dispatch.report import fenced, printed

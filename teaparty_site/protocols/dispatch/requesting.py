@@ -8,8 +8,8 @@ from teaparty_site.base.names import NotePath, word
 from teaparty_site.base.secrets import find_secrets
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.project_names import find_project
-from teaparty_site.protocols.dispatch import snapshots, tickets
-from teaparty_site.protocols.dispatch.ledger import REQUESTS, RESULTS, shown_digest
+from teaparty_site.protocols.dispatch import REQUESTS, RESULTS, snapshots, tickets
+from teaparty_site.protocols.dispatch.ledger import shown_digest
 from teaparty_site.protocols.dispatch.ledger_files import (
     Values,
     add_entry,

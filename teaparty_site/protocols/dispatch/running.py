@@ -7,8 +7,7 @@ from typing import NamedTuple
 from teaparty_site.base.editing import edit_file, folder_locked
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.memory.acting_seat import ActingSeat
-from teaparty_site.protocols.dispatch import snapshots, tickets
-from teaparty_site.protocols.dispatch.ledger import REQUESTS
+from teaparty_site.protocols.dispatch import REQUESTS, snapshots, tickets
 from teaparty_site.protocols.dispatch.ledger_files import stamp, with_keys
 from teaparty_site.protocols.dispatch.process import run_worker
 from teaparty_site.protocols.dispatch.providers import provider_called
@@ -83,6 +82,7 @@ def run(actor: ActingSeat, name: str, mode: str) -> dict[str, str]:
     env = {variable: os.environ[variable] for variable in call.env}
     command = [os.path.abspath(program), *call.command[1:]]
     ended = run_worker(command, recorder.place, env, call.prompt, call.timeout)
+    actor.refresh()  # the worker may have changed who reads the files that the result names
     answer = provider_called(recorder.terms.provider).answer(ended.output)
     reason = "; ".join(filter(None, (ended.reason, answer.error)))
     status = "timeout" if ended.timed_out else "failure" if reason else "success"
@@ -93,6 +93,7 @@ def record(actor: ActingSeat, name: str, status: str, report: str) -> dict[str, 
     """It also closes a run that was cut off before it could write its result."""
     tickets.find_request(actor, name)
     with folder_locked(actor.root / REQUESTS):
+        actor.refresh()  # another command may have recorded a result before we had the lock
         request, ticket = tickets.find_request(actor, name)
         if request.result:
             tickets.require_unused(request, ticket)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.disk import SITE_MARKER, cache_folder, write_atomically
 from teaparty_site.base.names import digest, nfc
-from teaparty_site.protocols.dispatch.ledger import FOLDER
+from teaparty_site.protocols.dispatch import FOLDER
 
 # What tools write by themselves. `.gitignore` is not consulted: it often names private files.
 _PASSED_OVER = {".git", "node_modules", "__pycache__", ".obsidian", ".wrangler", ".DS_Store"}

@@ -8,7 +8,7 @@ from teaparty_site.base.names import NotePath, digest, fold, folder_of, stem_of
 from teaparty_site.protocols.diagram import Box, diagram
 from teaparty_site.protocols.handoff.artifacts import Handoff, author_of, handoffs
 from teaparty_site.protocols.handoff.claims import claims_in
-from teaparty_site.site.board import Board
+from teaparty_site.site.addresses import board_url
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Crumb, Page, Pages
 
@@ -18,21 +18,22 @@ _TONES = {
     **dict.fromkeys(("approved", "final", "done", "已通过", "定稿"), "done"),
     **dict.fromkeys(("blocked", "rejected", "退回"), "blocked"),
 }
+_URL = board_url("handoff")
 
 
-def _pages(site: Site) -> Pages:
+def pages(site: Site) -> Pages:
     found, title = handoffs(site.view), site.words["place_handoff"]
     if len(found) == 1:
-        yield BOARD.url, partial(_page, site, found[0], title, [])
+        yield _URL, partial(_page, site, found[0], title, [])
         return
-    urls = {f"{BOARD.url}{digest(handoff.folder, 10)}/": handoff for handoff in found}
+    urls = {f"{_URL}{digest(handoff.folder, 10)}/": handoff for handoff in found}
     yield (
-        BOARD.url,
-        lambda: Page(title, site.render("boards/handoffs.html", handoffs=urls), kind="board"),
+        _URL,
+        lambda: Page(title, site.render("handoffs.html", handoffs=urls), kind="board"),
     )
     for url, handoff in urls.items():
         name = folder_of(handoff.folder) or handoff.folder
-        yield url, partial(_page, site, handoff, name, [Crumb(title, BOARD.url)])
+        yield url, partial(_page, site, handoff, name, [Crumb(title, _URL)])
 
 
 def _page(site: Site, handoff: Handoff, title: str, crumbs: list[Crumb]) -> Page:
@@ -47,7 +48,7 @@ def _page(site: Site, handoff: Handoff, title: str, crumbs: list[Crumb]) -> Page
         if not claim.is_open:
             sources.setdefault(claim.detail, set()).add(claim.note.path)
     html = site.render(
-        "boards/handoff.html",
+        "handoff.html",
         title=title,
         handoff=handoff,
         lineage=diagram(site.words["handoff_lineage"], boxes, arrows, set(stale)),
@@ -65,7 +66,7 @@ def _box(site: Site, path: NotePath) -> Box:
     stage, version, status = map(note.shown.field, ("stage", "version", "status"))
     version = f"v{version}" if version[:1].isdigit() else version
     html = site.render(
-        "boards/handoff_box.html",
+        "handoff_box.html",
         path=path,
         name=stem_of(path),
         lines=[
@@ -74,6 +75,3 @@ def _box(site: Site, path: NotePath) -> Box:
         ],
     )
     return Box(path, Markup(html), _TONES.get(fold(status), ""))
-
-
-BOARD = Board("handoff", lambda view: bool(handoffs(view)), _pages)

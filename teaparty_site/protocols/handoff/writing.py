@@ -11,6 +11,7 @@ from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import fold, folder_of, name_of, nfc, note_path, stem_of
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.locating import Convention
+from teaparty_site.memory.text_edits import with_line
 from teaparty_site.notes.escaping import as_text, one_line
 from teaparty_site.notes.header import with_header
 from teaparty_site.protocols.handoff.agents import agents_for, remedy_for_agent
@@ -22,7 +23,6 @@ from teaparty_site.protocols.handoff.artifacts import (
     stage_and_version,
 )
 from teaparty_site.protocols.handoff.upstream import is_workspace, name_key, workspaces
-from teaparty_site.protocols.text_edits import with_line
 
 _FILE_NAME = re.compile(r"\w[\w .-]{0,79}")
 _CALLS = {

@@ -1,20 +1,25 @@
 """Each project's lanes: who holds them, what they are at, and what passes between them."""
 
+from teaparty_site.base.names import folder_of
 from teaparty_site.protocols.lanes.model import Lanes
 from teaparty_site.protocols.lanes.registry import registries
-from teaparty_site.site.board import Board, title_of
+from teaparty_site.site.addresses import board_url
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Page, Pages
 from teaparty_site.site.pages.snippets import linked
+from teaparty_site.view import View
+
+_URL = board_url("lanes")
 
 
-def _pages(site: Site) -> Pages:
+def folders(view: View) -> list[str]:
+    return [folder_of(path) for path in registries(view)]
+
+
+def pages(site: Site) -> Pages:
     def page() -> Page:
         every = [Lanes(site.view, path) for path in registries(site.view)]
-        html = site.render("boards/lanes.html", every=every, linked=linked, title_of=title_of)
+        html = site.render("lanes.html", every=every, linked=linked)
         return Page(site.words["place_lanes"], html, kind="board")
 
-    yield BOARD.url, page
-
-
-BOARD = Board("lanes", lambda view: any(registries(view)), _pages)
+    yield _URL, page

@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 from teaparty_site.base.names import fold, folders_above, word
 from teaparty_site.graph.labelled import Entry
 from teaparty_site.graph.links import Links
-from teaparty_site.graph.project_memory import Memory, ProjectMemory, Session
+from teaparty_site.graph.project_memory import Memory, ProjectMemory
 from teaparty_site.memory.context import project_memory
 from teaparty_site.memory.markdown import tidy_lines
 from teaparty_site.protocols.sessions.checkpoint import FOLDER, Checkpoint, read_checkpoint
+from teaparty_site.protocols.sessions.logs import Session, sessions_in
+from teaparty_site.registry import Addition, protocols
 from teaparty_site.view import Note
 
 TITLE_JOINT = " · "  # an entry's title is its time, this, and its project
@@ -23,12 +25,15 @@ class Briefing(NamedTuple):
     last_session: dict[str, Any] | None
     checkpoints: list[dict[str, Any]]  # the latest first
     focus: dict[str, Any] | None
-    unreviewed: list[dict[str, str]]
+    additions: list[Addition]  # from the other protocols
     protocol: dict[str, str] | None
     required: list[str]
 
     def as_data(self) -> dict[str, object]:
-        return self._asdict()
+        data = self._asdict()
+        for added in data.pop("additions"):
+            data |= added.data
+        return data
 
     def text(self, budget: int | None = None) -> str:
         """Over budget, the longest sections give way, so that none is crowded out."""
@@ -66,13 +71,7 @@ class Briefing(NamedTuple):
             sections.append(["==> Not yet logged, and older <==", *(c["path"] for c in older)])
         if self.focus:
             sections.append([f"==> Focus ({self.focus['path']}) <==", *self.focus["lines"]])
-        if self.unreviewed:
-            rows = [
-                f"{r['id']}: {r['project']}, {r['status']} ({r['path']})" for r in self.unreviewed
-            ]
-            sections.append(
-                ["==> Dispatch results that await `teaparty dispatch review` <==", *rows]
-            )
+        sections += [list(added.lines) for added in self.additions if added.lines]
         if self.protocol:
             sections.append([f"==> Protocol ({self.protocol['path']}) <==", self.protocol["text"]])
         if self.required:
@@ -83,8 +82,6 @@ class Briefing(NamedTuple):
 
 def briefing(links: Links, name: str | None = None, here: str | None = None) -> Briefing:
     """`here` is the workspace path of the current folder."""
-    from teaparty_site.protocols.dispatch.ledger import Ledger
-
     view, memory = links.view, Memory(links.view)
     project = choose_project(links, memory, name, here)
     focus = (project and project.focus) or memory.focus
@@ -97,10 +94,7 @@ def briefing(links: Links, name: str | None = None, here: str | None = None) -> 
         focus={"path": focus.note.path, "lines": _plain(links, focus.note, focus.lines)}
         if focus
         else None,
-        unreviewed=[
-            {"id": r.id, "project": r.project, "status": r.status, "path": r.note.path}
-            for r in Ledger(view).unreviewed
-        ],
+        additions=[one.briefing(view) for one in protocols() if one.briefing],
         protocol={
             "path": project.protocol.path,
             "text": "\n".join(text for _, text in tidy_lines(links, project.protocol)),
@@ -129,7 +123,7 @@ def choose_project(
 
 
 def _own_sessions(memory: Memory) -> list[Session]:
-    return [one for one in memory.sessions if word(one.seat) == word(memory.view.seat)]
+    return [one for one in sessions_in(memory.view) if word(one.seat) == word(memory.view.seat)]
 
 
 def _project_of(links: Links, memory: Memory, log: Session, entry: Entry) -> ProjectMemory | None:

@@ -34,6 +34,11 @@ class Checkpoint(NamedTuple):
         return list(dict.fromkeys(filter(None, held)))
 
 
+def is_checkpoint(path: str) -> bool:
+    """A checkpoint repeats an agent's last reply, which may well quote a readable note."""
+    return f"/{FOLDER}/" in path
+
+
 def read_checkpoint(text: str) -> Checkpoint | None:
     try:
         data = json.loads(found[1]) if (found := _BLOCK.search(text)) else None

@@ -12,6 +12,7 @@ from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import SITE_YML, nfc
 from teaparty_site.protocols.sessions.checkpoint import Checkpoint
+from teaparty_site.registry import protocols
 from teaparty_site.workspace.locate import config_file, find_root, load_config
 
 MOST_OUTPUT = 10_000
@@ -44,11 +45,9 @@ def _root_above(here: Path) -> Path:
 
 
 def _is_hooked(folder: Path) -> bool:
-    from teaparty_site.protocols.adapters.providers import PROVIDERS
-
     if folder == Path.home():  # those are the user's settings for every folder
         return False
-    for settings in (name for provider in PROVIDERS for name in provider.settings):
+    for settings in (name for one in protocols() for name in one.hook_files()):
         with suppress(OSError):
             if b"teaparty event" in (folder / settings).read_bytes():
                 return True
@@ -58,12 +57,12 @@ def _is_hooked(folder: Path) -> bool:
 def _briefing(root: Path, seat: str | None, here: Path, claude_session: str) -> str:
     from teaparty_site.memory import locating
     from teaparty_site.memory.acting_seat import ActingSeat
-    from teaparty_site.protocols.lanes.hosts import claude_title
     from teaparty_site.protocols.sessions.briefing import briefing
 
     actor = ActingSeat(root, seat)
     found, budget = briefing(actor.links(), None, locating.here(actor, here)), MOST_OUTPUT
-    title = claude_session and claude_title(actor, claude_session)
+    titles = (one.session_title(actor, claude_session) for one in protocols())
+    title = claude_session and next(filter(None, titles), "")
     while True:
         # Codex refuses any further key.
         output = {"hookEventName": "SessionStart", "additionalContext": found.text(budget)}

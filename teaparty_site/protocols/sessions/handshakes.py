@@ -141,6 +141,7 @@ def _refresh_index(actor: ActingSeat) -> bool:
     from teaparty_site.build.indexes import index_of
 
     if exists := index_of(actor.root, actor.seat).folder.is_dir():
+        actor.refresh()
         actor.index()
     return exists
 

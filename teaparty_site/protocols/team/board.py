@@ -7,21 +7,27 @@ from teaparty_site.protocols.diagram import Box, diagram
 from teaparty_site.protocols.order import critical_path, depths
 from teaparty_site.protocols.team.model import Part, Team, teams_in
 from teaparty_site.protocols.team.terms import STATES, part_of
-from teaparty_site.site.board import Board, title_of
+from teaparty_site.site.addresses import board_url
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Page, Pages
+from teaparty_site.view import View
 
 _TONES = {"ready": "waiting", "later": "", "stopped": ""}
+_URL = board_url("team")
 
 
-def _pages(site: Site) -> Pages:
+def folders(view: View) -> list[str]:
+    return [team.folder for team in teams_in(view)]
+
+
+def pages(site: Site) -> Pages:
     def page() -> Page:
         teams = teams_in(site.view)
         boards = [Markup(_board(site, team)) for team in teams]
-        html = site.render("boards/teams.html", boards=boards)
+        html = site.render("teams.html", boards=boards)
         return Page(site.words["place_team"], html, kind="board")
 
-    yield BOARD.url, page
+    yield _URL, page
 
 
 def _board(site: Site, team: Team) -> str:
@@ -30,9 +36,9 @@ def _board(site: Site, team: Team) -> str:
         columns.get(part.state, columns["waiting"]).append(part)
     path = critical_path(team.needs)
     return site.render(
-        "boards/team.html",
+        "team.html",
         team=team,
-        title=title_of(site, folder_of(team.folder)),
+        title=site.folder_title(folder_of(team.folder)),
         columns={state: parts for state, parts in columns.items() if parts},
         graph=_graph(site, team, path) if team.steps else "",
         path=path,
@@ -64,6 +70,3 @@ def _graph(site: Site, team: Team, path: list[str]) -> Markup:
         set(zip(path, path[1:], strict=False)),  # noqa: RUF007
         ["" if n and title == titles[n - 1] else title for n, title in enumerate(titles)],
     )
-
-
-BOARD = Board("team", lambda view: bool(teams_in(view)), _pages)

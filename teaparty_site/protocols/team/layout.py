@@ -6,9 +6,9 @@ from functools import partial
 from teaparty_site.base.names import folder_of, note_path
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.locating import Convention
+from teaparty_site.memory.text_edits import ended, unless_there
 from teaparty_site.protocols.team.model import teams_in
 from teaparty_site.protocols.team.texts import POINTER, starter
-from teaparty_site.protocols.text_edits import ended, unless_there
 
 TEAM = Convention(
     "team",

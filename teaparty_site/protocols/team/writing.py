@@ -9,6 +9,7 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import suggest
 from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.text_edits import ended, with_line
 from teaparty_site.notes.escaping import as_code, as_text, one_line
 from teaparty_site.notes.tables import (
     Names,
@@ -23,7 +24,6 @@ from teaparty_site.protocols.team.layout import TEAM
 from teaparty_site.protocols.team.milestones import with_milestone
 from teaparty_site.protocols.team.model import Team
 from teaparty_site.protocols.team.texts import starter
-from teaparty_site.protocols.text_edits import ended, with_line
 
 
 class Writer:
@@ -65,6 +65,7 @@ class Writer:
         self.actor.require("write", self.team.path("status"))
         # Of two steps that finish at once, exactly one is told of what both unblock.
         with folder_locked(self.actor.place_of(self.team.folder)):
+            self.actor.refresh()
             team = self.team = TEAM.find(self.actor, self.project)
             lines = (line for line in team.milestones if step in t.finished_by(line))
             new = not any(lines) and step not in t.ids_in(t.earlier_line(team.text("status"))[1])

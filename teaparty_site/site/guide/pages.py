@@ -2,27 +2,17 @@
 
 from functools import partial
 
-from teaparty_site.protocols.dispatch.modes import DEFAULT_MODE, MODES
+from teaparty_site.registry import protocols
 from teaparty_site.site.context import Site
 from teaparty_site.site.guide.text import text_of
 from teaparty_site.site.page import Page, Pages
 from teaparty_site.site.words import LANGUAGES
 
 GUIDE = "-/guide/"
-NAMES = (
-    "why",
-    "whole",
-    "layout",
-    "access",
-    "continuity",
-    "dispatch",
-    "coordinator",
-    "project",
-    "migration",
-    "handoff",
-    "lanes",
-    "team",
-)
+_CHAPTERS = {0: "why", 1: "whole", 2: "layout", 3: "access", 7: "project"} | {
+    place: name for protocol in protocols() for place, name in protocol.guide_chapters.items()
+}
+NAMES = [_CHAPTERS[place] for place in sorted(_CHAPTERS)]
 
 
 def guide_pages(site: Site) -> Pages:
@@ -51,7 +41,6 @@ def _page(site: Site, language: str, name: str) -> Page:
         versions={other: _url(other, name) for other in LANGUAGES},
         verdicts=site.view.settings.sample,
         range=range,
-        modes=MODES,
-        default_mode=DEFAULT_MODE,
+        **{key: value for one in protocols() for key, value in one.guide_values().items()},
     )
     return Page(words["title"].striptags(), html, "guide", words["lead"].striptags())

@@ -9,16 +9,18 @@ from markupsafe import Markup, escape
 
 from teaparty_site.base.data import as_plain
 from teaparty_site.base.yaml import read_yaml
+from teaparty_site.registry import protocols
 from teaparty_site.site.words import LANGUAGES
 
-FOLDER = Path(__file__).parent / "words"
 _CODE = re.compile(r"`([^`]+)`")
 
 
 @cache
 def text_of(name: str, language: str) -> Any:
     """One file's words in one language, as HTML."""
-    table = read_yaml((FOLDER / f"{name}.yml").read_text(encoding="utf-8"))
+    folders = (one.folder / "guide" for one in protocols() if name in one.guide_chapters.values())
+    folder = next(folders, Path(__file__).parent / "words")
+    table = read_yaml((folder / f"{name}.yml").read_text(encoding="utf-8"))
     return _chosen(as_plain(table), LANGUAGES.index(language))
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from teaparty_site.base.names import NotePath, fold
 from teaparty_site.graph.project_memory import ProjectMemory
 from teaparty_site.notes.outline import topics_of
-from teaparty_site.protocols.adapters.migration_status import folders_without_protocol, steps_of
+from teaparty_site.registry import protocols
 from teaparty_site.site.addresses import PROJECTS
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Crumb, Page, Pages
@@ -24,14 +24,9 @@ def latest_projects(site: Site) -> list[ProjectMemory]:
 
 def project_pages(site: Site) -> Pages:
     projects = latest_projects(site)
-    # The public mostly sees a project's published notes without its protocol.
-    loose = [] if site.view.is_public else folders_without_protocol(site.memory)
-    if not projects and not loose:
+    panels = "".join(protocol.project_list_panel(site) for protocol in protocols())
+    if not projects and not panels:
         return
-
-    def waiting() -> str:
-        steps = {folder: steps_of(site.memory, folder) for folder in loose}
-        return site.render("migration_waiting.html", folders=steps) if steps else ""
 
     def cards(shown: Sequence[ProjectMemory]) -> str:
         return quoting(site, "project_cards.html", projects=shown)
@@ -39,7 +34,7 @@ def project_pages(site: Site) -> Pages:
     index = Crumb(site.words["project_list"], PROJECTS)
     about = tally(site, n_projects=len(projects))
     yield from listed(
-        site, PROJECTS, index.title, projects, cards, about=about, lead=waiting, size=60
+        site, PROJECTS, index.title, projects, cards, about=about, lead=lambda: panels, size=60
     )
     for folder, project in site.memory.projects.items():
         url, found = site.addresses.projects[folder], site.memory.facts[folder]
@@ -59,7 +54,7 @@ def _page(site: Site, project: ProjectMemory, facts: list[Fact], index: Crumb) -
         topics=lambda note: topics_of(note.document),
         rows=partial(note_rows, site),
         roundtables=_roundtables(site, project),
-        migration=steps_of(site.memory, project.project.folder),
+        panels="".join(p.project_panel(site, project.project.folder) for p in protocols()),
         facts=facts,
         facts_shown=_FACTS_SHOWN,
         timeline=fact_rows(site, facts[:_FACTS_SHOWN]),

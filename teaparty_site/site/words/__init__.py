@@ -1,4 +1,7 @@
-"""The interface's words. Each YAML file here maps a key to its English and its Chinese."""
+"""The interface's words.
+
+Each YAML file here, and each protocol's `words.yml`, maps a key to its English and its Chinese.
+"""
 
 from collections.abc import Mapping
 from functools import cache
@@ -6,13 +9,16 @@ from pathlib import Path
 
 from teaparty_site.base.data import Table
 from teaparty_site.base.yaml import read_yaml
+from teaparty_site.registry import protocols
 from teaparty_site.starter import LANGUAGES as LANGUAGES
 
 
 @cache
 def words_in(language: str) -> Mapping[str, str]:
     words = {}
-    for file in sorted(Path(__file__).parent.glob("*.yml")):
+    files = sorted(Path(__file__).parent.glob("*.yml"))
+    files += (file for protocol in protocols() for file in protocol.folder.glob("words.yml"))
+    for file in files:
         table = read_yaml(file.read_text(encoding="utf-8"))
         assert isinstance(table, Table)
         for entry in table:

@@ -3,3 +3,7 @@
 from teaparty_site.protocols.adapters.providers import claude_code, codex
 
 PROVIDERS = (claude_code.PROVIDER, codex.PROVIDER)
+
+
+def settings_files() -> list[str]:
+    return [name for provider in PROVIDERS for name in provider.settings]

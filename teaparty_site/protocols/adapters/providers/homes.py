@@ -53,7 +53,7 @@ class Home(NamedTuple):
 
 
 class Homes:
-    """One look at the workspace, so that asking about a thousand files does not rescan it."""
+    """The folders that a seat finds, and what it may do in them."""
 
     def __init__(self, actor: ActingSeat) -> None:
         self.seat, self.root = actor.seat, actor.root.resolve()

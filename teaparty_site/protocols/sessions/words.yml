@@ -1,0 +1,6 @@
+n_sessions: ["{n} session log|{n} session logs", "{n} 篇会话记录"]
+place_sessions: [Sessions, 会话记录]
+latest_sessions: [Latest sessions, 最近的会话]
+session_done: [Done, 已完成]
+session_decided: [Decided, 已决定]
+session_next: [Next, 下一步]
