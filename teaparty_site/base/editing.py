@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from teaparty_site.base.decoding import decode
+from teaparty_site.base.decoding import WESTERN, Decoded, decode
 from teaparty_site.base.disk import locked, write_atomically
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import digest
 
-_PATIENCE = 120  # seconds
+_LOCK_TIMEOUT = 120  # seconds
 _held: set[tuple[int, str]] = set()
 
 
 @contextmanager
 def folder_locked(folder: Path) -> Iterator[None]:
-    """Keep other teaparty writers out of a folder. It may be taken again by its holder."""
+    """Keep other teaparty writers out of a folder. The lock is re-entrant."""
     folder.mkdir(parents=True, exist_ok=True)
     key = threading.get_ident(), os.path.realpath(folder)
     if key in _held:
@@ -26,7 +26,7 @@ def folder_locked(folder: Path) -> Iterator[None]:
         return
     # On POSIX the folder itself is the lock: all writers agree on it, and it leaves no file.
     beside = Path(tempfile.gettempdir(), f"teaparty-{digest(key[1], 16)}.lock")
-    with locked(folder if os.name == "posix" else beside, _PATIENCE):
+    with locked(folder if os.name == "posix" else beside, _LOCK_TIMEOUT):
         _held.add(key)
         try:
             yield
@@ -48,16 +48,32 @@ def edit_file(place: Path, change: Callable[[str | None], str]) -> bool:
         text = change(None if before is None else decoded.text)
         if before is not None and text == decoded.text:
             return False
-        try:
-            data = decoded.encode(text)
-        except UnicodeEncodeError:
-            data = text.replace("\n", decoded.newline).encode(errors="replace")
-        if _bytes_of(place) != before:
+        data = _encoded(text, decoded, before or b"")
+        if data is None:
             raise TeaPartyError(
-                f"{place} changed as we worked, and was left alone\n  help: try again"
+                f"{place} seems to be {decoded.encoding}, in which it cannot be changed safely\n"
+                "  help: save it as UTF-8"
             )
+        if _bytes_of(place) != before:
+            raise TeaPartyError(f"{place} changed meanwhile, and was left alone\n  help: try again")
         write_atomically(place, data)
         return True
+
+
+def _encoded(text: str, old: Decoded, before: bytes) -> bytes | None:
+    """`text` in the file's encoding. None if that might spoil the old text or the new."""
+    text = text.encode(errors="replace").decode()  # no encoding holds a lone surrogate
+    try:
+        data = old.encode(text)
+        if not old.guessed:
+            return data
+        lossless = before.decode(old.encoding).encode(old.encoding) == before
+    except UnicodeError:
+        return None
+    # Nearly any bytes read as Windows-1252, so that guess is too weak to add new accents on.
+    if old.encoding == WESTERN and not "".join(set(text) - set(old.text)).isascii():
+        return None
+    return data if lossless and decode(data).text == text else None
 
 
 def _bytes_of(place: Path) -> bytes | None:

@@ -36,6 +36,7 @@ CODES: dict[str, Code] = {
     "bad-header": Code("warn", "A header cannot be read, and is dropped."),
     "bad-record": Code("warn", "A row of facts or links cannot be read, and is skipped."),
     "bad-file": Code("warn", "A file cannot be read as it is, and is skipped or repaired."),
+    "not-utf8": Code("warn", "A file is not Unicode, so its encoding was guessed."),
     "symbolic-link": Code("warn", "A symbolic link, which is never followed."),
     "unclosed-comment": Code("warn", "A comment never closes, and hides the rest of its note."),
     "over-limit": Code("error", "A note, folder, header, row or embed is past a stated limit."),

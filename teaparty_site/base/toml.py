@@ -7,6 +7,7 @@ from teaparty_site.base.data import Quoted, Table, Value
 from teaparty_site.base.yaml import YamlError
 
 _KEY = re.compile(r"""[ \t\["']*+([^=\]."']*+)""")
+_DEEP_KEY = re.compile(rf"(?:^[ \t\[]*+|[{{,] *+)(?:[\w\"'-]++ *+\. *+){{{limits.YAML_DEPTH}}}")
 _TOO_DEEP = f"it nests deeper than {limits.YAML_DEPTH} levels"
 
 
@@ -18,7 +19,7 @@ def read_toml(text: str, first_line: int = 1) -> Table:
     # The parser gives no positions, so a key gets the first line that starts with it.
     lines: dict[str, int] = {}
     for number, line in enumerate(text.split("\n"), first_line):
-        if line.partition("=")[0].count(".") > limits.YAML_DEPTH and "=" in line:
+        if _DEEP_KEY.search(line):
             raise YamlError(number, _TOO_DEEP, True)  # long dotted keys parse in quadratic time
         if key := _KEY.match(line):
             lines.setdefault(key[1].strip(), number)

@@ -17,8 +17,8 @@ def append_row(place: Path, row: Mapping[str, object]) -> None:
         addition = _addition(file.read(), row)
         if addition is None:
             raise TeaPartyError(
-                f"{place.name} is in no encoding that a row can be added to\n"
-                "  help: save it as UTF-8"
+                f"{place.name} is cut off or in an unclear encoding, so no row was added\n"
+                "  help: remove an unfinished last row, and save the file as UTF-8"
             )
         file.write(addition)
         file.flush()
@@ -26,20 +26,15 @@ def append_row(place: Path, row: Mapping[str, object]) -> None:
 
 
 def _addition(before: bytes, row: Mapping[str, object]) -> bytes | None:
-    """The bytes after which the row reads back as written, on a line of its own."""
-    saved = decode(before[: len(before) // 2 * 2] if b"\0" in before else before)
-    padding = b"\0" * (-len(before) % len("\n".encode(saved.encoding)))
-    text = decode(before + padding).text
-    lead = "\n" if text and not text.endswith("\n") else ""
-    # A row cut inside a character makes the encoding a guess, and ASCII is right in any.
-    guessed = saved.damaged or (lead and not saved.encoding.startswith("utf"))
-    for escaped in (True,) if guessed else (False, True):
-        line = json.dumps(row, ensure_ascii=escaped) + "\n"
-        try:
-            addition = padding + (lead + line).replace("\n", saved.newline).encode(saved.encoding)
-        except UnicodeEncodeError:
-            continue
-        after = decode(before + addition).text
-        if f"\n{after}".endswith(f"\n{line}") and (escaped or after.startswith(text)):
-            return addition
-    return None
+    """The bytes to append. None unless the old rows and the new one would all read back."""
+    saved = decode(before)
+    lead = "\n" if saved.text and not saved.text.endswith("\n") else ""
+    cut_off = saved.damaged or not saved.text.rstrip().endswith("}")
+    if "\0" in saved.text or (saved.guessed and lead and cut_off):
+        return None  # a file that ends inside a character is taken for another encoding
+    # Escaped JSON is ASCII, which is right even if the encoding was guessed wrongly.
+    text = lead + json.dumps(row, ensure_ascii=saved.guessed or saved.damaged) + "\n"
+    addition = text.replace("\n", saved.newline).encode(saved.encoding, "backslashreplace")
+    after = decode(before + addition)
+    last_line = f"\n{after.text}".endswith("\n" + text.lstrip("\n"))
+    return addition if last_line and after.text.startswith(saved.text) else None

@@ -1,13 +1,17 @@
 """`.teaparty/site.yml`: the policy and the settings. Anything unclear in it stops the command."""
 
+import json
+import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from teaparty_site.base.data import Entry, Table, as_list, as_text
-from teaparty_site.base.findings import Level, quoted
+from teaparty_site.base.data import Entry, Table, as_list, as_plain, as_text
+from teaparty_site.base.decoding import Decoded, decode
+from teaparty_site.base.errors import UsageError
+from teaparty_site.base.findings import Finding, Level, quoted
 from teaparty_site.base.names import (
     PUBLIC,
     SITE_YML,
@@ -22,6 +26,7 @@ from teaparty_site.base.names import (
 from teaparty_site.base.patterns import Matcher, matcher
 from teaparty_site.notes.access_keys import ACCESS_KEYS, RIGHTS
 from teaparty_site.notes.document import Dialect
+from teaparty_site.notes.encoding import SAVE_AS_UTF8, not_utf8
 from teaparty_site.registry import finding_codes
 from teaparty_site.view import Gate, Theme
 from teaparty_site.workspace.form import Form
@@ -102,7 +107,35 @@ class Config:
     protocol_pages: bool = False
     levels: Mapping[str, Level] = field(default_factory=dict)
     theme: Theme = field(default_factory=Theme)
-    digest: str = ""  # of all that this was read from
+    findings: tuple[Finding, ...] = ()  # about the file itself
+    digest: str = ""  # of everything that this was read from
+
+
+def decode_config(root: Path, data: bytes, seat_folders: Iterable[str]) -> Config:
+    """As `read_config`, from the file's bytes."""
+    decoded = decode(data)
+    if decoded.damaged:
+        raise UsageError(f"{SITE_YML}:1: some bytes fit no encoding\n  help: {SAVE_AS_UTF8}")
+    config = read_config(root, decoded.text, seat_folders)
+    if not decoded.guessed:
+        return config
+    _refuse_misread_paths(root, decoded)
+    findings = tuple(problem.at(SITE_YML) for problem in not_utf8(decoded))
+    return replace(config, findings=findings, digest=digest(config.digest + decoded.encoding))
+
+
+def _refuse_misread_paths(root: Path, decoded: Decoded) -> None:
+    """A misread path matches no file, so its rule would stop hiding anything."""
+    form = Form(SITE_YML)
+    names = fold("/".join(name for _, folders, files in os.walk(root) for name in folders + files))
+    for entry in form.document(decoded.text, SETTINGS):
+        if entry.key in ("folders", "deny", "exclude"):
+            rules = json.dumps(as_plain(entry.value), ensure_ascii=False)
+            for part in re.findall(r"[^\x00-\x7f，、；]+", rules):
+                if fold(part) not in names:
+                    problem = f"read as {decoded.encoding}, {quoted(part)} is in no file's name"
+                    form.wrong(entry.line, problem, SAVE_AS_UTF8)
+    form.finish()
 
 
 def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:

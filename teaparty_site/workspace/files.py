@@ -27,7 +27,7 @@ _READ_ONLY = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY"
 
 def list_files(root: Path, config: Config) -> tuple[Listing, dict[str, Path]]:
     """The files, and the folder on disk behind each outside project."""
-    listing = Listing()
+    listing = Listing(findings=list(config.findings))
     listing.add_tree(root, "", config.excluded)
     outside: dict[str, Path] = {}
     form = Form(SITE_YML)

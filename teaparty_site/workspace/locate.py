@@ -40,17 +40,17 @@ def config_file(root: Path) -> Path | None:
 
 
 def load_config(root: Path) -> "Config":
-    from teaparty_site.base.decoding import decode
-    from teaparty_site.workspace.config import read_config
+    from teaparty_site.workspace.config import decode_config, read_config
 
     path = config_file(root)
     try:
-        text = decode(path.read_bytes()).text if path else ""
+        data = path.read_bytes() if path else None
     except OSError as error:
         raise UsageError(
             f"{SITE_YML}:1: it cannot be read: {error.strerror}\n  help: check its permissions"
         ) from error
-    return read_config(root, text, (folder.name for folder in seat_folders(root)))
+    seats = [folder.name for folder in seat_folders(root)]
+    return decode_config(root, data, seats) if data else read_config(root, "", seats)
 
 
 def seat_folders(root: Path) -> list[Path]:

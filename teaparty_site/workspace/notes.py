@@ -9,10 +9,11 @@ from teaparty_site.base.dates import is_ambiguous, read_date
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import Problem, quoted
 from teaparty_site.base.names import NotePath, fold, nfc
-from teaparty_site.notes.access_keys import PROJECT_RIGHTS, RIGHTS, doubt
+from teaparty_site.notes.access_keys import PROJECT_RIGHTS, RIGHTS
 from teaparty_site.notes.bounds import excess
 from teaparty_site.notes.comments import cut_comments
 from teaparty_site.notes.document import Dialect, Source
+from teaparty_site.notes.encoding import encoding_problems
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.notes.inline import plain_words, uncommented
 from teaparty_site.notes.private import Passage, cut_passages, find_passages
@@ -52,13 +53,7 @@ def is_protocol(path: str) -> bool:
 def read_note(path: NotePath, data: bytes, properties: tuple[str, ...], redact: bool) -> NoteFile:
     decoded = decode(data)
     header, body, problems = split_header(decoded.text)
-    if "\0" in decoded.text:
-        message = "the file holds zero bytes, so its encoding and its header are in doubt"
-        problems.append(doubt(1, message, "save it as UTF-8 text"))
-    elif decoded.damaged:
-        line = decoded.text.count("\n", 0, decoded.text.find("\ufffd")) + 1
-        message = "some bytes fit no encoding, and are shown as \ufffd"
-        problems.append(Problem(line, "bad-file", message, "mend them, and save as UTF-8"))
+    problems += encoding_problems(data, decoded)
     if too_much := excess(body):
         return NoteFile(path, problems=(too_much,), readable=False)
     body, comment_problems = cut_comments(body)

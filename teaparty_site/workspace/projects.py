@@ -13,6 +13,7 @@ from teaparty_site.notes.access_keys import PROJECT_RIGHTS, doubt, misspelt
 from teaparty_site.notes.bounds import excess
 from teaparty_site.notes.comments import cut_comments
 from teaparty_site.notes.document import Source
+from teaparty_site.notes.encoding import encoding_problems
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.view import Project
 from teaparty_site.workspace.records import bare_name
@@ -41,12 +42,15 @@ def unreadable_project(protocol: NotePath, reason: str) -> ProjectFile:
 
 
 def read_project(protocol: NotePath, data: bytes) -> ProjectFile:
-    text = decode(data).text
+    decoded = decode(data)
+    if any(problem.code == "unclear-access" for problem in encoding_problems(data, decoded)):
+        return unreadable_project(protocol, "its protocol's encoding is in doubt")
+    text = decoded.text
     header, body, problems = split_header(text)
     if excess(body):
         return unreadable_project(protocol, "its protocol is past a limit on notes")
     doubts = [problem for problem in problems if problem.code == "unclear-access"]
-    if "\0" in text or (problems and _POLICY_KEY.search(text[: len(text) - len(body.text)])):
+    if problems and _POLICY_KEY.search(text[: len(text) - len(body.text)]):
         doubts = doubts or [doubt(1, "the project's header cannot be read", "mend its YAML")]
     visible = cut_comments(body)[0]
     doubts += [p for p in cut_misplaced_header(visible, True)[1] if p.code == "unclear-access"]

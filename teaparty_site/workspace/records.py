@@ -9,6 +9,7 @@ from teaparty_site.base import limits
 from teaparty_site.base.data import Table, Value, as_flag, as_list, as_text
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.findings import Finding, Problem
+from teaparty_site.notes.encoding import SAVE_AS_UTF8, not_utf8
 from teaparty_site.notes.inline import plain_words
 from teaparty_site.workspace.notes import date_in, read_tags
 from teaparty_site.workspace.statement import Statement, read_statement
@@ -50,12 +51,12 @@ def read_records(file: str, data: bytes, redact: bool) -> tuple[list[Record], li
 
 
 def record_rows(file: str, data: bytes, redact: bool) -> list[str]:
-    """Each record that `read_records` gives, as a line of its own."""
+    """The JSON of each record that `read_records` gives, each on one line."""
     return [_as_json(table) for _, table in _read(file, data, redact, [])]
 
 
 def bare_name(typed: str) -> str:
-    """`[[Plan#Dates|the plan]]` and `Plan.md:12` without their trimmings."""
+    """`[[Plan#Dates|the plan]]` and `Plan.md:12` as `Plan` and `Plan.md`."""
     found = _WIKILINK.fullmatch(typed) or _NOTE_FILE.fullmatch(typed)
     return found[1].strip() if found else typed
 
@@ -63,12 +64,21 @@ def bare_name(typed: str) -> str:
 def _read(
     file: str, data: bytes, redact: bool, problems: list[Problem]
 ) -> Iterator[tuple[Record, Table]]:
-    text = decode(data).text
+    decoded = decode(data)
+    text = decoded.text
+    problems += not_utf8(decoded)
+    if '{\0"' in text:  # UTF-16, read as something else
+        problems.append(Problem(1, "bad-file", "its encoding cannot be told", SAVE_AS_UTF8))
+        return
     # Not splitlines(): U+2028 may stand inside a JSON string.
     for line, row in _indented_rows(text) or enumerate(text.split("\n"), 1):
         if len(row) > limits.ROW_BYTES // 4 and len(row.encode()) > limits.ROW_BYTES:
             remedy = "keep long text in a note, and give that as the `source`"
             problems.append(Problem(line, "over-limit", "this row is over 1 MB", remedy))
+            continue
+        if decoded.damaged and "\ufffd" in row:
+            remedy = f"mend the row, and {SAVE_AS_UTF8}"
+            problems.append(_bad_row(line, "this row has bytes that fit no encoding", remedy))
             continue
         for table in _objects(row, line, problems):
             if record := _record(file, line, table, redact, problems):
@@ -83,7 +93,7 @@ def _as_json(value: Value) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _bad(line: int, problem: str, remedy: str) -> Problem:
+def _bad_row(line: int, problem: str, remedy: str) -> Problem:
     return Problem(line, "bad-record", problem, remedy)
 
 
@@ -105,7 +115,7 @@ def _indented_rows(text: str) -> list[tuple[int, str]]:
 
 
 def _objects(row: str, line: int, problems: list[Problem]) -> Iterator[Table]:
-    """The objects on a line: one as a rule, but appending to an unended row leaves two."""
+    """The objects on a line: usually one, but two if a row was appended with no line end."""
     rest = row.strip(" \t\ufeff\u00a0\u3000\x1a")
     if rest in ("[", "]") or rest.startswith(("//", "#", "```")):
         return
@@ -117,14 +127,14 @@ def _objects(row: str, line: int, problems: list[Problem]) -> Iterator[Table]:
         except json.JSONDecodeError as error:
             cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
             remedy = "write one whole JSON object on each line"
-            problems.append(_bad(line, f"this row is no JSON: {cause}", remedy))
+            problems.append(_bad_row(line, f"this row is no JSON: {cause}", remedy))
             return
         except RecursionError:
-            problems.append(_bad(line, "this row nests too deeply", "flatten it"))
+            problems.append(_bad_row(line, "this row nests too deeply", "flatten it"))
             return
         for item in value if isinstance(value, list) and value else [value]:
             if not isinstance(item, Table):
-                problems.append(_bad(line, "this row is no JSON object", 'write {"text": "…"}'))
+                problems.append(_bad_row(line, "this row is no JSON object", 'write {"text": "…"}'))
                 return
             yield item
         start = found.start() if (found := _NEXT_VALUE.search(rest, end)) else len(rest)
@@ -176,7 +186,7 @@ def _record(
     text = plain_words(text or (" ".join(triple) if all(triple) else ""), redact)
     if not text:
         needs = "`from` and `to`" if in_links else "`text`"
-        problems.append(_bad(line, f"this row lacks {needs}", f"add {needs}, or remove the row"))
+        problems.append(_bad_row(line, f"this row lacks {needs}", f"add {needs}, or remove it"))
         return None
     return record._replace(
         id=plain_words(row.text("id")),

@@ -1,17 +1,21 @@
 """List a workspace's files, without following a symbolic link."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from teaparty_site.base import limits
+from teaparty_site.base.decoding import decode
 from teaparty_site.base.disk import SITE_MARKER
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import nfc
 from teaparty_site.base.patterns import Matcher
 from teaparty_site.workspace.notes import is_protocol
 
-_NOT_OURS = {SITE_MARKER, "pyvenv.cfg", "conda-meta"}
+# A folder that holds one of these is a built site or a Python environment, and is skipped.
+_SKIP_MARKERS = {SITE_MARKER, "pyvenv.cfg", "conda-meta"}
+_UNDECODED = re.compile("[\udc80-\udcff]")  # how Python keeps bytes that it could not decode
 
 
 @dataclass
@@ -35,16 +39,16 @@ class Listing:
                 self._report(
                     folder.rstrip("/") or ".", "bad-file", message, "check its permissions"
                 )
-                self._doubt_protocol(folder.rstrip("/"))
+                self._mark_protocol_unreadable(folder.rstrip("/"))
                 continue
-            if folder != prefix and any(entry.name in _NOT_OURS for entry in entries):
+            if folder != prefix and any(entry.name in _SKIP_MARKERS for entry in entries):
                 continue
             for entry in entries:
                 name = entry.name
                 hidden = name.startswith(".") and name.lower() != ".teaparty"
                 if hidden or name in ("node_modules", "__pycache__", "__MACOSX"):
                     continue
-                path = folder + _spelt(name)
+                path = folder + _file_name(name)
                 if entry.is_symlink():
                     self._symbolic_link(path, excluded)
                 elif entry.is_dir():
@@ -57,7 +61,7 @@ class Listing:
         # One level more for `.teaparty`: a project's notes must never be read without its policy.
         if path.count("/") < limits.FOLDER_DEPTH + path.lower().endswith("/.teaparty"):
             return [(place, path + "/")]
-        self._doubt_protocol(path)
+        self._mark_protocol_unreadable(path)
         message = f"folders nest deeper than {limits.FOLDER_DEPTH}, so this one is skipped"
         self._report(path, "over-limit", message, "move it nearer to the workspace's root")
         return []
@@ -72,12 +76,12 @@ class Listing:
             self.files[path] = place
 
     def _symbolic_link(self, path: str, excluded: Matcher) -> None:
-        self._doubt_protocol(path)
+        self._mark_protocol_unreadable(path)
         if not (excluded(path) or excluded(path + "/")):
             remedy = "move the file here, list a project under `projects:`, or `exclude` the link"
             self._report(path, "symbolic-link", "symbolic links are not followed", remedy)
 
-    def _doubt_protocol(self, path: str) -> None:
+    def _mark_protocol_unreadable(self, path: str) -> None:
         for protocol in (path, path + "/protocol.md"):
             if is_protocol(protocol):
                 self.protocols[protocol] = None
@@ -86,12 +90,8 @@ class Listing:
         self.findings.append(Finding(path, 1, code, message, remedy))
 
 
-def _spelt(name: str) -> str:
+def _file_name(name: str) -> str:
     """A file's name in NFC. One from an old Chinese archive may be GB18030 on disk."""
-    if name.isascii():
-        return name
-    try:
-        name.encode()
-    except UnicodeEncodeError:
-        name = os.fsencode(name).decode("gb18030", "replace")
-    return nfc(name)
+    if not _UNDECODED.search(name):
+        return nfc(name)
+    return nfc(decode(os.fsencode(name), ("utf-8", "gb18030")).text)

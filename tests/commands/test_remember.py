@@ -106,6 +106,11 @@ def test_a_wrong_call_writes_nothing(town, args):
     assert files_in(place.root) == before
 
 
+# Cut like this, a file's encoding cannot be told, so adding to it is refused.
+CUT_BEYOND_TELLING = {(wide, cut) for wide in ("utf-16", "utf-16-be") for cut in (1, 5, 9)}
+CUT_BEYOND_TELLING |= {("gb18030", cut) for cut in (4, 5, 9)}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "gb18030"])
 @pytest.mark.parametrize("cut", [0, 1, 2, 4, 5, 9])
 def test_every_old_byte_stays_and_the_new_row_is_read(town, encoding, cut):
@@ -113,8 +118,13 @@ def test_every_old_byte_stays_and_the_new_row_is_read(town, encoding, cut):
     whole = rows.replace("\n", "\r\n").encode(encoding)
     place = town({FACTS: (before := whole[: len(whole) - cut])})
     old = texts(place, "k")
-    assert add(place, "k", "茶要趁热喝").exit_code == 0
+    result = add(place, "k", "茶要趁热喝")
     after = (place.root / FACTS).read_bytes()
+    if (encoding, cut) in CUT_BEYOND_TELLING:
+        assert "unfinished last row" in result.output
+        assert (result.exit_code, after) == (1, before)
+        return
+    assert result.exit_code == 0
     assert after.startswith(before)
     assert after.decode(encoding, "replace").endswith("}\r\n")
     assert old | {"茶要趁热喝"} <= texts(place, "k")
