@@ -16,7 +16,7 @@ Json = dict[str, Any]
 
 _LIVE = "https://api.cloudflare.com/client/v4"
 _NO_SUCH_PROJECT = 8000007
-_TRIES, _LONGEST_WAIT, _POLLS = 5, 300, 30
+_POLLS = 30
 _JWT = re.compile(r"eyJ[\w=+/-]+\.[\w=+/-]+\.[\w=+/-]*")
 
 
@@ -50,7 +50,7 @@ class Cloudflare:
         return cls(base, *given.values())
 
     def redact(self, text: str) -> str:
-        """Others' words, without our token or the upload token that wrangler gets with it."""
+        """`text` without the API token, or the upload token that wrangler obtains with it."""
         return _JWT.sub("[token]", text.replace(self.token, "[token]"))
 
     def project(self, name: str) -> Json | None:
@@ -66,7 +66,7 @@ class Cloudflare:
         try:
             return self._object("POST", "", body)
         except ApiError:
-            if made := self.project(name):  # by a try whose answer was lost
+            if made := self.project(name):  # an earlier try made it, but its reply was lost
                 return made
             raise
 
@@ -109,12 +109,7 @@ class Cloudflare:
     def _call(self, method: str, path: str, body: Json | None = None) -> Json:
         url = f"{self.base}/accounts/{quote(self.account, safe='')}/pages/projects{path}"
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        for attempt in range(1, _TRIES + 1):
-            reply = send(method, url, headers, json.dumps(body).encode() if body else None)
-            if attempt == _TRIES or (0 < reply.status < 500 and reply.status != 429):
-                break
-            asked = reply.headers.get("Retry-After", "")
-            sleep(min(int(asked), _LONGEST_WAIT) if asked.isdecimal() else 2 ** (attempt - 1))
+        reply = send(method, url, headers, json.dumps(body).encode() if body else None, retry=True)
         try:
             answer = json.loads(reply.body)
         except ValueError:

@@ -4,10 +4,10 @@ import re
 from xml.etree import ElementTree
 
 from teaparty_site.base.decoding import decode
+from teaparty_site.site.svg_names import ATTRIBUTES, ELEMENTS
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
-_ACTIVE = {"script", "foreignobject", "handler", "listener", "iframe", "embed", "object"}
-_ANIMATIONS = {"set", "animate"}
+_NAMESPACE = re.compile(rf"^\{{(?:{_SVG}|{_XLINK}|http://www.w3.org/XML/1998/namespace)\}}")
 _SAFE_URL = re.compile(r"#|https?://|data:image/(?:png|gif|jpeg|webp)[;,]", re.IGNORECASE)
 _BLANK = f'<svg xmlns="{_SVG}" width="1" height="1"/>'.encode()
 
@@ -30,18 +30,17 @@ def inert_svg(data: bytes) -> bytes:
 
 
 def _local(name: str) -> str:
-    return name.rpartition("}")[2].lower()
+    """A name without SVG's own namespaces. One from any other namespace is on no list."""
+    return _NAMESPACE.sub("", name)
 
 
 def _is_inert(element: ElementTree.Element) -> bool:
-    name = _local(element.tag)
-    if name in _ANIMATIONS:
-        animated = element.get("attributeName", "").lower()
-        return "href" not in animated and not animated.startswith("on")
-    return name not in _ACTIVE and element.tag[: -len(name)] in ("", f"{{{_SVG}}}")
+    # An animation could set a link to a `javascript:` address.
+    animated = element.get("attributeName", "x")
+    return _local(element.tag) in ELEMENTS and animated in ATTRIBUTES and animated != "href"
 
 
 def _is_safe(name: str, value: str) -> bool:
-    if name in ("href", "src"):
+    if name == "href":
         return _SAFE_URL.match(value.strip()) is not None
-    return not name.startswith("on") and name != "base"
+    return name in ATTRIBUTES or name.startswith(("aria-", "data-"))

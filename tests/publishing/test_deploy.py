@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 from cloudflare_mock import STAND_IN, TOKEN, Cloudflare, refusal
@@ -35,6 +36,8 @@ def cloud(private_environment, tmp_path, monkeypatch):
     monkeypatch.setenv("TEAPARTY_WRANGLER", str(stand_in))
     mock.waits, resolve = [], socket.getaddrinfo
     monkeypatch.setattr(cloudflare, "sleep", mock.waits.append)
+    clock = SimpleNamespace(sleep=mock.waits.append, time=time.time)
+    monkeypatch.setattr("urllib3.util.retry.time", clock)
     monkeypatch.setattr(probe, "sleep", lambda seconds: None)
 
     def loopback_only(host, *args, **options):

@@ -70,6 +70,17 @@ def test_raw_html_keeps_nothing_that_runs(town, attack):
     assert "kept" in body and "alert" not in body
 
 
+def test_an_svg_keeps_only_what_is_known_to_draw(town):
+    text = '<text xml:space="preserve">a  <tspan dx="1">b</tspan><tspan>c</tspan></text>'
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:e="urn:editor" content="4412" e:id="4412">'
+        f"<metadata>4412</metadata><novel>4412</novel><e:g>4412</e:g>{text}</svg>"
+    )
+    site = town({"a.md": "![[x.svg]]", "x.svg": svg}).site("k")
+    [published] = (data for path, data in site.items() if path.endswith("x.svg"))
+    assert published.decode() == f'<svg xmlns="http://www.w3.org/2000/svg">{text}</svg>'
+
+
 def test_an_svg_keeps_its_drawing_and_loses_its_scripts(town):
     svg = (
         '<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"><script>alert(1)</script>'
