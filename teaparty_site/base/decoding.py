@@ -13,7 +13,7 @@ WESTERN = "windows-1252"
 _SUPPORTED = {
     **dict.fromkeys(("gb18030", "gbk", "gb2312"), "gb18030"),
     # These share GB18030's byte ranges, and a short Chinese text is often taken for one of them.
-    **dict.fromkeys(("euc_jp", "euc_jis_2004", "euc_kr", "cp949", "johab"), "gb18030"),
+    **dict.fromkeys(("euc_jp", "euc_jis_2004", "euc_kr", "cp949"), "gb18030"),
     "big5": "big5",
     "big5hkscs": "big5hkscs",
     "cp950": "cp950",

@@ -1,4 +1,4 @@
-"""Writing that loses nothing, and the folder that holds caches."""
+"""Atomic writes, file locks, and the folder that holds caches."""
 
 import os
 import tempfile
@@ -52,7 +52,7 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
     try:
         handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".teaparty-", suffix=".tmp")
     except OSError as error:
-        error.filename = str(path)  # not a name that the user has never seen
+        error.filename = str(path)  # name the real file, not the temporary one
         raise
     try:
         with os.fdopen(handle, "wb") as file:
@@ -83,7 +83,7 @@ def locked(lock_file: Path, seconds: float = 600) -> Iterator[None]:
 
 @contextmanager
 def _flocked(place: Path, seconds: float) -> Iterator[None]:
-    """Forks hold it too, so a killed command's workers never write beside the next command.
+    """Forked workers share the lock, so the next command waits for those of a killed one.
 
     `filelock` would let go of it in each fork.
     """

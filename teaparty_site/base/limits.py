@@ -1,4 +1,4 @@
-"""How much input we take. Past a limit comes a finding, never a slow or partial read."""
+"""Limits on input. Exceeding one gives a finding, never a slow or partial read."""
 
 NOTE_BYTES = 10 * 1024 * 1024
 NOTE_MARKS = 1_000_000  # line ends and characters that may be syntax, in one note

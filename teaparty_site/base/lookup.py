@@ -30,7 +30,7 @@ class Lookup:
         self._nearest: dict[tuple[str, bool, Usable | None], dict[str, list[str]]] = {}
 
     def find(self, typed: str, folder: str = "", usable: Usable | None = None) -> Found | None:
-        """`usable` narrows the files; pass the same object each time, for it is a cache key."""
+        """`usable` filters the files. It is a cache key, so pass the same object each time."""
         target = nfc(typed).replace("\\", "/").strip()
         anchored = target.startswith(("/", "./", "../"))
         spellings = [s for s in _spellings(target) if fold(name_of(s)) in self._by_name]
@@ -48,7 +48,7 @@ class Lookup:
         return None
 
     def sole(self, typed: str) -> str | None:
-        """What a name means from every folder alike: a path, or "" for nothing. Else None."""
+        """The path that a name means ("" for none), or None if that depends on the folder."""
         name = fold(typed.strip())
         if "/" in name or "\\" in name:
             return None
@@ -61,7 +61,7 @@ class Lookup:
         return paths[0] if paths else ""
 
     def every(self, typed: str) -> Sequence[str]:
-        """All that a name could mean where there is no note to be near to."""
+        """Every path that a name could mean, for names that are not typed inside a note."""
         target = nfc(typed).replace("\\", "/").strip()
         for spelling in _spellings(target):
             if found := self._at(_joined("", spelling), None):
@@ -105,7 +105,7 @@ class Lookup:
 
 
 def _grouped(keys: list[str], paths: list[str]) -> Mapping[str, Sequence[str]]:
-    """The paths that have each key. Most stand alone, and cost no more than a tuple."""
+    """The paths that have each key. Most keys have one, which is kept in a tuple for speed."""
     groups: dict[str, Sequence[str]] = dict(zip(keys, zip(paths), strict=True))
     if len(groups) < len(paths):
         earlier: dict[str, list[str]] = {}

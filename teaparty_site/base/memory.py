@@ -5,7 +5,7 @@ import sys
 
 
 def free_memory(collect: bool = True) -> None:
-    """Collect cycles, and have glibc return the free pages that it would keep to itself."""
+    """Collect cycles, and have glibc return the free pages that it would otherwise keep."""
     if collect:
         gc.collect()
     if sys.platform == "linux":

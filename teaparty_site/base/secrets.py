@@ -1,4 +1,4 @@
-"""Tokens and private keys, known by their shapes."""
+"""Find tokens and private keys by their patterns."""
 
 import re
 import string
@@ -17,7 +17,7 @@ def _named(name: str, value: str) -> str:
     return rf"""(?i:{name})["'`*\] \t]{{0,8}}[:=：,| \t]["'`* \t]{{0,8}}(?P<value>{value})"""
 
 
-# Each shape: its kind, lower-case words of which it must hold one near its start, and its pattern.
+# Each shape is a kind, its cues (lower-case words, one of which is near its start) and a pattern.
 _SHAPES = (
     ("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", r"gh[pousr]_[A-Za-z0-9]{36,}"),
     ("GitHub token", "github_pat_", r"github_pat_\w{50,}"),
@@ -74,7 +74,7 @@ _KEY_BODY = re.compile(
 
 
 def find_secrets(text: str) -> list[Secret]:
-    """In order of place, none inside another, and without obvious placeholders."""
+    """The secrets in order of position, without overlaps or obvious placeholders."""
     found: list[Secret] = []
     for secret in sorted([*_tokens(text), *_private_keys(text)], key=lambda s: (s.start, -s.end)):
         if not found or secret.start >= found[-1].end:

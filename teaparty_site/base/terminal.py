@@ -7,11 +7,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    """Each code becomes a space, so that places in the text stay where they are."""
+    """Each code becomes a space, so that offsets into the text stay valid."""
     return _CONTROL.sub(" ", text)
 
 
 def json_text(data: object) -> str:
-    """Loses nothing: the codes that JSON allows as they are, from U+007F on, are escaped too."""
+    """JSON with every control code escaped, even those from U+007F on that JSON allows."""
     text = json.dumps(data, ensure_ascii=False, indent=2)
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -8,22 +8,22 @@ from teaparty_site.base.names import PUBLIC, Seat, digest, fold
 from teaparty_site.workspace.config import Config, SeatConfig
 
 _LEGAL = re.compile(r"[a-z0-9](?:[a-z0-9-]{0,56}[a-z0-9])?")
-_PART = 28  # two parts and a hyphen fit in Cloudflare's 58 characters
+_PART_LENGTH = 28  # two parts and a hyphen fit in Cloudflare's 58 characters
 
 
 def project_name(config: Config, seat: Seat) -> str:
-    """Other seats have no say in it, so adding one renames nothing."""
+    """It does not depend on other seats, so adding a seat renames no project."""
     given = config.seat_configs.get(seat, SeatConfig()).pages_project
     return given or f"{_part('-'.join(config.name.split()), 'site')}-{_part(seat, 'seat')}"
 
 
 def _part(name: str, fallback: str) -> str:
-    """Where a legal spelling loses something, a digest keeps `work_k` apart from `work-k`."""
+    """A name that must be respelt gets a digest too, so `work_k` and `work-k` stay distinct."""
     name = fold(name)
     plain = "-".join(re.findall("[a-z0-9]+", name))
-    if plain == name and 0 < len(plain) <= _PART:
+    if plain == name and 0 < len(plain) <= _PART_LENGTH:
         return plain
-    return f"{plain[: _PART - 9].rstrip('-') or fallback}-{digest(name, 8)}"
+    return f"{plain[: _PART_LENGTH - 9].rstrip('-') or fallback}-{digest(name, 8)}"
 
 
 def name_problems(config: Config, chosen: Collection[Seat]) -> Iterator[str]:

@@ -8,9 +8,9 @@ from teaparty_site.deploy.cloudflare import Cloudflare, Json
 from teaparty_site.deploy.network import origin_of
 from teaparty_site.deploy.report import Outcome
 
-# Kept at Cloudflare, since site.yml cannot tell what a project was used for yesterday.
-HOLDER = "TEAPARTY_SEAT"
-PASSWORD = "TEAPARTY_PASSWORD"
+# A project records its seat in a variable at Cloudflare: site.yml may have changed since.
+_SEAT = "TEAPARTY_SEAT"
+_PASSWORD = "TEAPARTY_PASSWORD"
 _ENVIRONMENTS = "production", "preview"
 
 
@@ -39,7 +39,7 @@ def origins(project: Json) -> list[str]:
 
 def project_problems(site: Outcome, project: Json) -> Iterator[str]:
     about = f"{site.seat}: the project {site.project}"
-    holder = _variable(project, HOLDER).get("value")
+    holder = _variable(project, _SEAT).get("value")
     if holder and word(holder) != word(site.seat):
         yield (
             f"{about} holds the site of {quoted(holder)}\n"
@@ -48,7 +48,7 @@ def project_problems(site: Outcome, project: Json) -> Iterator[str]:
     elif not holder and live_deployment(project):
         yield (
             f"{about} holds a site that teaparty did not deploy\n  help: choose another "
-            f"`pages_project`; or, to replace that site, set its variable {HOLDER} to {site.seat}"
+            f"`pages_project`; or, to replace that site, set its variable {_SEAT} to {site.seat}"
         )
     fails_open = (_settings(project, name).get("fail_open") is not False for name in _ENVIRONMENTS)
     if site.seat != PUBLIC and any(fails_open):
@@ -56,16 +56,16 @@ def project_problems(site: Outcome, project: Json) -> Iterator[str]:
             f"{about} has `fail_open` on, so it would skip the gate once the day's quota is spent\n"
             "  help: choose Fail closed under the project's Settings > Runtime"
         )
-    if site.gate == "password" and _variable(project, PASSWORD).get("type") != "secret_text":
+    if site.gate == "password" and _variable(project, _PASSWORD).get("type") != "secret_text":
         yield (
-            f"{about} has no secret {PASSWORD}\n  help: run `wrangler pages secret put {PASSWORD} "
+            f"{about} has no secret {_PASSWORD}\n  help: run `wrangler pages secret put {_PASSWORD} "
             f"--project-name {site.project}`, and deploy again"
         )
 
 
 def claim(api: Cloudflare, site: Outcome, project: Json | None, paid_plan: bool) -> Json:
     """Create the seat's project, or mark an empty one as the seat's."""
-    wanted = {HOLDER: str(site.seat)}
+    wanted = {_SEAT: str(site.seat)}
     if paid_plan:
         wanted["PAGES_WRANGLER_MAJOR_VERSION"] = "4"  # Cloudflare's switch for the higher limit
     variables = {

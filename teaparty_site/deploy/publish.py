@@ -15,10 +15,10 @@ from teaparty_site.deploy.preflight import count_problems, served_files
 from teaparty_site.deploy.probe import probe
 from teaparty_site.deploy.projects import live_deployment, newest_deployments, origins
 from teaparty_site.deploy.report import Options, Outcome
-from teaparty_site.deploy.withdrawals import Holdings, Ledgers, cover, withdrawn_urls
+from teaparty_site.deploy.withdrawals import DeployedFiles, Ledgers, cover, withdrawn_urls
 from teaparty_site.deploy.wrangler import upload
 
-_NOTHING = Holdings(frozenset(), {})
+_NOTHING = DeployedFiles(frozenset(), {})
 _CLOSED_SITE = {
     "index.html": "Closed.\n",
     "404.html": "Closed.\n",
@@ -34,18 +34,18 @@ class Publication:
     site: Outcome
     ledgers: Ledgers
     folder: Path
-    before: Holdings | None = _NOTHING
-    after: Holdings = _NOTHING
+    before: DeployedFiles | None = _NOTHING
+    after: DeployedFiles = _NOTHING
 
     @property
     def project(self) -> Json:
         return self.ledgers.project
 
     def prepare(self) -> list[str]:
-        """Learn what is live and cover what is withdrawn. Gives the problems."""
+        """Find out what is live, add blank files for withdrawn URLs, and return any problems."""
         if live := live_deployment(self.project):
-            self.before = self._holdings(live, *origins(self.project)[:1])
-        self.after = Holdings(served_files(self.folder), {})
+            self.before = self._deployed_files(live, *origins(self.project)[:1])
+        self.after = DeployedFiles(served_files(self.folder), {})
         if self.site.seat != PUBLIC:
             return []
         self.after = cover(self.folder, self.after.files, self.before or _NOTHING, time())
@@ -62,26 +62,26 @@ class Publication:
         try:
             site.deployment, own = self._upload(self.folder)
         except TeaPartyError as error:
-            raise TeaPartyError("\n  ".join([str(error), *self._probe_remains()])) from None
-        self.ledgers.keep(site.deployment, self.after)
+            raise TeaPartyError("\n  ".join([str(error), *self._probe_after_failure()])) from None
+        self.ledgers.save(site.deployment, self.after)
         site.url = [*origins(self.project), own][0]
         try:
             self.api.await_deployment(site.project, site.deployment)
         finally:  # it may be live even though the API would not say so
             self._probe([own, *origins(self.project)], needed=[own, site.url])
         site.status = "published"
-        self._tell_withdrawn(pruning)
+        self._report_withdrawn(pruning)
         self._prune(older)
 
     def _upload(self, folder: Path) -> tuple[str, str]:
         branch = self.project.get("production_branch") or "main"
         return upload(self.wrangler, self.api, folder, self.site.project, branch)
 
-    def _holdings(self, deployment: Json, *also_at: str) -> Holdings | None:
+    def _deployed_files(self, deployment: Json, *also_at: str) -> DeployedFiles | None:
         addresses = filter(None, (deployment.get("url"), *also_at))
-        return self.ledgers.of(deployment["id"], addresses if self.site.seat == PUBLIC else ())
+        return self.ledgers.load(deployment["id"], addresses if self.site.seat == PUBLIC else ())
 
-    def _tell_withdrawn(self, pruning: bool) -> None:
+    def _report_withdrawn(self, pruning: bool) -> None:
         site = self.site
         if self.before is None:
             risk = "; a withdrawn one may be served for a week" * (site.seat == PUBLIC)
@@ -90,8 +90,8 @@ class Publication:
         if site.withdrawn and not pruning:
             site.warnings.append("old deployments still hold these; --prune deletes them")
 
-    def _probe_remains(self) -> Iterator[str]:
-        """Wrangler can fail after Cloudflare has taken its upload. Says what stands."""
+    def _probe_after_failure(self) -> Iterator[str]:
+        """Wrangler can fail after Cloudflare has taken its upload, so report what is live."""
         addresses = origins(self.project)
         try:
             now = self.api.project(self.site.project) or {}
@@ -103,7 +103,7 @@ class Publication:
             if made is None:
                 return
             self.site.deployment = made["id"]
-            self.ledgers.keep(made["id"], self.after)
+            self.ledgers.save(made["id"], self.after)
             addresses = [origin_of(made["url"]), *addresses] if made.get("url") else addresses
             yield f"Cloudflare made the deployment {made['id']} all the same"
         try:
@@ -157,7 +157,7 @@ class Publication:
         failures = []
         for old in older:
             try:
-                held = None if self.options.prune_all else self._holdings(old)
+                held = None if self.options.prune_all else self._deployed_files(old)
                 if held is None or withdrawn_urls(held, self.after.files):
                     self.api.delete_deployment(self.site.project, old["id"])
                     self.ledgers.forget(old["id"])

@@ -10,7 +10,7 @@ from teaparty_site.workspace.model import Workspace
 
 
 def deployers(workspace: Workspace, typed: Sequence[str], site: Seat) -> set[Seat]:
-    """Those named, else the acting seat. A job with no identity speaks for owner and site."""
+    """The seats named by `--as`, else the acting seat, else the owner and the site's seat."""
     config = workspace.config
     if typed:
         return {seat_named(config, name) for name in typed}
@@ -19,7 +19,7 @@ def deployers(workspace: Workspace, typed: Sequence[str], site: Seat) -> set[Sea
     return {config.owner, site}
 
 
-def right_problems(decisions: Decisions, typed: Sequence[str], site: Seat) -> Iterator[str]:
+def permission_problems(decisions: Decisions, typed: Sequence[str], site: Seat) -> Iterator[str]:
     """The site is refused whole: with a project left out it would not be the seat's site."""
     acting = deployers(decisions.workspace, typed, site)
     read = (path for path, verdict in decisions.notes.items() if site in verdict.readers)

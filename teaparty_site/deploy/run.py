@@ -20,7 +20,7 @@ from teaparty_site.deploy.preflight import file_sizes, site_problems
 from teaparty_site.deploy.projects import claim, project_problems
 from teaparty_site.deploy.publish import Publication
 from teaparty_site.deploy.report import Options, Outcome, Report
-from teaparty_site.deploy.rights import right_problems
+from teaparty_site.deploy.rights import permission_problems
 from teaparty_site.deploy.withdrawals import Ledgers
 from teaparty_site.deploy.wrangler import find_wrangler
 from teaparty_site.workspace.config import Config, SeatConfig
@@ -32,7 +32,7 @@ def deploy(root: Path, seats: Sequence[str], options: Options, progress: Progres
     config = views.workspace.config
     report = _plan(config, [*dict.fromkeys(seat_named(config, s) for s in seats)] or [PUBLIC])
     for site in report.sites:
-        report.problems += right_problems(views.decisions, options.deployers, site.seat)
+        report.problems += permission_problems(views.decisions, options.deployers, site.seat)
     offline = options.dry_run or report.problems
     tools = None if offline else (Cloudflare.from_environment(), find_wrangler())
     with TemporaryDirectory(prefix="teaparty-deploy-") as scratch:
@@ -114,7 +114,7 @@ def _projects(api: Cloudflare, report: Report, options: Options) -> list[tuple[O
     except ApiError as error:
         report.problems.append(str(error))
         return []
-    for site, project in claimed:  # believe what Cloudflare made, not what we asked for
+    for site, project in claimed:  # check what Cloudflare made, not what we asked for
         report.problems += project_problems(site, project)
     return [] if report.problems else claimed
 
@@ -126,5 +126,5 @@ def _publish(publications: list[Publication], report: Report, progress: Progress
         for publication in [] if report.problems else publications:
             progress.begin(f"Uploading the site of {publication.site.seat}")
             publication.publish()
-    except TeaPartyError as error:  # and stop: what exposed one site may expose the next
+    except TeaPartyError as error:  # stop, since the same fault may expose the next site
         report.problems.append(f"{publication.site.seat}: {error}")

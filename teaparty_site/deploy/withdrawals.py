@@ -2,8 +2,8 @@
 
 Pages answers a missing URL from a cache for up to a week. A private site's gate refuses such
 URLs. The public site has no gate, so its upload gets a blank file at each of them for that long,
-and a ledger from which the next deploy, on any machine, learns what stands and until when.
-A gate would refuse us a private site's ledger, so that one is kept on this machine alone.
+and a ledger that tells the next deploy, on any machine, which blank files to keep and how long.
+A private site's ledger is kept only on this machine, because its gate would not let us fetch it.
 """
 
 import json
@@ -20,16 +20,16 @@ from teaparty_site.deploy.network import origin_of, visit
 from teaparty_site.deploy.preflight import CONTROL_FILES, wrangler_skips
 
 COVER_SECONDS = 8 * 24 * 3600  # the cache's week, and a day to spare
-_MACHINERY = "-/assets/", "-/search/"
+_GENERATED_FOLDERS = "-/assets/", "-/search/"
 _BLANK_PAGE = (
     '<!doctype html><meta charset="utf-8"><meta name="robots" content="noindex"><title>404</title>'
     '<p>There is no page here. <span lang="zh">这里没有页面。</span></p>\n'
 ).encode()
 
 
-class Holdings(NamedTuple):
+class DeployedFiles(NamedTuple):
     files: frozenset[str]
-    covers: Mapping[str, float]  # each blank file, with the time until which it must stand
+    covers: Mapping[str, float]  # each blank file, with the time until which it must be served
 
     @property
     def ledger(self) -> bytes:
@@ -41,34 +41,34 @@ class Ledgers:
 
     def __init__(self, root: Path, api: Cloudflare, project: Json) -> None:
         self.project, self._api = project, api
-        self._kept = cache_folder(root) / "deployments"
+        self._folder = cache_folder(root) / "deployments"
         # A ledger names withdrawn pages. Only the account knows the id, so no one else can ask.
         self.path = f"-/ledger/{digest(str(project['id']))}.json"
 
-    def of(self, deployment: str, addresses: Iterable[str]) -> Holdings | None:
-        """From this machine's copy, else from one of these addresses. None if neither tells."""
+    def load(self, deployment: str, addresses: Iterable[str]) -> DeployedFiles | None:
+        """From this machine's copy, else from one of these addresses. None if neither has it."""
         with suppress(OSError):
             if kept := _read(self._copy(deployment).read_bytes()):
                 return kept
         replies = (visit(self._api.base, origin_of(at), f"/{self.path}") for at in addresses)
         return next(filter(None, (_read(reply.body) for reply in replies)), None)
 
-    def keep(self, deployment: str, holdings: Holdings) -> None:
+    def save(self, deployment: str, deployed: DeployedFiles) -> None:
         with suppress(OSError):  # without the copy, the next deploy says that it cannot tell
-            write_atomically(self._copy(deployment), holdings.ledger, 0o600)
+            write_atomically(self._copy(deployment), deployed.ledger, 0o600)
 
     def forget(self, deployment: str) -> None:
         self._copy(deployment).unlink(missing_ok=True)
 
     def _copy(self, deployment: str) -> Path:
-        return self._kept / f"{digest(deployment)}.json"
+        return self._folder / f"{digest(deployment)}.json"
 
 
-def _read(data: bytes) -> Holdings | None:
+def _read(data: bytes) -> DeployedFiles | None:
     try:
         ledger = json.loads(data)
         covers = {path: float(ledger["covers"][path]) for path in sorted(_paths(ledger["covers"]))}
-        return Holdings(_paths(ledger["files"]), covers)
+        return DeployedFiles(_paths(ledger["files"]), covers)
     except (ValueError, KeyError, TypeError):
         return None
 
@@ -83,8 +83,10 @@ def _paths(names: Iterable[object]) -> frozenset[str]:
     )
 
 
-def withdrawn_urls(before: Holdings, files: frozenset[str]) -> list[str]:
-    return sorted(_url(path) for path in before.files - files if not path.startswith(_MACHINERY))
+def withdrawn_urls(before: DeployedFiles, files: frozenset[str]) -> list[str]:
+    return sorted(
+        _url(path) for path in before.files - files if not path.startswith(_GENERATED_FOLDERS)
+    )
 
 
 def _url(path: str) -> str:
@@ -92,7 +94,7 @@ def _url(path: str) -> str:
     return url.removesuffix("index.html") if url.endswith("/index.html") else url
 
 
-def cover(folder: Path, files: frozenset[str], before: Holdings, now: float) -> Holdings:
+def cover(folder: Path, files: frozenset[str], before: DeployedFiles, now: float) -> DeployedFiles:
     """Add the blank files to the public site's upload."""
     covers = {path: end for path, end in before.covers.items() if end > now and path not in files}
     covers |= dict.fromkeys(before.files - files, now + COVER_SECONDS)
@@ -107,4 +109,4 @@ def cover(folder: Path, files: frozenset[str], before: Holdings, now: float) -> 
     if redirects:
         with (folder / "_redirects").open("a") as rules:
             rules.writelines(redirects)
-    return Holdings(files, dict(sorted(covers.items())))
+    return DeployedFiles(files, dict(sorted(covers.items())))

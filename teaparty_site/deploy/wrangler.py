@@ -11,7 +11,7 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.deploy.cloudflare import Cloudflare
 from teaparty_site.deploy.network import is_loopback, origin_of
 
-# A list of what may pass: seeing an agent's variables, wrangler can publish a public Worker.
+# Only these are passed on: given an AI agent's variables, wrangler can publish a public Worker.
 _SYSTEM = {"PATH", "PATHEXT", "SYSTEMROOT", "COMSPEC", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"}
 _PROXIES = {"HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"}
 _SWITCHES = {
@@ -84,7 +84,7 @@ def _environment(api: Cloudflare, home: Path) -> dict[str, str]:
         **{name: value for name, value in os.environ.items() if name.upper() in passed},
         **dict.fromkeys(places, str(home)),
         **_SWITCHES,
-        **({"npm_config_registry": api.base} if local else {}),  # a crash looks for an update
+        **({"npm_config_registry": api.base} if local else {}),  # after a crash it checks npm
         "GIT_CEILING_DIRECTORIES": str(home),  # the temporary folder may be inside a repository
         "WRANGLER_CACHE_DIR": str(home / "cache"),
         "WRANGLER_OUTPUT_FILE_PATH": str(home / "output.jsonl"),

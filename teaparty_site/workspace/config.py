@@ -29,8 +29,8 @@ from teaparty_site.notes.document import Dialect
 from teaparty_site.notes.encoding import SAVE_AS_UTF8, not_utf8
 from teaparty_site.registry import finding_codes
 from teaparty_site.view import Gate, Theme
-from teaparty_site.workspace.form import Form
 from teaparty_site.workspace.gate import read_gate
+from teaparty_site.workspace.settings import SettingsReader
 from teaparty_site.workspace.statement import Statement, read_statement
 from teaparty_site.workspace.theme import read_theme
 
@@ -126,55 +126,57 @@ def decode_config(root: Path, data: bytes, seat_folders: Iterable[str]) -> Confi
 
 def _refuse_misread_paths(root: Path, decoded: Decoded) -> None:
     """A misread path matches no file, so its rule would stop hiding anything."""
-    form = Form(SITE_YML)
+    reader = SettingsReader(SITE_YML)
     names = fold("/".join(name for _, folders, files in os.walk(root) for name in folders + files))
-    for entry in form.document(decoded.text, SETTINGS):
+    for entry in reader.document(decoded.text, SETTINGS):
         if entry.key in ("folders", "deny", "exclude"):
             rules = json.dumps(as_plain(entry.value), ensure_ascii=False)
             for part in re.findall(r"[^\x00-\x7f，、；]+", rules):
                 if fold(part) not in names:
                     problem = f"read as {decoded.encoding}, {quoted(part)} is in no file's name"
-                    form.wrong(entry.line, problem, SAVE_AS_UTF8)
-    form.finish()
+                    reader.report(entry.line, problem, SAVE_AS_UTF8)
+    reader.raise_problems()
 
 
 def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
     """Raises UsageError with every problem in the file."""
-    form = Form(SITE_YML)
-    top = form.document(text, SETTINGS)
-    seat_configs = _seats(form, top.find("seats"), seat_folders)
-    owner = _owner(form, top.find("owner"), seat_configs)
+    reader = SettingsReader(SITE_YML)
+    top = reader.document(text, SETTINGS)
+    seat_configs = _seats(reader, top.find("seats"), seat_folders)
+    owner = _owner(reader, top.find("owner"), seat_configs)
     seats = tuple(sorted({owner, *seat_configs} - {PUBLIC}))
     language = re.split("[-_]", word(top.text("language") or "en"))[0]
     if (entry := top.find("language")) and language not in _LANGUAGES:
-        form.wrong(entry.line, f"no interface speaks {quoted(language)}", "choose `zh` or `en`")
+        reader.report(entry.line, f"no interface speaks {quoted(language)}", "choose `zh` or `en`")
     config = Config(
-        name=form.text(top.find("name")) or "TeaParty",
+        name=reader.text(top.find("name")) or "TeaParty",
         language=_LANGUAGES.get(language, "en"),
         owner=owner,
         seats=seats,
         seat_configs=seat_configs,
-        folders=_folders(form, top.find("folders"), seats),
-        denies=_denies(form, top.find("deny"), seats),
-        projects=tuple((p, e.line) for e in top if e.key == "projects" for p in form.texts(e)),
-        excluded=_patterns(form, top.find("exclude")),
-        attachments=frozenset(word(e).lstrip("*.") for e in form.texts(top.find("attachments"))),
-        properties=tuple(map(word, form.texts(top.find("properties")))),
+        folders=_folders(reader, top.find("folders"), seats),
+        denies=_denies(reader, top.find("deny"), seats),
+        projects=tuple((p, e.line) for e in top if e.key == "projects" for p in reader.texts(e)),
+        excluded=_patterns(reader, top.find("exclude")),
+        attachments=frozenset(word(e).lstrip("*.") for e in reader.texts(top.find("attachments"))),
+        properties=tuple(map(word, reader.texts(top.find("properties")))),
         dialect=Dialect(
             language=_LANGUAGES.get(language, "en"),
-            strict_line_breaks=form.flag(top.find("strict_line_breaks")),
-            redact=form.choice(top.find("unresolved_links"), ("text", "redact")) == "redact",
+            strict_line_breaks=reader.flag(top.find("strict_line_breaks")),
+            redact=reader.choice(top.find("unresolved_links"), ("text", "redact")) == "redact",
         ),
-        protocol_pages=form.flag(top.find("protocol_pages")),
-        levels=_levels(form, top.find("checks")),
-        theme=(theme := read_theme(form, top, root)),
+        protocol_pages=reader.flag(top.find("protocol_pages")),
+        levels=_levels(reader, top.find("checks")),
+        theme=(theme := read_theme(reader, top, root)),
         digest=digest(repr((text, seats, theme))),
     )
-    form.finish()
+    reader.raise_problems()
     return config
 
 
-def _seats(form: Form, entry: Entry | None, folders: Iterable[str]) -> dict[Seat, SeatConfig]:
+def _seats(
+    reader: SettingsReader, entry: Entry | None, folders: Iterable[str]
+) -> dict[Seat, SeatConfig]:
     declared: list[Entry] = []
     if entry:
         for item in entry.value if isinstance(entry.value, list) else [entry.value]:
@@ -186,76 +188,82 @@ def _seats(form: Form, entry: Entry | None, folders: Iterable[str]) -> dict[Seat
     for seat in declared:
         name = PUBLIC if seat.key == PUBLIC else Seat(nfc(seat.typed_key.strip()))
         if not _LEGAL_SEAT.fullmatch(name):
-            form.wrong(seat.line, f"{quoted(name)} cannot name a seat", "use a plain folder name")
+            reader.report(
+                seat.line, f"{quoted(name)} cannot name a seat", "use a plain folder name"
+            )
         if seat.key in by_word:
-            form.wrong(seat.line, f"the seat {quoted(name)} is given twice", "keep one of them")
-        by_word[seat.key] = name, _seat_config(form, form.table(seat, SEAT_SETTINGS))
+            reader.report(seat.line, f"the seat {quoted(name)} is given twice", "keep one of them")
+        by_word[seat.key] = name, _seat_config(reader, reader.table(seat, SEAT_SETTINGS))
         if name == PUBLIC and by_word[seat.key][1].gate:
-            form.wrong(seat.line, "the public site has no gate", "make a seat for those readers")
+            reader.report(seat.line, "the public site has no gate", "make a seat for those readers")
     for folder in sorted(folders):
         if word(folder) != PUBLIC:
             by_word.setdefault(word(folder), (Seat(nfc(folder)), SeatConfig()))
     return dict(by_word.values())
 
 
-def _seat_config(form: Form, table: Table) -> SeatConfig:
-    url = form.text(entry := table.find("url"))
+def _seat_config(reader: SettingsReader, table: Table) -> SeatConfig:
+    url = reader.text(entry := table.find("url"))
     if entry and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
-        form.wrong(entry.line, f"{quoted(url)} is no web address", "write `https://host/path/`")
+        reader.report(entry.line, f"{quoted(url)} is no web address", "write `https://host/path/`")
     return SeatConfig(
-        title=form.text(table.find("title")),
-        home=note_path(form.text(table.find("home"))),
+        title=reader.text(table.find("title")),
+        home=note_path(reader.text(table.find("home"))),
         url=url.rstrip("/") + "/" if url else "",
-        gate=read_gate(form, table.find("gate")),
-        pages_project=form.text(table.find("pages_project")),
+        gate=read_gate(reader, table.find("gate")),
+        pages_project=reader.text(table.find("pages_project")),
     )
 
 
-def _owner(form: Form, entry: Entry | None, declared: Iterable[Seat]) -> Seat:
+def _owner(reader: SettingsReader, entry: Entry | None, declared: Iterable[Seat]) -> Seat:
     seats = [seat for seat in declared if seat != PUBLIC]
     if not entry:
         if len(seats) > 1:
             problem = f"there are several seats ({', '.join(seats)}) and no `owner`"
-            form.wrong(1, problem, f"name one in {SITE_YML}, as in `owner: {seats[0]}`")
+            reader.report(1, problem, f"name one in {SITE_YML}, as in `owner: {seats[0]}`")
         return seats[0] if seats else Seat("owner")
-    name = form.text(entry)
+    name = reader.text(entry)
     if not seats and _LEGAL_SEAT.fullmatch(name) and word(name) != PUBLIC:
         return Seat(nfc(name))
-    return _seat(form, name, entry.line, seats or [Seat("owner")])
+    return _seat(reader, name, entry.line, seats or [Seat("owner")])
 
 
-def _seat(form: Form, name: str, line: int, seats: Iterable[Seat]) -> Seat:
+def _seat(reader: SettingsReader, name: str, line: int, seats: Iterable[Seat]) -> Seat:
     by_word = {word(seat): seat for seat in seats}
     if word(name) not in by_word:
-        form.wrong(line, f"no seat is called {quoted(name)}", suggest(name, by_word.values()))
+        reader.report(line, f"no seat is called {quoted(name)}", suggest(name, by_word.values()))
     return by_word.get(word(name), Seat(name))
 
 
-def _folders(form: Form, entry: Entry | None, seats: tuple[Seat, ...]) -> tuple[FolderEntry, ...]:
+def _folders(
+    reader: SettingsReader, entry: Entry | None, seats: tuple[Seat, ...]
+) -> tuple[FolderEntry, ...]:
     folders: dict[str, FolderEntry] = {}
-    for folder in form.table(entry, None):
+    for folder in reader.table(entry, None):
         path = note_path(folder.typed_key.strip())
         path = note_path(path.removesuffix("/**"))
-        statement = read_statement(form.table(folder, _FOLDER_KEYS), lone_owner=True)
+        statement = read_statement(reader.table(folder, _FOLDER_KEYS), lone_owner=True)
         if fold(path) in folders or ".." in path.split("/") or "*" in path:
             remedy = "give each folder once, by its plain path from the workspace's root"
-            form.wrong(folder.line, f"{quoted(path)} is repeated, or is no plain path", remedy)
+            reader.report(folder.line, f"{quoted(path)} is repeated, or is no plain path", remedy)
         if statement is None:
             if folder.value is None or (
                 isinstance(folder.value, Table) and not folder.value.entries
             ):
                 remedy = "add `visibility: shared`, or whatever is meant"
-                form.wrong(folder.line, f"{quoted(path)} says nothing", remedy)
+                reader.report(folder.line, f"{quoted(path)} says nothing", remedy)
             continue
         for problem in statement.doubts:
-            form.wrong(problem.line, problem.message, problem.help)
+            reader.report(problem.line, problem.message, problem.help)
         for name, line in statement.named:
-            _seat(form, name, line, seats)
+            _seat(reader, name, line, seats)
         folders[fold(path)] = FolderEntry(path, statement._replace(line=folder.line))
     return tuple(folders.values())
 
 
-def _denies(form: Form, entry: Entry | None, seats: tuple[Seat, ...]) -> tuple[Deny, ...]:
+def _denies(
+    reader: SettingsReader, entry: Entry | None, seats: tuple[Seat, ...]
+) -> tuple[Deny, ...]:
     if not entry:
         return ()
     denies = []
@@ -264,36 +272,36 @@ def _denies(form: Form, entry: Entry | None, seats: tuple[Seat, ...]) -> tuple[D
         if isinstance(item, str):
             rule.add("path", item, entry.line)
         else:
-            rule = form.table(entry._replace(value=item), ("path", "seats"))
+            rule = reader.table(entry._replace(value=item), ("path", "seats"))
         path, named = rule.find("path"), rule.find("seats")
-        patterns = form.texts(path, split=False)
+        patterns = reader.texts(path, split=False)
         if not path or not patterns or any(pattern.startswith("!") for pattern in patterns):
             line = rule.entries[0].line if rule.entries else entry.line
             remedy = 'write `- {path: "folder/", seats: [seat]}`; a deny has no `!` exceptions'
-            form.wrong(line, "this deny has no usable `path`", remedy)
+            reader.report(line, "this deny has no usable `path`", remedy)
             continue
         closed = set(seats)  # a deny that names no seat is for all of them
         if named:
-            closed = {_seat(form, n, named.line, (*seats, PUBLIC)) for n in form.texts(named)}
+            closed = {_seat(reader, n, named.line, (*seats, PUBLIC)) for n in reader.texts(named)}
         for pattern in patterns:
-            matches = _patterns(form, path._replace(value=[pattern]))
+            matches = _patterns(reader, path._replace(value=[pattern]))
             denies.append(Deny(pattern, matches, frozenset({*closed, PUBLIC}), path.line))
     return tuple(denies)
 
 
-def _patterns(form: Form, entry: Entry | None) -> Matcher:
+def _patterns(reader: SettingsReader, entry: Entry | None) -> Matcher:
     try:
-        return matcher(form.texts(entry))
+        return matcher(reader.texts(entry))
     except (ValueError, re.error):
         problem = f"{quoted(as_text(entry.value) if entry else '')} is no gitignore pattern"
-        form.wrong(entry.line if entry else 1, problem, "write it like `**/health/**`")
+        reader.report(entry.line if entry else 1, problem, "write it like `**/health/**`")
         return matcher([])
 
 
-def _levels(form: Form, entry: Entry | None) -> dict[str, Level]:
+def _levels(reader: SettingsReader, entry: Entry | None) -> dict[str, Level]:
     levels: dict[str, Level] = {}
-    for code in form.table(entry, finding_codes()):
-        levels[code.key] = _LEVELS.get(form.choice(code, tuple(_LEVELS)), "error")
+    for code in reader.table(entry, finding_codes()):
+        levels[code.key] = _LEVELS.get(reader.choice(code, tuple(_LEVELS)), "error")
         if code.key == "unclear-access" and levels[code.key] != "error":
-            form.wrong(code.line, "`unclear-access` is always an error", "remove this line")
+            reader.report(code.line, "`unclear-access` is always an error", "remove this line")
     return levels

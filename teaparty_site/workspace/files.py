@@ -10,10 +10,10 @@ from teaparty_site.base.findings import quoted
 from teaparty_site.base.media import MEDIA
 from teaparty_site.base.names import SITE_YML, NotePath, ending_of, fold
 from teaparty_site.workspace.config import Config
-from teaparty_site.workspace.form import Form
 from teaparty_site.workspace.projects import read_project
 from teaparty_site.workspace.records import FACTS, LINKS
 from teaparty_site.workspace.scan import Listing
+from teaparty_site.workspace.settings import SettingsReader
 
 _NEVER_ATTACHED = (
     ".teaparty/site.yml",
@@ -30,29 +30,31 @@ def list_files(root: Path, config: Config) -> tuple[Listing, dict[str, Path]]:
     listing = Listing(findings=list(config.findings))
     listing.add_tree(root, "", config.excluded)
     outside: dict[str, Path] = {}
-    form = Form(SITE_YML)
+    reader = SettingsReader(SITE_YML)
     for typed, line in config.projects:
         folder = _outside(root, typed)
         if not folder.is_dir():
-            form.wrong(line, f"the project {quoted(typed)} is no folder", "mend or remove its path")
+            reader.report(
+                line, f"the project {quoted(typed)} is no folder", "mend or remove its path"
+            )
         elif folder.is_relative_to(root) or root.is_relative_to(folder):
             remedy = "list only outside folders; those under `projects/` are found by themselves"
-            form.wrong(line, f"the project {quoted(typed)} overlaps the workspace", remedy)
+            reader.report(line, f"the project {quoted(typed)} overlaps the workspace", remedy)
         else:
             prefix = f"projects/{outside_id(folder)}"
             if any(fold(path).startswith(fold(prefix) + "/") for path in listing.files):
                 remedy = "give one of them another `project.id`"
-                form.wrong(line, f"two projects would appear as {quoted(prefix)}", remedy)
+                reader.report(line, f"two projects would appear as {quoted(prefix)}", remedy)
             outside[prefix] = folder
             listing.add_tree(folder, prefix + "/", config.excluded)
-    form.finish()
+    reader.raise_problems()
     return listing, outside
 
 
 def refuse_output_inside(root: Path, config: Config, output: Path) -> None:
-    """An output folder holds every seat's site, so it may not lie where only some seats belong.
+    """The output holds every seat's site, so it may not be in a seat's or a project's folder.
 
-    Under `seats/` it would also become a seat itself, and a project travels to its own readers.
+    Under `seats/` it would count as a seat, and a project's folder is copied to its collaborators.
     """
     place = Path(os.path.realpath(output))
     top = place.relative_to(root).parts[:1] if place.is_relative_to(root) else ()

@@ -6,7 +6,7 @@ from teaparty_site.base.data import Entry
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import word
 from teaparty_site.view import Gate
-from teaparty_site.workspace.form import Form
+from teaparty_site.workspace.settings import SettingsReader
 
 GATE_SETTINGS = {
     "kind": "`access` for Cloudflare Access, or `password` for a password kept as a Pages secret.",
@@ -18,29 +18,29 @@ GATE_SETTINGS = {
 _TEAM = re.compile(r"(?:https://)?([a-z0-9](?:[a-z0-9-]*[a-z0-9])?)(?:\.cloudflareaccess\.com/?)?")
 
 
-def read_gate(form: Form, entry: Entry | None) -> Gate | None:
+def read_gate(reader: SettingsReader, entry: Entry | None) -> Gate | None:
     if entry is None:
         return None
     if isinstance(entry.value, str) and word(entry.value) == "password":
         return Gate("password")
-    table = form.table(entry, GATE_SETTINGS)
-    kind = form.choice(table.find("kind"), ("access", "password")) or "access"
+    table = reader.table(entry, GATE_SETTINGS)
+    kind = reader.choice(table.find("kind"), ("access", "password")) or "access"
     if kind == "password":
         for extra in (inner for inner in table if inner.key != "kind"):
-            form.wrong(extra.line, f"a password gate has no `{extra.key}`", "remove it")
+            reader.report(extra.line, f"a password gate has no `{extra.key}`", "remove it")
         return Gate("password")
-    team = _TEAM.fullmatch(word(form.text(table.find("team"))))
+    team = _TEAM.fullmatch(word(reader.text(table.find("team"))))
     gate = Gate(
         kind="access",
         team=team[1] if team else "",
-        audiences=tuple(form.texts(table.find("audiences"))),
-        emails=tuple(email.lower() for email in form.texts(table.find("emails"))),
-        service_tokens=tuple(form.texts(table.find("service_tokens"))),
+        audiences=tuple(reader.texts(table.find("audiences"))),
+        emails=tuple(email.lower() for email in reader.texts(table.find("emails"))),
+        service_tokens=tuple(reader.texts(table.find("service_tokens"))),
     )
     if not (gate.team and gate.audiences and (gate.emails or gate.service_tokens)):
         remedy = "give it `team`, `audiences`, and `emails` or `service_tokens`"
-        form.wrong(entry.line, "this Access gate is incomplete", remedy)
+        reader.report(entry.line, "this Access gate is incomplete", remedy)
     for email in gate.emails:
         if not re.fullmatch(r"[^@\s*]+@[^@\s*]+", email):
-            form.wrong(entry.line, f"{quoted(email)} is no email address", "list each in full")
+            reader.report(entry.line, f"{quoted(email)} is no email address", "list each in full")
     return gate

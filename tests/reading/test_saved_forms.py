@@ -49,7 +49,7 @@ def test_encodings_and_line_ends_change_no_byte_of_a_site(town, encoding, newlin
     [
         ("gb18030", "茶|你好|会议|a茶b|K的笔记|用Git和Go写"),
         ("cp1252", "café|Größe|ação|años|Ärger|Übung|20°C|Straße|“hi”|¿Qué?|£5"),
-        ("big5", "會議筆記"),
+        ("big5", "這是今天的會議筆記"),
         ("utf-16-le", "茶会的笔记\n"),
         ("utf-16-be", "茶会的笔记\n"),
     ],

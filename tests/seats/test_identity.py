@@ -7,7 +7,7 @@ from support import EXAMPLE, note, run
 from teaparty_site.memory.acting_seat import ActingSeat
 
 IDENTITY = ".teaparty/protocol/identity.md"
-BINDINGS = """bindings:
+BINDINGS = """bindings:  # 每台设备对应一个席位
   - {principal: "openai:k", device: phone, seat: k}
   - {principal: "openai:k", device: 笔记本, seat: Work_K}"""
 FENCED = f"# Identity\n\n```yaml\n{BINDINGS}\n```\n"
