@@ -58,8 +58,8 @@ def project_problems(site: Outcome, project: Json) -> Iterator[str]:
         )
     if site.gate == "password" and _variable(project, _PASSWORD).get("type") != "secret_text":
         yield (
-            f"{about} has no secret {_PASSWORD}\n  help: run `wrangler pages secret put {_PASSWORD} "
-            f"--project-name {site.project}`, and deploy again"
+            f"{about} has no secret {_PASSWORD}\n  help: run `wrangler pages secret put "
+            f"{_PASSWORD} --project-name {site.project}`, and deploy again"
         )
 
 

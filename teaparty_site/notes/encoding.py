@@ -30,8 +30,9 @@ def encoding_problems(data: bytes, decoded: Decoded) -> list[Problem]:
     text = decoded.text
     if decoded.damaged:
         line = text.count("\n", 0, max(text.find("\ufffd"), 0)) + 1
-        message = "some bytes fit no encoding, so the file cannot be read"
-        return [doubt(line, message, f"mend them, and {SAVE_AS_UTF8}")]
+        cause = "it holds zero bytes" if "\0" in text else "some bytes fit no encoding"
+        message = f"the file cannot be read: {cause}"
+        return [doubt(line, message, f"remove those bytes, and {SAVE_AS_UTF8}")]
     problems = not_utf8(decoded)
     if decoded.guessed and (line := _garbled_access_line(data, text)):
         message = f"read as {decoded.encoding}, what may be an access key is garbled"
