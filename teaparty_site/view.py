@@ -75,12 +75,22 @@ class Note:
         return self.shown.updated or self.shown.created
 
 
+class Scope(NamedTuple):
+    """The files that one folder's access statement governs.
+
+    A note may bring such a file to a reader who cannot read the file's folder, but only if the
+    note has that scope itself. So a note in one project cannot publish another project's files.
+    """
+
+    folder: str | None  # None: the files that no folder's statement governs
+
+
 @dataclass(frozen=True)
 class Attachment:
     """A file that may reach the site, if a readable passage uses it."""
 
     path: str
-    scope: str | None  # None: any note may use it; else only notes of this scope
+    scope: Scope | None  # None: the seat reads its folder, so any note may use it
     read: Callable[[], bytes] = field(compare=False)
 
 
@@ -168,7 +178,7 @@ class View:
     settings: Settings
     notes: Mapping[NotePath, Note]
     attachments: Mapping[str, Attachment] = field(default_factory=dict)
-    scopes: Mapping[NotePath, str] = field(default_factory=dict)  # see `Attachment.scope`
+    scopes: Mapping[NotePath, tuple[Scope, ...]] = field(default_factory=dict)
     facts: Mapping[str, Fact] = field(default_factory=dict)
     relations: tuple[Relation, ...] = ()
     projects: tuple[Project, ...] = ()

@@ -32,7 +32,7 @@ class Decisions:
         self.records = [(record, self.of_record(record)) for record in workspace.records]
 
     def carried_to(self, workspace: Workspace) -> "tuple[Decisions, list[NotePath]] | None":
-        """These decisions for a later workspace, with its edited notes, if only prose changed."""
+        """Reuse these decisions, and list the edited notes; or None if more than prose changed."""
         old = self.workspace
         if (
             workspace.config.digest != old.config.digest
@@ -42,7 +42,7 @@ class Decisions:
             return None
         edited = [path for path, note in workspace.notes.items() if note is not old.notes[path]]
         for path in edited:
-            if self.notes[path].in_doubt or _bearing(old.notes[path]) != _bearing(
+            if self.notes[path].in_doubt or _access_inputs(old.notes[path]) != _access_inputs(
                 workspace.notes[path]
             ):
                 return None
@@ -59,6 +59,10 @@ class Decisions:
             if fold(note.path).startswith(folder):
                 verdict = _narrowed(verdict, rule(note.shown, self._project_readers), note.path)
         return policy.denied(verdict, note.path)
+
+    def of_path(self, path: str) -> Verdict:
+        """The verdict on the note at `path`; else on any file that is, or would be, there."""
+        return self.notes.get(NotePath(path)) or self.policy.of_path(path)
 
     def passage_readers(self, passage: Passage, verdict: Verdict) -> Seats:
         return (verdict.owners | self.policy.named(passage.seats)) & verdict.readers
@@ -172,8 +176,8 @@ def _for_owners(statement: Statement) -> bool:
     return "private" in statement.audiences or "restricted" in statement.audiences
 
 
-def _bearing(note: NoteFile) -> object:
-    """All of a note that bears on who reads it, or on which records name it."""
+def _access_inputs(note: NoteFile) -> object:
+    """The parts of a note that decide who reads it, and which records name it."""
     seats = {passage.seats for passage in note.passages}
     return (
         note.statement,

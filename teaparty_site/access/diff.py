@@ -19,7 +19,7 @@ from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.names import NotePath, Seat
 
 
-class Change(NamedTuple):
+class AccessChange(NamedTuple):
     seat: Seat
     change: str  # "gains" or "loses"
     item: Item
@@ -47,12 +47,12 @@ class _State:
         return set(bare_lines(note.source.text.split("\n"))) if note else set()
 
 
-def compare(before: WorkspaceViews, after: WorkspaceViews) -> list[Change]:
+def compare(before: WorkspaceViews, after: WorkspaceViews) -> list[AccessChange]:
     repeated = repeated_ids(before, after)
     old, new = _State(before, repeated), _State(after, repeated)
     came_from = _moves(before, after)
     went_to = {source: target for target, source in came_from.items()}
-    changes: list[Change] = []
+    changes: list[AccessChange] = []
     for seat in sorted({*before.seats, *after.seats}):
         had, has = old.held.get(seat, {}), new.held.get(seat, {})
         for key in has.keys() - had.keys():
@@ -61,30 +61,34 @@ def compare(before: WorkspaceViews, after: WorkspaceViews) -> list[Change]:
             moved_to = went_to.get(NotePath(key[1])) if key[0] == "note" else None
             if not moved_to or ("note", moved_to) not in has:
                 why = "moved" if moved_to else "access" if key in new.exists else "deleted"
-                changes.append(Change(seat, "loses", had[key].item, why))
+                changes.append(AccessChange(seat, "loses", had[key].item, why))
         for item, is_new in _opened(old, new, seat, came_from):
             is_own = seat in after.decisions.notes[NotePath(item.path)].owners
             why = "new" if is_new else "access"
-            changes.append(Change(seat, "gains", item, why, not (is_new and is_own)))
+            changes.append(AccessChange(seat, "gains", item, why, not (is_new and is_own)))
         for item, is_gone in _opened(new, old, seat, went_to):
-            changes.append(Change(seat, "loses", item, "deleted" if is_gone else "access"))
+            changes.append(AccessChange(seat, "loses", item, "deleted" if is_gone else "access"))
     return sorted(set(changes), key=lambda c: (c.seat, c.change, c.item.order, c))
 
 
 def _gain(
     seat: Seat, key: Key, held: Held, old: _State, new: _State, moves: Mapping[NotePath, NotePath]
-) -> Change:
+) -> AccessChange:
     item = held.item
     if item.kind == "note" and (source := moves.get(NotePath(item.path))):
-        return Change(seat, "gains", item, "moved", ("note", source) not in old.held.get(seat, {}))
+        return AccessChange(
+            seat, "gains", item, "moved", ("note", source) not in old.held.get(seat, {})
+        )
     is_own = seat in held.owners
     if key in old.exists:
         # A seat that starts to use a file from its own folder learns nothing.
         was_own = seat in old.views.decisions.policy.of_path(item.path).readers
-        return Change(seat, "gains", item, "access", not (item.kind == "attachment" and was_own))
+        return AccessChange(
+            seat, "gains", item, "access", not (item.kind == "attachment" and was_own)
+        )
     if item.kind == "link" and seat in new.views.workspace.config.seats:
         is_own = is_own or sum(key in others for others in new.held.values()) == 1
-    return Change(seat, "gains", item, "new", not is_own)
+    return AccessChange(seat, "gains", item, "new", not is_own)
 
 
 def _moves(before: WorkspaceViews, after: WorkspaceViews) -> dict[NotePath, NotePath]:

@@ -12,7 +12,7 @@ from teaparty_site.base.findings import quoted
 SYMBOLIC_LINK, SUBMODULE = "120000", "160000"
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     blob: str
     path: str
@@ -49,7 +49,7 @@ def commit_of(top: Path, ref: str) -> str:
     return found
 
 
-def tree(top: Path, commit: str, folder: Path) -> list[Entry]:
+def tree(top: Path, commit: str, folder: Path) -> list[TreeEntry]:
     """What the commit holds under `folder`, by paths from that folder."""
     prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)
     entries = []
@@ -58,11 +58,11 @@ def tree(top: Path, commit: str, folder: Path) -> list[Entry]:
         mode, _, blob = about.split()
         path = name[len(prefix) :]
         if not {"", ".."} & set(path.split("/")):
-            entries.append(Entry(mode, blob, path))
+            entries.append(TreeEntry(mode, blob, path))
     return entries
 
 
-def contents(top: Path, entries: Sequence[Entry]) -> list[bytes]:
+def contents(top: Path, entries: Sequence[TreeEntry]) -> list[bytes]:
     asked = "".join(f"{entry.blob}\n" for entry in entries).encode()
     data, position, found = _git(top, "cat-file", "--batch", given=asked), 0, []
     for entry in entries:

@@ -41,9 +41,9 @@ class Held(NamedTuple):
     words: str = ""  # of a record: only for a seat that reads it
 
 
-def repeated_ids(*surveys: WorkspaceViews) -> set[str]:
+def repeated_ids(*states: WorkspaceViews) -> set[str]:
     """Ids that several facts carry, and that therefore tell none of them apart."""
-    counts = (Counter(record.id for record in s.workspace.records) for s in surveys)
+    counts = (Counter(record.id for record in s.workspace.records) for s in states)
     return {name for count in counts for name, times in count.items() if times > 1}
 
 

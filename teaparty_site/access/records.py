@@ -35,7 +35,7 @@ def note_lookup(notes: Mapping[NotePath, Note]) -> Lookup:
 def facts_and_relations(
     records: Sequence[Record], notes: Mapping[NotePath, Note]
 ) -> tuple[dict[str, Fact], tuple[Relation, ...]]:
-    """Newest first. Neither the order nor any id depends on a row's place in its file."""
+    """Facts, newest first, and links. No order or id depends on a row's place in its file."""
     if not records:
         return {}, ()
     lookup = note_lookup(notes)

@@ -51,7 +51,7 @@ def identify(root: Path, config: Declared, given: str | None) -> Identity:
 
 
 def _bound(root: Path, config: Declared, principal: str) -> Identity | None:
-    """None only where the workspace has no bindings at all."""
+    """The seat that an identity binding gives, or None if the workspace has no bindings."""
     from teaparty_site.workspace.identity import IDENTITY, load_bindings
 
     bindings = load_bindings(root, (*config.seats, PUBLIC))

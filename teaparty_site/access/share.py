@@ -169,7 +169,7 @@ def _alike(one: list[str], other: list[str]) -> int:
 
 
 def _gains(before: WorkspaceViews, after: WorkspaceViews, seat: Seat, path: NotePath) -> list[Gain]:
-    """What opens to whom, of that which the acting seat reads: the rest is not even counted."""
+    """Who gains what. Things that the acting seat cannot read are not even counted."""
     repeated = repeated_ids(before)
     visible = holdings(before, seat, repeated)
     own_callouts = list(callouts(before, path, seat))

@@ -2,31 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from teaparty_site.access.decisions import Decisions
-from teaparty_site.access.policy import Verdict
 from teaparty_site.access.records import facts_and_relations
 from teaparty_site.access.sample import sample_verdicts
 from teaparty_site.base.names import NotePath, Seat, folder_of
-from teaparty_site.view import Attachment, Note, Settings, View
+from teaparty_site.view import Attachment, Note, Scope, Settings, View
 from teaparty_site.workspace.config import Config, SeatConfig
 from teaparty_site.workspace.files import read_file
-
-_UNCOVERED = "/"  # the scope of files under no folder statement; no folder has this name
 
 
 def view_for(decisions: Decisions, seat: Seat) -> View:
     workspace, config = decisions.workspace, decisions.workspace.config
     notes: dict[NotePath, Note] = {}
-    scopes: dict[NotePath, str] = {}
+    scopes: dict[NotePath, tuple[Scope, ...]] = {}
     readers: dict[NotePath, tuple[Seat, ...]] = {}
     for path, verdict in decisions.notes.items():
         if seat not in verdict.readers:
             continue
         notes[path] = _note_for(decisions, path, seat)
-        if (scope := _scope(verdict, config)) is not None:
-            scopes[path] = scope
+        if found := _scopes(verdict.scope, config.owner in verdict.owners):
+            scopes[path] = found
         if seat in verdict.owners:
             readers[path] = tuple(sorted(verdict.readers))
     records = [record for record, verdict in decisions.records if seat in verdict.readers]
@@ -35,7 +32,7 @@ def view_for(decisions: Decisions, seat: Seat) -> View:
         seat=seat,
         settings=_settings(config, seat),
         notes=notes,
-        attachments=_attachments(decisions, seat, set(scopes.values())),
+        attachments=_attachments(decisions, seat, set().union(*scopes.values())),
         scopes=scopes,
         facts=facts,
         relations=relations,
@@ -79,26 +76,21 @@ def whole_view(decisions: Decisions) -> View:
     return View(Seat("*"), settings, notes, attachments, facts=facts, relations=relations)
 
 
-def _scope(verdict: Verdict, config: Config) -> str | None:
-    """Which attachments a note may carry to readers who cannot read their folder.
-
-    Those under its own folder statement; and, if it ends in a slash, those under none.
-    """
-    if config.owner in verdict.owners:
-        return (verdict.scope or "") + _UNCOVERED
-    return verdict.scope
+@cache
+def _scopes(folder: str | None, is_workspace_owners: bool) -> tuple[Scope, ...]:
+    """A note has its folder's scope. The workspace owner's notes may also use ungoverned files."""
+    own = () if folder is None else (Scope(folder),)
+    return (*own, Scope(None)) if is_workspace_owners else own
 
 
-def _attachments(decisions: Decisions, seat: Seat, scopes: set[str]) -> dict[str, Attachment]:
+def _attachments(decisions: Decisions, seat: Seat, scopes: set[Scope]) -> dict[str, Attachment]:
     attachments = {}
-    carriable = {scope.removesuffix(_UNCOVERED) for scope in scopes}
-    carriable |= {_UNCOVERED for scope in scopes if scope.endswith(_UNCOVERED)}
     denies = [deny for deny in decisions.workspace.config.denies if seat in deny.seats]
     for path in decisions.workspace.attachments:
         folder = decisions.policy.of_folder(folder_of(path))
-        scope = _UNCOVERED if folder.scope is None else folder.scope
+        scope = Scope(folder.scope)
         is_open = seat in folder.readers
-        carried = scope in carriable and not folder.in_doubt
+        carried = scope in scopes and not folder.in_doubt
         if (is_open or carried) and not any(deny.matches(path) for deny in denies):
             read = partial(read_file, decisions.workspace.files[path])
             attachments[path] = Attachment(path, None if is_open else scope, read)

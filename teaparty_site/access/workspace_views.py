@@ -1,4 +1,4 @@
-"""What every check looks at: the whole workspace, beside each seat's view of it."""
+"""The whole workspace beside each seat's view of it, as builds and checks need them."""
 
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from teaparty_site.workspace.model import Workspace
 
 class WorkspaceViews:
     def __init__(self, workspace: Workspace, earlier: "WorkspaceViews | None" = None) -> None:
-        """`earlier` is of the same workspace before an edit, and lends what still holds."""
+        """`earlier` is the same workspace before an edit. What is still valid in it is reused."""
         self.workspace = workspace
         carried = earlier.decisions.carried_to(workspace) if earlier else None
         self.decisions: Decisions = carried[0] if carried else Decisions(workspace)
@@ -22,10 +22,10 @@ class WorkspaceViews:
         self.parts = Parts()
         self._links: dict[Seat, Links] = {}
         self._resolvers: list[Resolver] = []
-        self._lent: list[Resolver] = list(
-            dict.fromkeys((earlier._resolvers + earlier._lent) if earlier else ())
+        self._earlier_resolvers: list[Resolver] = list(
+            dict.fromkeys((earlier._resolvers + earlier._earlier_resolvers) if earlier else ())
         )
-        del self._lent[len(self.seats) + 1 :]
+        del self._earlier_resolvers[len(self.seats) + 1 :]
         self._carried: dict[Seat, View] = {}
         if earlier and carried:
             views = earlier._carried | {seat: links.view for seat, links in earlier._links.items()}
@@ -42,6 +42,6 @@ class WorkspaceViews:
         return self._links[seat]
 
     def _linked(self, view: View) -> Links:
-        links = Links(view, self._resolvers + self._lent)
+        links = Links(view, self._resolvers + self._earlier_resolvers)
         self._resolvers.append(links.resolver)
         return links

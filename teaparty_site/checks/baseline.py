@@ -49,7 +49,7 @@ class Baseline:
         write_atomically(file, json.dumps(data, indent=1).encode() + b"\n")
 
     def sift(self, findings: Sequence[Finding]) -> tuple[list[Finding], int]:
-        """The new findings, and how many old ones there were. One more of a kind is new."""
+        """The new findings, and the count of old ones. A further copy of an old finding is new."""
         if not self.counts:
             return list(findings), 0
         left, new = self.counts.copy(), []

@@ -7,7 +7,7 @@ from teaparty_site.base.names import closest, fold
 
 
 class Suggestions:
-    """One slip leaves the start or the end of a name whole, so look beside it in both orders."""
+    """Compares a name with its sorted neighbours, forwards and backwards: a typo spares one end."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names = {fold(name): name for name in sorted(names, reverse=True)}

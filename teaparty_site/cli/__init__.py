@@ -103,7 +103,7 @@ def teaparty() -> None:
 
 
 def _restart_in_utf8() -> None:
-    """File names in a site or a cache must not depend on the locale, and only a start sets them."""
+    """Restart Python in UTF-8 mode, so that file names do not depend on the locale."""
 
     def as_utf8(argument: str) -> bytes:
         try:

@@ -4,7 +4,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from teaparty_site.cli.options import json_option, print_json, say, seat_option, workspace_option
+from teaparty_site.cli.options import (
+    json_option,
+    print_json,
+    say,
+    seat_options,
+    workspace_option,
+)
 
 if TYPE_CHECKING:
     from teaparty_site.workspace.model import Workspace
@@ -93,9 +99,7 @@ def diff(
 @click.argument("path")
 @click.option("--to", required=True, metavar="SEAT", help="The new reader: a seat, or public.")
 @click.option("--yes", is_flag=True, help="Write the change. Without it, this is a dry run.")
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def share(
     path: str, to: str, yes: bool, seat: str | None, workspace: str | None, as_json: bool
 ) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from teaparty_site.access.diff import Change
+from teaparty_site.access.diff import AccessChange
 from teaparty_site.access.share import Plan
 
 _MARKDOWN_ROWS = 300  # a comment on GitHub holds 65,536 characters
@@ -54,7 +54,7 @@ def folder_table(data: dict[str, Any]) -> str:
     return "\n".join(map(line, rows))
 
 
-def diff_text(changes: Sequence[Change], caveats: Sequence[str]) -> str:
+def diff_text(changes: Sequence[AccessChange], caveats: Sequence[str]) -> str:
     lines = []
     for (seat, verb), group in groupby(changes, key=lambda c: (c.seat, c.change)):
         lines.append(f"{seat} {verb}")
@@ -62,7 +62,7 @@ def diff_text(changes: Sequence[Change], caveats: Sequence[str]) -> str:
     return "\n".join([*lines, _summary(changes), *caveats])
 
 
-def diff_markdown(changes: Sequence[Change], caveats: Sequence[str]) -> str:
+def diff_markdown(changes: Sequence[AccessChange], caveats: Sequence[str]) -> str:
     lines = ["### Who reads what", "", _summary(changes)]
     if changes:
         lines += ["", "| Seat | Change | Kind | What | Why |", "|---|---|---|---|---|"]
@@ -88,12 +88,12 @@ def share_text(plan: Plan, to: str, written: bool) -> str:
     )
 
 
-def _why(change: Change) -> str:
+def _why(change: AccessChange) -> str:
     why = "access changed" if change.why == "access" else change.why
     return f"{why}; widens" if change.widens else why
 
 
-def _summary(changes: Sequence[Change]) -> str:
+def _summary(changes: Sequence[AccessChange]) -> str:
     if not changes:
         return "Nobody gains or loses anything."
     gains, wider = sum(c.change == "gains" for c in changes), sum(c.widens for c in changes)

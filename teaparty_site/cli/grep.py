@@ -12,10 +12,8 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.terminal import printable
 from teaparty_site.cli.options import (
     acting_as,
-    json_option,
     print_json,
-    seat_option,
-    workspace_option,
+    seat_options,
 )
 
 if TYPE_CHECKING:
@@ -76,9 +74,7 @@ _WORDS = "-w is the workspace; for whole words, give --word-regexp"
 @click.option("-c", "--count", "mode", flag_value="count", help="Count each note's matching lines.")
 @click.option("--count-matches", "mode", flag_value="matches", help="Count each note's matches.")
 @click.option("-q", "--quiet", is_flag=True, help="Print nothing; only set the exit status.")
-@workspace_option
-@seat_option
-@json_option
+@seat_options
 def grep(
     words: tuple[str, ...],
     regexp: tuple[str, ...],

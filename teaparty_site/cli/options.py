@@ -1,5 +1,6 @@
 """What commands share: their options, the acting seat, and ways to print."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
@@ -19,6 +20,11 @@ seat_option = click.option(
     "--seat", metavar="SEAT", help="The seat to act as. Default: the one that `whoami` names."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def seat_options(command: Callable[..., None]) -> Callable[..., None]:
+    """`--workspace`, `--seat` and `--json`."""
+    return workspace_option(seat_option(json_option(command)))
 
 
 def acting_as(workspace: str | None, seat: str | None) -> "ActingSeat":

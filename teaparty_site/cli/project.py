@@ -6,11 +6,9 @@ from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.terminal import printable
 from teaparty_site.cli.options import (
     acting_as,
-    json_option,
     print_json,
     say,
-    seat_option,
-    workspace_option,
+    seat_options,
 )
 from teaparty_site.registry import protocols
 
@@ -27,9 +25,7 @@ def project() -> None:
 )
 @click.option("--read", multiple=True, metavar="SEAT", help="A further reader. Repeatable.")
 @click.option("--idea", default="", metavar="NOTE", help="The idea that the project grew from.")
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def new(
     name: str,
     owners: tuple[str, ...],
@@ -64,9 +60,7 @@ def new(
 
 @project.command("map")
 @click.argument("name", metavar="[ID]", required=False)
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def refresh(name: str | None, seat: str | None, workspace: str | None, as_json: bool) -> None:
     """Refresh the list of files in a project's map.md.
 

@@ -48,7 +48,7 @@ class _QueryCommand(click.Command):
 
 
 def _is_slip(arg: str, options: list[str]) -> bool:
-    """A mistyped `--seat` must be an error, and not a search as some other seat."""
+    """Whether a word is a mistyped option. Searching for it could search as the wrong seat."""
     from teaparty_site.base.names import edit_distance
 
     is_long = arg.startswith("--") and len(arg) < 20

@@ -5,10 +5,8 @@ import click
 from teaparty_site.base.errors import UsageError
 from teaparty_site.cli.options import (
     acting_as,
-    json_option,
     print_json,
-    seat_option,
-    workspace_option,
+    seat_options,
 )
 
 
@@ -29,9 +27,7 @@ from teaparty_site.cli.options import (
     help="private (the default), restricted, shared or public.",
 )
 @click.option("--read", multiple=True, metavar="SEAT", help="A further reader. Repeatable.")
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def remember(
     text: str | None,
     subject: str,

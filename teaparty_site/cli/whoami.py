@@ -2,13 +2,14 @@
 
 import click
 
-from teaparty_site.cli.options import json_option, print_json, seat_option, workspace_option
+from teaparty_site.cli.options import (
+    print_json,
+    seat_options,
+)
 
 
 @click.command()
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def whoami(seat: str | None, workspace: str | None, as_json: bool) -> None:
     """Say which seat commands act as here, and why."""
     from teaparty_site.access.seats import identify

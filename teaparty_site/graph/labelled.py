@@ -28,7 +28,7 @@ _FOCUS = _label(FOCUS_WORDS)
 
 
 @dataclass
-class Entry:
+class LogEntry:
     """What one sitting left behind."""
 
     title: str = ""
@@ -58,9 +58,9 @@ def focus_of(note: Note) -> Focus | None:
     return Focus(note, [first]) if first else None
 
 
-def entries_of(note: Note) -> list[Entry]:
+def entries_of(note: Note) -> list[LogEntry]:
     """A log's entries. A rule, a heading above the labels or a repeated label starts a new one."""
-    entries: list[Entry] = []
+    entries: list[LogEntry] = []
     seen: set[str] = set()
     title = part = ""
     level = 7  # of the heading that labelled `part`; 7 where no heading did
@@ -83,7 +83,7 @@ def entries_of(note: Note) -> list[Entry]:
             if label and not (part and block.kind == "item" and block.level > depth):
                 part = next(k for k, v in _LABELS.items() if re.fullmatch(v, label[1], re.I))
                 if not seen or part in seen:
-                    entries.append(Entry(title))
+                    entries.append(LogEntry(title))
                     title, seen = "", set()
                 seen.add(part)
                 level = block.level if block.kind == "heading" else 7

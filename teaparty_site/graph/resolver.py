@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from teaparty_site.base.lookup import Found, Lookup, Usable
+from teaparty_site.base.lookup import Found, Lookup
 from teaparty_site.base.names import NotePath, fold, folder_of, folders_above
 from teaparty_site.notes.document import Ref
-from teaparty_site.view import Note, View
+from teaparty_site.view import Note, Scope, View
 
 
 class Names(NamedTuple):
@@ -16,8 +16,8 @@ class Names(NamedTuple):
 
     notes: tuple[NotePath, ...]
     aliases: Mapping[str, tuple[str, ...]]
-    attachments: Mapping[str, str | None]  # each with its scope
-    scopes: Mapping[NotePath, str]
+    attachments: Mapping[str, Scope | None]  # each with its scope
+    scopes: Mapping[NotePath, tuple[Scope, ...]]
 
     @classmethod
     def of(cls, view: View) -> "Names":
@@ -34,8 +34,7 @@ class Resolver:
     def __init__(self, names: Names) -> None:
         self.names = names
         self._anywhere: dict[str, Found | None] = {}  # names that mean the same from any note
-        self._found: dict[tuple[str, str, str | None], Found | None] = {}
-        self._usable: dict[str | None, Usable] = {}
+        self._found: dict[tuple[str, str, tuple[Scope, ...]], Found | None] = {}
         self._targets: dict[NotePath, tuple[Note, tuple[str | None, ...]]] = {}
         self._leads: dict[NotePath, tuple[Note, dict[NotePath, int]]] = {}
         self._notes = frozenset(names.notes)
@@ -59,7 +58,7 @@ class Resolver:
             return self._anywhere[target]
         if not target:
             return Found(note)
-        key = folder_of(note), target, self.names.scopes.get(note)
+        key = folder_of(note), target, self.names.scopes.get(note, ())
         if key not in self._found:
             sole = self.lookup.sole(target) if "?" not in target and target.strip(".") else None
             if sole is not None and sole not in self.names.attachments:
@@ -95,8 +94,9 @@ class Resolver:
         parents = sorted({folder_of(path) for path in self.names.notes}, reverse=True)
         return {fold(above): above for f in parents for above in folders_above(f + "/")}
 
-    def _search(self, folder: str, target: str, scope: str | None) -> Found | None:
-        usable = self._usable_in(scope) if self.names.attachments else None
+    def _search(self, folder: str, target: str, scopes: tuple[Scope, ...]) -> Found | None:
+        files, admitted = self.names.attachments, (None, *scopes)
+        usable = (lambda path: files.get(path) in admitted) if files else None
         found = self.lookup.find(target, folder, usable)
         if found is None and "?" in target:  # `photo.png?raw=true`
             found = self.lookup.find(target.partition("?")[0], folder, usable)
@@ -106,12 +106,3 @@ class Resolver:
                 if (named := self._folders.get(fold("" if path == "." else path))) is not None:
                     return Found(named + "/")
         return found
-
-    def _usable_in(self, scope: str | None) -> Usable:
-        if scope not in self._usable:
-            # A note's scope that ends in a slash also admits the files whose scope is "/".
-            admitted, attachments = {None, scope}, self.names.attachments
-            if scope and scope.endswith("/"):
-                admitted |= {scope[:-1], "/"}
-            self._usable[scope] = lambda path: attachments.get(path) in admitted
-        return self._usable[scope]

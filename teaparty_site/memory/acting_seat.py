@@ -82,7 +82,8 @@ class ActingSeat:
         decisions = self.decisions()
         links = self._linked(decisions)
         unparsed = sum("document" not in vars(note) for note in links.view.notes.values())
-        # The store serves the whole workspace at once, which costs more than parsing a small part.
+        # The cache of parsed notes loads the whole workspace, so parse a few notes directly
+        # instead.
         if unparsed > max(_FEW_NOTES, len(decisions.workspace.notes) // 4):
             with suppress(TeaPartyError):  # with no cache folder, each note is parsed when needed
                 parse_notes(decisions, cache_folder(self.root), Progress())
@@ -113,7 +114,7 @@ class ActingSeat:
             self._update_index(snapshot)
         return index
 
-    def mended_index(self) -> Index:
+    def repaired_index(self) -> Index:
         """The index, checked in full and repaired. Call it when a query has met damage."""
         decisions = self.decisions()
         self._index.update(self._linked(decisions).view, decisions.workspace.fingerprint)
@@ -149,13 +150,16 @@ class ActingSeat:
         return top / rest
 
     def verdict(self, path: str) -> Verdict:
-        """Of a note; else of a file that stands, or would stand, at `path`."""
-        decisions = self.decisions()
-        return decisions.notes.get(NotePath(path)) or decisions.policy.of_path(path)
+        return self.decisions().of_path(path)
+
+    def may(self, right: str, path: str) -> bool:
+        """Whether the seat may `read`, `write`, `share` or `deploy` there."""
+        verdict = self.verdict(path)
+        return self.seat in (verdict.readers if right == "read" else verdict.may(right))
 
     def require(self, right: str, path: str) -> None:
         """Refuse unless the seat may `write`, `share` or `deploy` there."""
-        if self.seat not in self.verdict(path).may(right):
+        if not self.may(right, path):
             raise TeaPartyError(
                 f"the seat {self.seat} may not {right} {path or 'the workspace'}\n"
                 f"  help: act as one of its owners, or have them add it to `access.{right}`"

@@ -15,7 +15,7 @@ from teaparty_site.view import Note, View
 _MOST_NAMED = 8
 
 
-class Part(NamedTuple):
+class ContextPart(NamedTuple):
     role: str  # "protocol", "required", "related" or "facts"
     path: str  # as declared if the file is missing; empty for the facts
     text: str
@@ -36,7 +36,7 @@ class Context(NamedTuple):
     project: str
     title: str
     folder: str
-    parts: list[Part]
+    parts: list[ContextPart]
     text: str  # the parts as printed, and what was cut: never longer than the budget
 
     def as_data(self) -> dict[str, object]:
@@ -63,7 +63,7 @@ def project_memory(memory: Memory, name: str) -> ProjectMemory:
     return known[find_project(known, name, titles)]
 
 
-def _parts(links: Links, memory: Memory, project: ProjectMemory) -> Iterator[Part]:
+def _parts(links: Links, memory: Memory, project: ProjectMemory) -> Iterator[ContextPart]:
     declared, seen = project.project, set[str]()
     roles = {"protocol": (declared.protocol,), "required": declared.required}
     for role, paths in (roles | {"related": declared.related}).items():
@@ -73,19 +73,19 @@ def _parts(links: Links, memory: Memory, project: ProjectMemory) -> Iterator[Par
             if path not in seen:
                 seen.add(path)
                 body, state = (_body(links, note), "whole") if note else ("", "missing")
-                yield Part(role, path, body, state)
+                yield ContextPart(role, path, body, state)
     if facts := memory.facts[declared.folder]:
         # A stable sort: what has been superseded is the first to be cut.
         ordered = sorted(facts, key=lambda fact: bool(fact.superseded_by))
-        yield Part("facts", "", "".join(f"- {fact_line(fact)}\n" for fact in ordered))
+        yield ContextPart("facts", "", "".join(f"- {fact_line(fact)}\n" for fact in ordered))
 
 
 def _body(links: Links, note: Note) -> str:
     return "".join(f"{text}\n" for _, text in tidy_lines(links, note))
 
 
-def _fit(links: Links, parts: list[Part], budget: int) -> tuple[list[Part], str]:
-    """As much as fits from the start, beside a notice of the rest."""
+def _fit(links: Links, parts: list[ContextPart], budget: int) -> tuple[list[ContextPart], str]:
+    """Keep as many parts as fit, from the start, and add a notice of those left out."""
     starts = [0, *accumulate(len(part.printed) for part in parts)]
     # Where even the names of what was cut do not fit, the notice only counts it.
     for most in (_MOST_NAMED, 0):
@@ -106,12 +106,12 @@ def _fit(links: Links, parts: list[Part], budget: int) -> tuple[list[Part], str]
     return [_cut(part) for part in parts], "[cut]\n"[: max(budget, 0)]
 
 
-def _cut(part: Part) -> Part:
+def _cut(part: ContextPart) -> ContextPart:
     return part._replace(text="", state="cut")
 
 
-def _shortened(links: Links, part: Part, room: int) -> Part:
-    """At the end of a line, unless that wastes half of the room. A fact is never split."""
+def _shortened(links: Links, part: ContextPart, room: int) -> ContextPart:
+    """Cut a part at a line's end, unless that wastes half of the room. A fact is never split."""
     room = min(room, len(part.text) - 1)
     if room < 2:
         return _cut(part)
@@ -121,17 +121,17 @@ def _shortened(links: Links, part: Part, room: int) -> Part:
     if len(text) < room // 2:
         text = part.text[: room - 1]
     line = note.source.line_in_file(tidy_lines(links, note)[text.count("\n")][0])
-    return Part(part.role, part.path, text.removesuffix("\n") + "\n", "shortened", line)
+    return ContextPart(part.role, part.path, text.removesuffix("\n") + "\n", "shortened", line)
 
 
-def _notice(parts: Sequence[Part], most: int) -> str:
+def _notice(parts: Sequence[ContextPart], most: int) -> str:
     if not most:
         return f"[Cut to fit the budget: {len(parts)} part{'s' * (len(parts) > 1)}]\n"
     more = [f"{len(parts) - most} more"] if len(parts) > most else []
     return f"[Cut to fit the budget: {'; '.join([*map(_loss, parts[:most]), *more])}]\n"
 
 
-def _loss(part: Part) -> str:
+def _loss(part: ContextPart) -> str:
     if part.state != "shortened":
         return part.path or "the facts"
     return f"{part.path} from line {part.next_line}" if part.path else "the remaining facts"

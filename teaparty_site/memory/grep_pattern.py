@@ -85,7 +85,7 @@ def _compiled(source: str, flags: int, checked: bool = False) -> "regex.Pattern[
 
 
 def _copies(source: str) -> int:
-    """How far counted repeats may unroll. That happens in compiling, which has no timeout."""
+    """Estimate how far counted repeats multiply a pattern, since compiling it has no timeout."""
     repeats = _REPEAT.findall("".join(source.split()))
     nested = prod(max(1, int(count)) for group, count in repeats if group)
     return nested * max(1, sum(int(count) for group, count in repeats if not group))

@@ -11,6 +11,7 @@ from teaparty_site.base.editing import edit_file, folder_locked
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import PUBLIC, SITE_YML, fold, nfc, word
+from teaparty_site.memory.text_edits import ended
 from teaparty_site.starter import protocol_texts, scalar, template, workflow
 from teaparty_site.workspace.config import Config, read_config
 from teaparty_site.workspace.locate import config_file, load_config, seat_folders
@@ -168,7 +169,7 @@ def _ignore_sites(root: Path, done: SetUp) -> None:
         text = text or ""
         if not _IGNORING_SITE.isdisjoint(line.rstrip() for line in text.splitlines()):
             return text
-        return text + ("\n" if text and not text.endswith("\n") else "") + _IGNORED
+        return ended(text) + _IGNORED
 
     file = root / ".gitignore"
     if _files_in(root, "site") and not any(root.glob(f"site/*/{SITE_MARKER}")):

@@ -1,4 +1,4 @@
-"""Which project, or which folder, a command means. What is hidden is answered as missing."""
+"""Find the project or folder that a command means. A hidden one is reported as missing."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -30,27 +30,27 @@ def nearest(actor: ActingSeat, folders: Iterable[str]) -> str | None:
     return next((spelt[f] for f in folders_above(f"{fold(here(actor))}/") if f in spelt), None)
 
 
-class Convention(NamedTuple, Generic[Found]):
-    """Handoff, lanes or a team. Its *home* is the folder that holds it, usually a project's."""
+class ProtocolLocator(NamedTuple, Generic[Found]):
+    """Finds one protocol's files. Their *home* is the folder that holds them, often a project's."""
 
     name: str
     start: str  # the command that starts one
     homes: Callable[[View], Mapping[str, Found]]
-    stands_in: Callable[[Path], bool]  # asked of the disk, before there is a workspace
+    is_on_disk_in: Callable[[Path], bool]  # asked of the disk, before there is a workspace
 
     def actor(self, workspace: str | None, seat: str | None) -> ActingSeat:
-        """With no site.yml, the nearest home upward in this repository is the workspace."""
+        """The acting seat. With no site.yml, the nearest home upward is taken as the workspace."""
         root = find_root(workspace)
         if workspace is None and not config_file(root):
             for top in (root, *root.parents):
-                if self.stands_in(top):
+                if self.is_on_disk_in(top):
                     return ActingSeat(top, seat)
                 if os.path.exists(top / ".git"):
                     break
         return ActingSeat(root, seat)
 
     def find(self, actor: ActingSeat, project: str | None) -> Found:
-        """The one that is named, else the nearest above, else the only one."""
+        """The protocol's files in the named home; else in the nearest above; else the only one."""
         homes = self.homes(actor.view())
         home = nearest(actor, homes) if project is None else None
         if home is None:
@@ -61,7 +61,7 @@ class Convention(NamedTuple, Generic[Found]):
         return homes[home]
 
     def home(self, actor: ActingSeat, project: str | None, or_only: bool = False) -> str:
-        """Where one stands or is to start. In a project, it is never another project's."""
+        """The home that has the files, or is to get them. It is never another project's."""
         view = actor.view()
         homes = self.homes(view)
         if project is not None:

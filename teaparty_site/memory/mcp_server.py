@@ -36,7 +36,7 @@ Question = Literal["neighbours", "backlinks", "path", "hubs", "orphans", "commun
 
 
 def server_for(actor: ActingSeat, *, allow_write: bool = False, version: str = "") -> MCPServer:
-    """The seat is the actor's, for good: no tool may take one."""
+    """A server that is bound to one seat. No tool may take a seat as an argument."""
     instructions = (
         f"The notes and facts of a TeaParty workspace, as the seat {actor.seat} reads them. "
         "Call `context` to continue a project; call `recall` to search, then `read`. "
@@ -195,7 +195,7 @@ class _Tools:
 
         Only this seat will be able to read it.
         """
-        # Stated here, and no argument: widening an audience is for a person to decide.
+        # The visibility is fixed, and is no argument: only a person may widen an audience.
         whose = {"source": source, "visibility": "private"}
         if text and not (link_from or link_to):
             row = remember(

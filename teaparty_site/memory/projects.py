@@ -11,7 +11,7 @@ from teaparty_site.base.editing import folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import PUBLIC, NotePath, fold, name_of, nfc
+from teaparty_site.base.names import PUBLIC, fold, name_of, nfc
 from teaparty_site.graph.project_memory import MEMORY_FILES, Memory
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.locating import nearest
@@ -24,7 +24,7 @@ from teaparty_site.workspace.records import bare_name
 _ID = re.compile(r"[^\W_](?:[\w.-]{0,62}\w)?")
 
 
-class Started(NamedTuple):
+class NewProject(NamedTuple):
     id: str
     folder: str
     readers: list[str]
@@ -38,7 +38,7 @@ def new_project(
     owners: Sequence[str] = (),
     read: Sequence[str] = (),
     idea: str = "",
-) -> Started:
+) -> NewProject:
     """Seed `projects/<name>/`. A folder that is there keeps every file that it has."""
     name = nfc(name.strip())
     if not _ID.fullmatch(name) or name == "node_modules":
@@ -62,7 +62,7 @@ def new_project(
         actor.refresh()  # the new protocol decides who reads the folder
         if f"{folder}/map.md" in created:
             refresh_map(actor, folder)
-    return Started(name, folder, sorted(actor.verdict(f"{folder}/").readers), created, kept)
+    return NewProject(name, folder, sorted(actor.verdict(f"{folder}/").readers), created, kept)
 
 
 def _seeds(
@@ -95,8 +95,7 @@ def folders_to_map(actor: ActingSeat, name: str | None) -> list[str]:
         return [find_project(projects, name).folder]
     if (around := nearest(actor, (project.folder for project in projects))) is not None:
         return [around]
-    writable = (p.folder for p in projects)
-    return [f for f in writable if actor.seat in actor.verdict(map_path(actor, f)).may("write")]
+    return [p.folder for p in projects if actor.may("write", map_path(actor, p.folder))]
 
 
 def map_path(actor: ActingSeat, folder: str) -> str:
@@ -105,7 +104,7 @@ def map_path(actor: ActingSeat, folder: str) -> str:
 
 
 def refresh_map(actor: ActingSeat, folder: str) -> bool:
-    """True if the map changed."""
+    """Bring the list of files in a project's map up to date. Returns whether it changed."""
     path = map_path(actor, folder)
     fresh = template(actor.view().settings.language, "project/map.md", name=name_of(folder))
     listed = _listed(actor, folder, path)
@@ -125,16 +124,14 @@ def map_is_stale(actor: ActingSeat, folder: str) -> bool:
 
 
 def _listed(actor: ActingSeat, folder: str, path: str) -> str:
-    """Only what every reader of the map may read: a name is a leak too."""
+    """List the files that every reader of the map may read: a file's name can leak too."""
     readers, decisions, start = actor.verdict(path).readers, actor.decisions(), len(folder) + 1
-    notes, policy = decisions.notes, decisions.policy
     files = [
         file
         for file in decisions.workspace.files
-        if file.startswith(f"{folder}/")
-        and readers <= (notes.get(NotePath(file)) or policy.of_path(file)).readers
+        if file.startswith(f"{folder}/") and readers <= decisions.of_path(file).readers
     ]
-    return file_list((f[start:] for f in files), {f[start:] for f in files if f in notes})
+    return file_list((f[start:] for f in files), {f[start:] for f in files if f in decisions.notes})
 
 
 def _free_folder(actor: ActingSeat, name: str) -> str:

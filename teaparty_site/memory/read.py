@@ -10,7 +10,7 @@ from teaparty_site.memory.markdown import tidy_lines
 from teaparty_site.view import Fact, Note
 
 
-class Passage(NamedTuple):
+class Excerpt(NamedTuple):
     path: NotePath
     title: str
     lines: list[tuple[int, str]]  # each with its number in the file
@@ -22,7 +22,7 @@ def read(
     section: str | None = None,
     first_line: int | None = None,
     last_line: int | None = None,
-) -> Passage | Fact:
+) -> Excerpt | Fact:
     """`name` is a note's path, else a fact's id, else whatever may stand in `[[…]]`."""
     if first_line and last_line and last_line < first_line:
         raise UsageError(f"the lines {first_line} to {last_line} run backwards\n  help: swap them")
@@ -33,7 +33,7 @@ def read(
     numbered = [(n, text) for n, text in tidy_lines(links, found) if start <= n <= (end or n)]
     in_file = [(found.source.line_in_file(number), text) for number, text in numbered]
     wanted = [(n, text) for n, text in in_file if (first_line or 1) <= n <= (last_line or n)]
-    return Passage(found.path, found.title, wanted)
+    return Excerpt(found.path, found.title, wanted)
 
 
 def fact_line(fact: Fact) -> str:

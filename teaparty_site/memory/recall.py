@@ -52,7 +52,7 @@ def recall(
     try:
         return results(actor.index())
     except NeedsUpdate:
-        return results(actor.mended_index())
+        return results(actor.repaired_index())
 
 
 def reindex(root: Path, names: Sequence[str]) -> dict[Seat, View]:

@@ -1,4 +1,4 @@
-"""Add a fact or a link as one seat. Names are resolved in its view, so hidden is missing."""
+"""Add a fact or a link as one seat. Names resolve in its view, so a hidden note seems missing."""
 
 import datetime
 import json
@@ -125,7 +125,8 @@ class _Writer:
                 f"no fact has the id {quoted(typed)}\n  help: find it with `teaparty recall`"
             )
         old = self.view.facts[name]
-        # The view makes up an id for a row that has none, or shares one: go by content too.
+        # The view invents an id for a row whose own is missing or repeated, so match the content
+        # too.
         verdicts = [
             verdict
             for record, verdict in self.decisions.records

@@ -1,7 +1,11 @@
 """Pieces of the changes that are given to `ActingSeat.edit`."""
 
+from collections.abc import Callable
+
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.notes.lines import lines_of
+
+TextChange = Callable[[str | None], str]  # from a file's text, or None for no file, to its new text
 
 
 def unless_there(first: str, text: str | None) -> str:

@@ -1,1 +1,1 @@
-"""The protocols' files as one seat reads them. Everything here is a function of a view."""
+"""One folder for each protocol, listed in `registry.py`; beside them, helpers that they share."""

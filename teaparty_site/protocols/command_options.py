@@ -4,7 +4,11 @@ from collections.abc import Callable, Iterable
 
 import click
 
-from teaparty_site.cli.options import json_option, print_json, say, seat_option, workspace_option
+from teaparty_site.cli.options import (
+    print_json,
+    say,
+    seat_options,
+)
 
 _project_option = click.option(
     "--project",
@@ -14,7 +18,7 @@ _project_option = click.option(
 
 
 def common_options(command: Callable[..., None]) -> Callable[..., None]:
-    return _project_option(workspace_option(seat_option(json_option(command))))
+    return _project_option(seat_options(command))
 
 
 def answer(as_json: bool, data: object, lines: Iterable[str], warnings: Iterable[str] = ()) -> None:

@@ -14,16 +14,16 @@ _WILD = re.compile(r"[*?\[]")
 _LETTER = re.compile(r"\[[^\]]+\]|.")
 
 
-class Claim(NamedTuple):
+class WriteClaim(NamedTuple):
     owner: str
     glob: str
     line: int
 
 
-def overlaps(claims: Iterable[Claim]) -> Iterator[tuple[Claim, Claim]]:
+def overlaps(claims: Iterable[WriteClaim]) -> Iterator[tuple[WriteClaim, WriteClaim]]:
     """Each claim that meets an earlier one of another owner, with the first such."""
-    at: dict[tuple[str, ...], list[Claim]] = defaultdict(list)
-    below: dict[tuple[str, ...], list[Claim]] = defaultdict(list)
+    at: dict[tuple[str, ...], list[WriteClaim]] = defaultdict(list)
+    below: dict[tuple[str, ...], list[WriteClaim]] = defaultdict(list)
     for claim in claims:
         stem = tuple(takewhile(lambda part: not _WILD.search(part), _parts(claim.glob)))
         above = [stem[:depth] for depth in range(len(stem))]
@@ -36,7 +36,7 @@ def overlaps(claims: Iterable[Claim]) -> Iterator[tuple[Claim, Claim]]:
             below[top].append(claim)
 
 
-def clash(claim: Claim, other: Claim) -> str:
+def clash(claim: WriteClaim, other: WriteClaim) -> str:
     mine, theirs = (f"{quoted(one.glob)} of {quoted(one.owner)}" for one in (claim, other))
     return f"{mine} overlaps {theirs}"
 

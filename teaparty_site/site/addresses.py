@@ -55,7 +55,7 @@ class Addresses:
 
     @cached_property
     def tags(self) -> dict[str, str]:
-        """By folded name."""
+        """Each tag's URL, by its folded name."""
         return _tag_urls(tuple(self._knowledge.tags))
 
     def tag(self, name: str) -> str:
@@ -79,18 +79,18 @@ class Addresses:
 
     @cached_property
     def listed_facts(self) -> list[Fact]:
-        """In the order of the pages under FACTS."""
+        """The facts, in the order in which the pages under FACTS list them."""
         return newest_first(self._view.facts.values())
 
     @cached_property
     def projects(self) -> dict[str, str]:
-        """By folder."""
+        """Each project's URL, by its folder."""
         names = {p.folder: p.folder.partition("/")[2] or p.folder for p in self._view.projects}
         slugs = distinct_slugs(names.values())
         return {folder: f"{PROJECTS}{slugs[name]}/" for folder, name in names.items()}
 
     def file(self, path: str) -> str | None:
-        """Named by content, so that the URL tells nothing of the folder that it came from."""
+        """An attachment's URL. It is made from the content, so it does not reveal the folder."""
         if path not in self._files:
             ending = slug(ending_of(path))
             ending += ".txt" if ending in _ACTIVE else ""

@@ -40,7 +40,7 @@ def _templates(language: str) -> Environment:
 
 
 def compile_templates(language: str) -> None:
-    """Those that nearly every site uses, ahead of their first use."""
+    """Compile the templates that nearly every site uses, ahead of their first use."""
     for name in ("parts.html", "list.html", "mixed.html"):
         _templates(language).get_template(name)
 
@@ -49,7 +49,7 @@ class Site:
     def __init__(
         self, view: View, links: Links | None = None, earlier: "Site | None" = None
     ) -> None:
-        """`earlier` lends what follows from the notes' paths and titles, if those are the same."""
+        """Addresses and folders are reused from `earlier`, if paths and titles are the same."""
         self.view = view
         self.links = links or Links(view)
         self.knowledge = Knowledge(self.links)
@@ -87,7 +87,7 @@ class Site:
         return drawn
 
     def memo(self, note: Note) -> dict[object, Any]:
-        """Where a note's words may be kept for other seats: nowhere, if links may be redacted."""
+        """A cache of the note's text that seats share; a throwaway one if links may be redacted."""
         return {} if note.dialect.redact else note.memo
 
     def project_of(self, path: str) -> str | None:

@@ -52,7 +52,7 @@ def note_file(site: Site, url: str) -> bytes | None:
 
 
 def asset(site: Site, url: str) -> bytes | None:
-    """One of the frame's or the bundles' files, likewise."""
+    """The theme's or a bundle's file at `url`, made without listing the rest of the site."""
     if not url.startswith("-/assets/"):
         return None
     bundled = dict(bundle_files(site)).get(url)
@@ -110,7 +110,7 @@ def _attachment(attachment: Attachment) -> bytes:
 
 
 def _graph(site: Site) -> bytes:
-    """Written by hand, so that each id is encoded once and not once for every edge."""
+    """`graph.json`, joined as text so that each id is encoded once and not for every edge."""
     quoted = Lazy[str, str](encode_basestring)
     listed = ",".join(
         f'{{"id":{quoted[id]},"kind":"{kind}","title":{encode_basestring(title)},'

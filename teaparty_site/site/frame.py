@@ -21,7 +21,7 @@ class Frame:
         self._encoded: dict[str, list[bytes]] = {}
 
     def fill(self, values: Mapping[str, str], root: str) -> bytes:
-        """A page, from which `root` is the way up to the site's root."""
+        """Fill the slots. `root` is the relative path from the page to the site's root."""
         if root not in self._encoded:
             self._encoded[root] = [piece.replace(ROOT, root).encode() for piece in self._pieces]
         pieces = self._encoded[root].copy()

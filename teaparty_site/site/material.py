@@ -33,7 +33,7 @@ from teaparty_site.site.svg import inert_svg
 from teaparty_site.site.words import words_in
 from teaparty_site.view import Settings
 
-# The page stands deep, so that its ways up to the root can be told from any other text.
+# The page is nested deeply, so that its `../` paths to the root differ from any other text.
 _DEPTH = 9
 _PAGE = "frame/" * _DEPTH
 _WAY_UP = re.compile(rf"(?:\.\./){{{_DEPTH - 1}}}\.\.(?:/(?=(\w))?)?")
@@ -109,7 +109,7 @@ def render_frame(settings: Settings) -> tuple[str, dict[str, bytes]]:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Under the plugin, this build's progress would stand among that of the user's own."""
+    """Silence MkDocs' log, which under the plugin would mix with that of the user's build."""
     logger = logging.getLogger("mkdocs")
     level = logger.level
     logger.setLevel(logging.WARNING)

@@ -24,7 +24,7 @@ def slug(name: str) -> str:
 
 
 def distinct_slugs(names: Iterable[str], reserved: Collection[str] = ()) -> dict[str, str]:
-    """A slug for each name. Of rivals, the one spelt like the slug keeps it, else the first."""
+    """A slug for each name. In a clash, the name spelt like the slug wins, else the first."""
     rivals: dict[str, list[str]] = {}
     for name in sorted(names):
         rivals.setdefault(slug(name.removesuffix(".md")), []).append(name)

@@ -27,7 +27,7 @@ def natural(name: str) -> str:
 
 
 def _place(note: Note) -> str:
-    """By the title, which is what a list shows, unless the file is numbered to set its place."""
+    """A note's sort key: its title, unless its file is numbered to set its place."""
     name = stem_of(note.path)
     return natural(name if name[:1].isdigit() else note.title)
 

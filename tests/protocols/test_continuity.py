@@ -90,7 +90,7 @@ def test_nothing_is_written_where_a_part_would_be_swallowed(town, tail):
 def test_twenty_at_once_lose_nothing(town):
     from datetime import datetime
 
-    from teaparty_site.graph.labelled import Entry
+    from teaparty_site.graph.labelled import LogEntry
     from teaparty_site.memory.acting_seat import ActingSeat
     from teaparty_site.protocols.sessions.handshakes import leave
 
@@ -100,7 +100,7 @@ def test_twenty_at_once_lose_nothing(town):
         leave(
             ActingSeat(w.root, "k"),
             "amber",
-            Entry("", [name], [name], [name]),
+            LogEntry("", [name], [name], [name]),
             datetime(2026, 5, 1),
         )
 

@@ -125,13 +125,13 @@ def test_twenty_reviews_at_once_lose_nothing(town):
     from datetime import datetime
 
     from teaparty_site.memory.acting_seat import ActingSeat
-    from teaparty_site.protocols.handoff.writing import Bench
+    from teaparty_site.protocols.handoff.writing import ArtifactWriter
 
     made = town(AGENTS | {"workspace/outline.md": artifact(), "workspace/review-log.md": "Mine"})
-    benches = [Bench(ActingSeat(made.root, "k"), None) for _ in range(20)]
+    writers = [ArtifactWriter(ActingSeat(made.root, "k"), None) for _ in range(20)]
     now = datetime(2026, 5, 1)
     with ThreadPoolExecutor(20) as pool:
-        list(pool.map(lambda n: benches[n].review("outline", f"a\n{n}", "", now), range(20)))
+        list(pool.map(lambda n: writers[n].review("outline", f"a\n{n}", "", now), range(20)))
     first, *rest = (made.root / "workspace/review-log.md").read_text().splitlines()
     assert first == "Mine"
     assert sorted(int(line.split()[-1]) for line in rest) == list(range(20))

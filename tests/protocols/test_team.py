@@ -7,7 +7,7 @@ from support import files_in, only, public, run
 
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.protocols.order import critical_path, cycles
-from teaparty_site.protocols.team.writing import Writer
+from teaparty_site.protocols.team.writing import TeamWriter
 
 PLAN = """| 部分 | 名称 | 负责路径 | 任务书 |
 |---|---|---|---|
@@ -81,7 +81,7 @@ def test_twenty_writers_lose_nothing_though_milestones_roll_off(town):
     )
 
     def write(n):
-        writer = Writer(ActingSeat(place.root, "k"), None, datetime(2026, 1, 1))
+        writer = TeamWriter(ActingSeat(place.root, "k"), None, datetime(2026, 1, 1))
         writer.done(f"P2.{n}", "abcdef1")
         return writer.request(f"wish | {n}", None)
 

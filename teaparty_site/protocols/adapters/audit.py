@@ -1,4 +1,4 @@
-"""Where the workspace has fallen out of step with its protocol, as one seat sees it."""
+"""Find generated files, maps and memory that disagree with the protocol, as one seat sees them."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from teaparty_site.base.names import fold
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.projects import map_is_stale
-from teaparty_site.protocols.adapters.inventory import views
+from teaparty_site.protocols.adapters.inventory import provider_files
 from teaparty_site.protocols.adapters.providers import marking
 from teaparty_site.protocols.adapters.providers.homes import Homes
 from teaparty_site.protocols.adapters.sync import Adapters
@@ -21,7 +21,7 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)", re.DOTALL)
 _BULLET = re.compile(r"\s*(?:(?:[-*+>]|\d+\.)\s+)*")
 
 
-class Lapse(NamedTuple):
+class AuditFinding(NamedTuple):
     path: str
     code: str
     problem: str
@@ -29,24 +29,24 @@ class Lapse(NamedTuple):
     line: int = 1
 
 
-def audit(actor: ActingSeat) -> list[Lapse]:
+def audit(actor: ActingSeat) -> list[AuditFinding]:
     homes = Homes(actor)
     return sorted([*_adapters(homes), *_projects(actor, homes), *_strays(homes)])
 
 
-def _adapters(homes: Homes) -> Iterator[Lapse]:
+def _adapters(homes: Homes) -> Iterator[AuditFinding]:
     for home in homes.all():
         if not home.has_protocol:
             remedy = "write its `.teaparty/protocol.md`, or run `teaparty project new`"
-            yield Lapse(home.folder, "no-protocol", "this project has no protocol", remedy)
+            yield AuditFinding(home.folder, "no-protocol", "this project has no protocol", remedy)
             continue
         for change in Adapters(homes, home).drift():
             problem = change.problem or _DRIFT[change.action]
             remedy = change.help or "run `teaparty protocol sync`"
-            yield Lapse(change.path, "adapter-drift", problem, remedy, change.line)
+            yield AuditFinding(change.path, "adapter-drift", problem, remedy, change.line)
 
 
-def _projects(actor: ActingSeat, homes: Homes) -> Iterator[Lapse]:
+def _projects(actor: ActingSeat, homes: Homes) -> Iterator[AuditFinding]:
     files = {fold(path): path for path in homes.decisions.workspace.files}
     for project in homes.view.projects:
         for path in project.required:
@@ -54,16 +54,16 @@ def _projects(actor: ActingSeat, homes: Homes) -> Iterator[Lapse]:
             if not (found and homes.may("read", found)):
                 problem = f"the required file {path} is missing"
                 remedy = "write it, or take it out of `context.required`"
-                yield Lapse(project.protocol, "missing-context", problem, remedy)
+                yield AuditFinding(project.protocol, "missing-context", problem, remedy)
         if map_is_stale(actor, project.folder):
             problem = "the map does not match the project's files"
             remedy = f"run `teaparty project map {project.id}`"
-            yield Lapse(f"{project.folder}/map.md", "stale-map", problem, remedy)
+            yield AuditFinding(f"{project.folder}/map.md", "stale-map", problem, remedy)
 
 
-def _strays(homes: Homes) -> Iterator[Lapse]:
+def _strays(homes: Homes) -> Iterator[AuditFinding]:
     known: set[str] | None = None
-    for found in views(homes):
+    for found in provider_files(homes):
         if not found.is_memory:
             continue
         if known is None:
@@ -72,7 +72,7 @@ def _strays(homes: Homes) -> Iterator[Lapse]:
         if left := _statements(_COMMENT.sub("", marking.split(found.text)[1])) - known:
             problem = f"no note or fact holds {len(left)} of its lines"
             remedy = "move them home by hand, or run `teaparty protocol migrate --yes`"
-            yield Lapse(found.item.path, "agent-memory", problem, remedy)
+            yield AuditFinding(found.item.path, "agent-memory", problem, remedy)
 
 
 def _statements(text: str) -> set[str]:

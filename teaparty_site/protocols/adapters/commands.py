@@ -8,11 +8,9 @@ import click
 
 from teaparty_site.cli.options import (
     acting_as,
-    json_option,
     print_json,
     say,
-    seat_option,
-    workspace_option,
+    seat_options,
 )
 
 
@@ -22,9 +20,7 @@ def protocol() -> None:
 
 
 @protocol.command()
-@workspace_option
-@seat_option
-@json_option
+@seat_options
 def inventory(workspace: str | None, seat: str | None, as_json: bool) -> None:
     """Classify each Claude Code and Codex file, and say what becomes of it."""
     from teaparty_site.protocols.adapters.inventory import inventory
@@ -42,9 +38,7 @@ def inventory(workspace: str | None, seat: str | None, as_json: bool) -> None:
 
 @protocol.command()
 @click.option("--yes", is_flag=True, help="Make the copies. Without it, only show them.")
-@workspace_option
-@seat_option
-@json_option
+@seat_options
 def migrate(yes: bool, workspace: str | None, seat: str | None, as_json: bool) -> None:
     """Copy rules, skills, roles and agent memory into place. Nothing is deleted."""
     from teaparty_site.protocols.adapters.migrate import migrate
@@ -69,9 +63,7 @@ def migrate(yes: bool, workspace: str | None, seat: str | None, as_json: bool) -
 @protocol.command()
 @click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
 @click.option("--force", is_flag=True, help="Replace generated text that was edited by hand.")
-@workspace_option
-@seat_option
-@json_option
+@seat_options
 def sync(
     dry_run: bool, force: bool, workspace: str | None, seat: str | None, as_json: bool
 ) -> None:
@@ -94,22 +86,20 @@ def sync(
 
 
 @protocol.command()
-@workspace_option
-@seat_option
-@json_option
+@seat_options
 def audit(workspace: str | None, seat: str | None, as_json: bool) -> None:
     """Report drift, missing protocols and context, stale maps and stray memory; exit 1 if any."""
     from teaparty_site.protocols.adapters.audit import audit
 
-    lapses = audit(acting_as(workspace, seat))
+    findings = audit(acting_as(workspace, seat))
     if as_json:
-        print_json({"ok": not lapses, "findings": [lapse._asdict() for lapse in lapses]})
+        print_json({"ok": not findings, "findings": [finding._asdict() for finding in findings]})
     else:
-        for lapse in lapses:
-            say(f"{lapse.path}:{lapse.line}: error[{lapse.code}]: {lapse.problem}")
-            say(f"  help: {lapse.help}")
-        say(f"{len(lapses)} to mend." if lapses else "Everything is in step.")
-    _exit(bool(lapses))
+        for finding in findings:
+            say(f"{finding.path}:{finding.line}: error[{finding.code}]: {finding.problem}")
+            say(f"  help: {finding.help}")
+        say(f"{len(findings)} to mend." if findings else "Everything is in step.")
+    _exit(bool(findings))
 
 
 def _exit(failed: bool) -> None:

@@ -10,7 +10,7 @@ from teaparty_site.protocols.adapters.providers.homes import Home, Homes
 from teaparty_site.protocols.adapters.providers.provider import Provider
 
 
-class Item(NamedTuple):
+class InventoryItem(NamedTuple):
     path: str
     kind: str  # claude-specific, codex-specific, neutral or project-specific
     action: str  # move, keep, generate, deprecate or audit
@@ -18,19 +18,19 @@ class Item(NamedTuple):
     target: str = ""  # where `migrate` copies it
 
 
-class Found(NamedTuple):
-    item: Item
+class ProviderFile(NamedTuple):
+    item: InventoryItem
     home: Home
     text: str = ""
     is_memory: bool = False
 
 
-def inventory(actor: ActingSeat) -> list[Item]:
-    """Only the files that the seat reads."""
-    return [found.item for found in views(Homes(actor))]
+def inventory(actor: ActingSeat) -> list[InventoryItem]:
+    """Classify each provider's file that the seat may read."""
+    return [found.item for found in provider_files(Homes(actor))]
 
 
-def views(homes: Homes) -> Iterator[Found]:
+def provider_files(homes: Homes) -> Iterator[ProviderFile]:
     for home in homes.all():
         for provider in PROVIDERS:
             for inside in (file for owned in provider.owns for file in home.files(owned)):
@@ -38,18 +38,20 @@ def views(homes: Homes) -> Iterator[Found]:
                     yield _classify(homes, home, provider, inside)
         if home.folder and home.has_protocol:
             path = home.path(".teaparty/protocol.md")
-            yield Found(Item(path, "project-specific", "keep", "the project's protocol"), home)
+            yield ProviderFile(
+                InventoryItem(path, "project-specific", "keep", "the project's protocol"), home
+            )
 
 
 def _within(path: str, folder: str) -> bool:
     return f"{path}/".startswith(f"{folder}/")
 
 
-def _classify(homes: Homes, home: Home, provider: Provider, inside: str) -> Found:
+def _classify(homes: Homes, home: Home, provider: Provider, inside: str) -> ProviderFile:
     path = home.path(inside)
 
-    def plain(action: str, reason: str) -> Found:
-        return Found(Item(path, provider.label, action, reason), home)
+    def plain(action: str, reason: str) -> ProviderFile:
+        return ProviderFile(InventoryItem(path, provider.label, action, reason), home)
 
     if inside == provider.entry:
         return plain("generate", "sync adds a marked block, and keeps your text beside it")
@@ -59,7 +61,7 @@ def _classify(homes: Homes, home: Home, provider: Provider, inside: str) -> Foun
         if _within(inside, old):
             return plain("deprecate", why)
     text_folder = next(
-        (s for s in (*provider.text_folders, *provider.old_shelves) if s.name(inside)), None
+        (s for s in (*provider.text_folders, *provider.legacy_folders) if s.name(inside)), None
     )
     memory = next((folder for folder in provider.memory if _within(inside, folder)), None)
     if not (text_folder or memory) or inside.endswith((".DS_Store", ".gitkeep")):
@@ -73,11 +75,15 @@ def _classify(homes: Homes, home: Home, provider: Provider, inside: str) -> Foun
         name += "" if name.lower().endswith(".md") else ".md"
         target = f"seats/{homes.seat}/.teaparty/memory/{home.path(name)}"
         reason = "agent memory may not be a third source of facts"
-        return Found(Item(path, provider.label, "audit", reason, target), home, text, True)
+        return ProviderFile(
+            InventoryItem(path, provider.label, "audit", reason, target), home, text, True
+        )
     if marking.is_generated(text):
         return plain("generate", f"generated from the protocol's {text_folder.kind}")
     target = home.path(f"{home.texts}/{text_folder.kind}/{text_folder.name(inside)}.md")
     kind = "project-specific" if home.folder else "neutral"
-    return Found(
-        Item(path, kind, "move", f"it belongs with the {text_folder.kind}", target), home, text
+    return ProviderFile(
+        InventoryItem(path, kind, "move", f"it belongs with the {text_folder.kind}", target),
+        home,
+        text,
     )

@@ -9,7 +9,7 @@ from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import folder_of, stem_of
 from teaparty_site.base.yaml import YamlError, read_yaml
 from teaparty_site.memory.acting_seat import ActingSeat
-from teaparty_site.protocols.adapters.inventory import Found, views
+from teaparty_site.protocols.adapters.inventory import ProviderFile, provider_files
 from teaparty_site.protocols.adapters.providers import marking
 from teaparty_site.protocols.adapters.providers.homes import PACKAGE, Home, Homes
 from teaparty_site.starter import LANGUAGES, protocol_texts
@@ -32,10 +32,12 @@ class Copy(NamedTuple):
 def migrate(actor: ActingSeat, *, write: bool = False) -> list[Copy]:
     homes = Homes(actor)
     planned: dict[str, str] = {}  # so that a dry run foresees two files with one target
-    return [_copy(homes, found, planned, write) for found in views(homes) if found.item.target]
+    return [
+        _copy(homes, found, planned, write) for found in provider_files(homes) if found.item.target
+    ]
 
 
-def _copy(homes: Homes, found: Found, planned: dict[str, str], write: bool) -> Copy:
+def _copy(homes: Homes, found: ProviderFile, planned: dict[str, str], write: bool) -> Copy:
     path, target = found.item.path, found.item.target
     if not homes.may("write", target):
         problem = f"the seat {homes.seat} may not write {target}"
@@ -66,16 +68,16 @@ def _copy(homes: Homes, found: Found, planned: dict[str, str], write: bool) -> C
 
 
 def _is_starter_text(target: str, text: str) -> bool:
-    """Whoever has a `recall` skill of their own wants it, not the one that `init` put there."""
+    """Whether the file is as `init` wrote it, so that the user's own text may replace it."""
     name = target.removeprefix(f"{PACKAGE}/")
     return any(protocol_texts(language).get(name) == text for language in LANGUAGES)
 
 
-def _origin(found: Found) -> str:
+def _origin(found: ProviderFile) -> str:
     return marking.key_line("migrated", marking.fingerprint(found.text))
 
 
-def _neutral(found: Found) -> str:
+def _neutral(found: ProviderFile) -> str:
     keys, body = marking.split(found.text)
     header = "".join(
         _valid(key, lines)
@@ -88,7 +90,7 @@ def _neutral(found: Found) -> str:
 
 
 def _valid(key: str, lines: str) -> str:
-    """Providers accept `description: Use when: …`, which is not YAML."""
+    """Quote a description such as `Use when: …`, which providers accept though it is not YAML."""
     try:
         read_yaml(lines)
     except YamlError:
@@ -97,8 +99,8 @@ def _valid(key: str, lines: str) -> str:
     return lines
 
 
-def _private(found: Found, seat: str) -> str:
-    """Its own header is quoted and not obeyed: an agent may have written `publish: true`."""
+def _private(found: ProviderFile, seat: str) -> str:
+    """Agent memory as a private note. Its header is only quoted, since it may say `publish`."""
     keys, body = marking.split(found.text)
     quoted = f"````text\n{''.join(keys.values())}````\n\n" if keys else ""
     header = marking.key_line("title", stem_of(found.item.path)) + "visibility: private\n"

@@ -31,7 +31,7 @@ def steps_of(memory: Memory, folder: str) -> list[Step]:
 
 
 def folders_without_protocol(memory: Memory) -> list[str]:
-    """Those directly under `projects/` that hold a note of no project."""
+    """The folders directly under `projects/` that hold a note which belongs to no project."""
     governed = tuple(f"{folder}/" for folder in memory.projects)
     found = {
         "/".join(path.split("/")[:2])

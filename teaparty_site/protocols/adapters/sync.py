@@ -20,7 +20,7 @@ from teaparty_site.registry import Addition
 Make = Callable[[str | None], str | None]  # a file's text to what it should be; None is no file
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     path: str
     action: str  # create, update, remove, unchanged or kept
     problem: str = ""  # why it was kept
@@ -28,8 +28,8 @@ class Change(NamedTuple):
     line: int = 1
 
 
-def sync(actor: ActingSeat, *, dry_run: bool = False, force: bool = False) -> list[Change]:
-    """Bring in step the workspace and each project, as far as the seat may write them."""
+def sync(actor: ActingSeat, *, dry_run: bool = False, force: bool = False) -> list[FileChange]:
+    """Generate the files of the workspace and of each project that the seat may write."""
     homes = Homes(actor)
     mine = [h for h in homes.all() if h.has_protocol and homes.may("write", h.path(".claude"))]
     if not mine:
@@ -62,37 +62,39 @@ class Adapters:
         self._homes, self._home, self._force = homes, home, force
         self._language = homes.view.settings.language
 
-    def sync(self, dry_run: bool) -> list[Change]:
+    def sync(self, dry_run: bool) -> list[FileChange]:
         changes = (self._settle(*file, dry_run, "write") for file in self._wanted().items())
         return [change for change in changes if change]
 
-    def drift(self) -> list[Change]:
+    def drift(self) -> list[FileChange]:
         """What a sync would do or refuse, among the files that the seat reads."""
         wanted = self._wanted().items()
         readable = [file for file in wanted if self._homes.may("read", self._home.path(file[0]))]
         changes = (self._settle(*file, True, "read") for file in readable)
         return [change for change in changes if change and change.action != "unchanged"]
 
-    def _settle(self, inside: str, make: Make, dry_run: bool, right: str) -> Change | None:
+    def _settle(self, inside: str, make: Make, dry_run: bool, right: str) -> FileChange | None:
         path = self._home.path(inside)
         try:
             before = self._home.read(inside)
             after = make(before)
             if after == before and self._homes.may("read", path):
-                return Change(path, "unchanged") if make != self._retired else None
+                return FileChange(path, "unchanged") if make != self._retired else None
             if not self._homes.may(right, path):
                 problem = f"the seat {self._homes.seat} may not write it"
-                return Change(path, "kept", problem, "sync as one of its owners")
+                return FileChange(path, "kept", problem, "sync as one of its owners")
             if not dry_run:
                 self._write(inside, make, remove=after is None)
         except HandWrittenError as error:
             remedy = "move your text to the protocol, then run `teaparty protocol sync --force`"
-            return Change(path, "kept", str(error), remedy)
+            return FileChange(path, "kept", str(error), remedy)
         except (TeaPartyError, OSError) as error:
             problem = getattr(error, "strerror", None) or str(error).partition("\n")[0]
             remedy = "mend or remove the file, and sync again"
-            return Change(path, "kept", problem, remedy, getattr(error, "line", 1))
-        return Change(path, "create" if before is None else "remove" if after is None else "update")
+            return FileChange(path, "kept", problem, remedy, getattr(error, "line", 1))
+        return FileChange(
+            path, "create" if before is None else "remove" if after is None else "update"
+        )
 
     def _write(self, inside: str, make: Make, remove: bool) -> None:
         place = self._home.place / inside
@@ -181,7 +183,7 @@ class Adapters:
         return marking.generated(before, keys, body, inside)
 
     def _shareable(self, source: NotePath, inside: str, folder: str) -> tuple[str, str]:
-        """Every seat's agent loads these files, so even the acting seat's passages are cut."""
+        """Description and body, with all private passages cut: every seat's agent loads them."""
         decisions = self._homes.decisions
         audience = decisions.policy.of_folder(self._home.path(self._home.texts)).readers
         if not audience <= decisions.notes[source].readers:

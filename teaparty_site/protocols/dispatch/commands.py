@@ -9,11 +9,9 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.terminal import printable
 from teaparty_site.cli.options import (
     acting_as,
-    json_option,
     print_json,
     say,
-    seat_option,
-    workspace_option,
+    seat_options,
 )
 from teaparty_site.protocols.dispatch.modes import DEFAULT_MODE, MODES
 
@@ -44,9 +42,7 @@ def dispatch() -> None:
 @click.option(
     "--timeout", default="900", metavar="SECONDS", help="How long it may run. Default: 900."
 )
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def new(
     project: str,
     provider: str,
@@ -79,9 +75,7 @@ def new(
 @_id_argument
 @click.option("--mode", type=_MODE, required=True, help="The one mode that it may run in.")
 @click.option("--yes", is_flag=True, help="Do not ask. For the user, never for an agent.")
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def approve(
     name: str, mode: str, yes: bool, seat: str | None, workspace: str | None, as_json: bool
 ) -> None:
@@ -108,9 +102,7 @@ def approve(
 @_id_argument
 @click.option("--mode", type=_MODE, required=True, help="The mode that it was approved for.")
 @click.option("--dry-run", is_flag=True, help="Make the checks, print the command, and stop.")
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def run(
     name: str, mode: str, dry_run: bool, seat: str | None, workspace: str | None, as_json: bool
 ) -> None:
@@ -150,9 +142,7 @@ def run(
     metavar="FILE",
     help="The worker's report; - is standard input, which a success reads by default.",
 )
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def record(
     name: str,
     status: str,
@@ -178,9 +168,7 @@ def record(
 @click.option("--accept", is_flag=True, help="Record that the result is accepted.")
 @click.option("--reject", is_flag=True, help="Record that the result is rejected.")
 @click.option("--anyway", is_flag=True, help="With --accept: accept it despite its problems.")
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def review(
     name: str,
     accept: bool,
@@ -213,9 +201,7 @@ def review(
 
 
 @dispatch.command("list")
-@seat_option
-@workspace_option
-@json_option
+@seat_options
 def list_requests(seat: str | None, workspace: str | None, as_json: bool) -> None:
     """Show where each request stands, newest first."""
     from teaparty_site.protocols.dispatch.tickets import listing

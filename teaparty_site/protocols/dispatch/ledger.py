@@ -49,7 +49,7 @@ class Request(NamedTuple):
 
 
 class Ledger:
-    """Each list is newest first."""
+    """A view's requests and results, each list newest first."""
 
     def __init__(self, view: View) -> None:
         self.results = [_result(note) for note in _entries(view, RESULTS, "status")]
@@ -86,7 +86,10 @@ def unreviewed_results(view: View) -> Addition:
 
 
 def shown_digest(path: str, shown: Shown, body: str) -> str:
-    """Of a request as a view has it. It tells a board of an edit; a run checks the whole file."""
+    """A digest of what a view shows of a request, by which the board notices an edit.
+
+    A run does not rely on it: it checks the digest of the whole file.
+    """
     fields = sorted(field for field in shown.fields if field[0] not in STAMPS)
     return digest(json.dumps([stem_of(path), fields, body.strip()]), 16)
 

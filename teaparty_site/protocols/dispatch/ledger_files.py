@@ -43,7 +43,7 @@ def _lines(values: Values) -> list[str]:
 
 
 def entry_text(values: Values, owners: Iterable[str], readers: Iterable[str], body: str) -> str:
-    # Spelt out in every file: what `folders` says of `.teaparty/` must not decide.
+    # Every file names its own readers, so that a `folders` rule for `.teaparty/` cannot widen them.
     audience = ["visibility: restricted", f"owner: {_written(sorted(owners))}"]
     audience += ["access:", f"  read: {_written(sorted(readers))}"]
     return with_header("\n".join([f"format: {FORMAT}", *_lines(values), *audience]), body)

@@ -16,7 +16,7 @@ _GRACE = 2  # seconds between asking a worker to stop and ending it
 _KEPT_BYTES = 16 * 1024 * 1024  # from the end of each stream
 
 
-class Ended(NamedTuple):
+class WorkerExit(NamedTuple):
     output: str
     errors: str
     reason: str = ""  # empty if it exited with status 0
@@ -25,7 +25,7 @@ class Ended(NamedTuple):
 
 def run_worker(
     command: Sequence[str], cwd: Path, env: Mapping[str, str], prompt: str, seconds: float
-) -> Ended:
+) -> WorkerExit:
     # Files, not pipes: a child that outlives the worker could hold a pipe open for ever.
     file = tempfile.TemporaryFile
     with file() as given, file() as output, file() as errors, _stops_as_interrupts():
@@ -42,7 +42,7 @@ def run_worker(
                 start_new_session=True,
             )
         except OSError as error:
-            return Ended("", "", f"the worker did not start: {error.strerror}")
+            return WorkerExit("", "", f"the worker did not start: {error.strerror}")
         timed_out = False
         try:
             status = worker.wait(seconds)
@@ -54,12 +54,12 @@ def run_worker(
             reason = "the run was interrupted"
         finally:
             end_group(worker, _GRACE)
-        return Ended(_tail(output), _tail(errors), reason, timed_out)
+        return WorkerExit(_tail(output), _tail(errors), reason, timed_out)
 
 
 @contextmanager
 def _stops_as_interrupts() -> Iterator[None]:
-    """The worker has a session of its own, and would outlive a closed terminal."""
+    """Treat a stop signal like Ctrl-C, or the worker would outlive a closed terminal."""
     names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     heeded = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]

@@ -1,4 +1,4 @@
-"""What dispatch needs of a provider: a command that holds a mode, and a reader of its output."""
+"""What dispatch needs of a provider: a command that enforces a mode, and a reader of its output."""
 
 import json
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ class Provider(Protocol):
     HOME_VARIABLE: str  # where it keeps its login
 
     def command(self, terms: Terms) -> list[str]:
-        """It takes its prompt on standard input. Raises TeaPartyError for terms it cannot hold."""
+        """The command, which reads its prompt from stdin. Refuses terms that it cannot enforce."""
 
     def answer(self, output: str) -> Answer: ...
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.base.names import NotePath
 from teaparty_site.base.patterns import matcher
 from teaparty_site.base.secrets import scrub
 from teaparty_site.memory.acting_seat import ActingSeat
@@ -30,7 +29,7 @@ class Outcome(NamedTuple):
 
 
 def cleaned(text: str, variables: tuple[str, ...]) -> str:
-    """Without tokens, and without the values of these variables."""
+    """The text with secret tokens, and the values of these environment variables, removed."""
     text = printed(text)  # first: a colour code may stand in the middle of a token
     forms: dict[str, str] = {}
     for name in variables:
@@ -43,7 +42,7 @@ def cleaned(text: str, variables: tuple[str, ...]) -> str:
 
 
 class Recorder:
-    """Made before the run: a worker may leave a workspace that no longer loads."""
+    """Writes a result. Make it before the run: a worker may leave a workspace that cannot load."""
 
     def __init__(self, actor: ActingSeat, ticket: Ticket, mode: str) -> None:
         self.actor, self.ticket, self.terms = actor, ticket, ticket.terms(mode)
@@ -109,5 +108,4 @@ class Recorder:
         return {**values, "changed_unlisted": kind}
 
     def _all_may_read(self, path: str) -> bool:
-        verdicts = (d.notes.get(NotePath(path)) or d.policy.of_path(path) for d in self._decisions)
-        return all(self._readers <= verdict.readers for verdict in verdicts)
+        return all(self._readers <= one.of_path(path).readers for one in self._decisions)

@@ -24,7 +24,7 @@ _CONTROL = re.compile("\x1b\\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud80
 
 
 def printed(text: str) -> str:
-    """With plain line ends, and no colour or control codes."""
+    """The text with plain line ends, and without colour or control codes."""
     return _CONTROL.sub("", re.sub(r"\r\n?", "\n", text))
 
 

@@ -26,7 +26,7 @@ from teaparty_site.workspace.notes import read_note
 
 
 def new_request(actor: ActingSeat, project_name: str, terms: Terms) -> Ticket:
-    """It takes only the right to read the project: a request does nothing by itself."""
+    """Write a request. The right to read the project is enough: a request alone runs nothing."""
     project = find_project(tickets.projects_of(actor), project_name)
     terms = terms._replace(provider=word(terms.provider), goal=terms.goal.strip())
     if problems := terms.problems():
@@ -54,7 +54,7 @@ def new_request(actor: ActingSeat, project_name: str, terms: Terms) -> Ticket:
 
 
 def approve(actor: ActingSeat, name: str, mode: str, confirm: Callable[[str], bool]) -> Ticket:
-    """`confirm` is shown all that the worker will be given."""
+    """Approve a request for one mode, once `confirm` has seen all that the worker will be given."""
     request, ticket = tickets.find_request(actor, name)
     tickets.require_right(actor, actor.seat, ticket.project, mode)
     tickets.require_unused(request, ticket)
@@ -89,7 +89,7 @@ def approve(actor: ActingSeat, name: str, mode: str, confirm: Callable[[str], bo
         return with_keys(text, seal)
 
     place = actor.place_of(ticket.path)
-    # Work run by hand has no start that we see, so it is compared with this moment.
+    # We do not see work that is run by hand start, so its changes are counted from the approval.
     before = snapshots.take(actor.root, actor.place_of(ticket.project.folder))
     with folder_locked(place.parent):
         edit_file(place, signed)

@@ -34,7 +34,7 @@ class Review(NamedTuple):
 
 
 def review(actor: ActingSeat, name: str, decision: str = "", anyway: bool = False) -> Review:
-    """A result with problems is accepted only `anyway`."""
+    """Check a result and record any decision. To accept one that has problems takes `anyway`."""
     request, ticket = tickets.find_request(actor, name)
     if not (result := request.result):
         raise TeaPartyError(f"{request.id} has no result yet\n  help: run it, or record its result")
@@ -94,8 +94,8 @@ def _problems(result: Result, mode: str, report: str) -> Iterator[str]:
 def _diff(
     actor: ActingSeat, path: str, inner: str, before: Snapshot, after: Snapshot
 ) -> str | None:
-    """In git's format. None for a file that is, or was, hidden from the seat."""
-    if actor.seat not in actor.verdict(path).readers:
+    """One file's diff in git's format, or None if the file is, or was, hidden from the seat."""
+    if not actor.may("read", path):
         return None
     sides = before, after
     texts = [side.texts.get(inner, "") for side in sides]

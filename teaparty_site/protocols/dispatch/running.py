@@ -22,7 +22,7 @@ BASIC_VARIABLES = (
 )
 
 
-class Call(NamedTuple):
+class WorkerCall(NamedTuple):
     command: list[str]
     cwd: str  # a workspace path
     env: list[str]  # names
@@ -30,8 +30,8 @@ class Call(NamedTuple):
     prompt: str
 
 
-def prepare(actor: ActingSeat, name: str, mode: str) -> tuple[Ticket, Call]:
-    """Every check of a run, but for whether its provider is installed. It changes nothing."""
+def prepare(actor: ActingSeat, name: str, mode: str) -> tuple[Ticket, WorkerCall]:
+    """Make a run's checks, except whether its provider is installed, and change nothing."""
     request, ticket = tickets.find_request(actor, name)
     tickets.require_unused(request, ticket)
     if (approved := tickets.approved_mode(actor, ticket)) != mode:
@@ -53,7 +53,7 @@ def prepare(actor: ActingSeat, name: str, mode: str) -> tuple[Ticket, Call]:
     provider = provider_called(terms.provider)
     names = {*BASIC_VARIABLES, provider.HOME_VARIABLE, *terms.env} & os.environ.keys()
     prompt = prompt_for(terms, ticket.project.id, tickets.notes_of(ticket))
-    return ticket, Call(
+    return ticket, WorkerCall(
         provider.command(terms), ticket.project.folder, sorted(names), terms.seconds, prompt
     )
 
@@ -90,7 +90,7 @@ def run(actor: ActingSeat, name: str, mode: str) -> dict[str, str]:
 
 
 def record(actor: ActingSeat, name: str, status: str, report: str) -> dict[str, str]:
-    """It also closes a run that was cut off before it could write its result."""
+    """Record work that was run by hand, or a run that was cut off before it wrote its result."""
     tickets.find_request(actor, name)
     with folder_locked(actor.root / REQUESTS):
         actor.refresh()  # another command may have recorded a result before we had the lock

@@ -40,12 +40,12 @@ class Ticket(NamedTuple):
 
     @property
     def digest(self) -> str:
-        """Of its name, its body and every key that is not written after it."""
+        """A digest of its name, its body and its header, without the keys in `STAMPS`."""
         keys = [(e.key, as_plain(e.value)) for e in self.header if e.key not in STAMPS]
         return digest(json.dumps([self.id, keys, split_header(self.text).body.text.strip()]), 64)
 
     def terms(self, mode: str) -> Terms:
-        """What it asks for, run in `mode`. Refuses what is faulty, or what cannot be held."""
+        """What the request asks for, in `mode`. Refuses faulty terms, and unenforceable ones."""
         header = self.header
 
         def items(key: str) -> tuple[str, ...]:
@@ -92,7 +92,7 @@ def text_of(actor: ActingSeat, path: str) -> str:
 
 
 def readers_of(actor: ActingSeat, project: Project) -> frozenset[Seat]:
-    """Those who read both a project's folder and its protocol, but never `public`."""
+    """The seats that read both a project's folder and its protocol, but never `public`."""
     folder = actor.decisions().policy.of_path(project.protocol)
     return (folder.readers & actor.verdict(project.protocol).readers) - {PUBLIC}
 
@@ -102,13 +102,13 @@ def projects_of(actor: ActingSeat) -> list[Project]:
 
 
 def requests_of(actor: ActingSeat) -> list[Request]:
-    """A file keeps the audience it was written with, so its project is asked about as well."""
+    """The requests that the seat may read, of the projects that it may still read."""
     ids = {word(project.id) for project in projects_of(actor)}
     return [found for found in Ledger(actor.view()).requests if word(found.project) in ids]
 
 
 def find_request(actor: ActingSeat, name: str) -> tuple[Request, Ticket]:
-    """By its own id or path, or by its result's."""
+    """Find a request by its own id or path, or by those of its result."""
     typed = word(stem_of(note_path(name.strip())))
     for request in requests_of(actor):
         if typed == word(request.id) or (request.result and typed == word(request.result.id)):

@@ -37,7 +37,7 @@ def author_of(note: Note) -> str:
 
 
 def is_older(note: Note, other: Note) -> bool:
-    """By `updated`: to the minute if both give comparable times, else to the day."""
+    """Compare `updated`: to the minute if both give comparable times, else to the day."""
     mine, theirs = _moment(note), _moment(other)
     if mine and theirs and bool(mine.tzinfo) == bool(theirs.tzinfo):
         return mine < theirs
@@ -65,7 +65,7 @@ class Handoff:
 
     @property
     def has_core_names(self) -> bool:
-        """Anyone might call one file `outline` or `final`."""
+        """Whether several files have core names. Any folder might hold one `outline`."""
         return set(filter(is_core, self.notes)) not in (set(), {"outline"}, {"final"})
 
     @cached_property
@@ -78,7 +78,7 @@ class Handoff:
 
     @cached_property
     def upstream(self) -> dict[NotePath, list[NotePath]]:
-        """For each artifact, and each working note that one was made from."""
+        """The sources of each artifact, and of each working note that an artifact came from."""
         found = {path: upstream_of(note, self.notes) for path, note in self.artifacts.items()}
         return {source: [] for sources in found.values() for source in sources} | found
 

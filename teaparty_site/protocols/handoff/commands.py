@@ -8,13 +8,13 @@ import click
 from teaparty_site.protocols.command_options import answer, common_options
 
 if TYPE_CHECKING:
-    from teaparty_site.protocols.handoff.writing import Bench
+    from teaparty_site.protocols.handoff.writing import ArtifactWriter
 
 
-def _bench(options: dict[str, Any]) -> "Bench":
-    from teaparty_site.protocols.handoff.writing import HANDOFF, Bench
+def _writer(options: dict[str, Any]) -> "ArtifactWriter":
+    from teaparty_site.protocols.handoff.writing import HANDOFF, ArtifactWriter
 
-    return Bench(HANDOFF.actor(options["workspace"], options["seat"]), options["project"])
+    return ArtifactWriter(HANDOFF.actor(options["workspace"], options["seat"]), options["project"])
 
 
 @click.group()
@@ -32,7 +32,7 @@ def new(
     name: str, agent: str, upstream: tuple[str, ...], stage: str, as_json: bool, **options: Any
 ) -> None:
     """Start the artifact NAME with its header."""
-    path = _bench(options).new(name, agent, upstream, stage, datetime.now())
+    path = _writer(options).new(name, agent, upstream, stage, datetime.now())
     answer(as_json, {"path": path}, [f"Started {path}"])
 
 
@@ -53,7 +53,7 @@ def prompt(
     **options: Any,
 ) -> None:
     """Print the call to the expert AGENT."""
-    call = _bench(options).prompt(agent, read, write, goal, constraint)
+    call = _writer(options).prompt(agent, read, write, goal, constraint)
     answer(as_json, call._asdict() | {"prompt": call.text}, [call.text])
 
 
@@ -64,5 +64,5 @@ def prompt(
 @common_options
 def review(artifact: str, request: str, sender: str, as_json: bool, **options: Any) -> None:
     """Ask ARTIFACT's author for a change, in review-log.md."""
-    path = _bench(options).review(artifact, request, sender, datetime.now())
+    path = _writer(options).review(artifact, request, sender, datetime.now())
     answer(as_json, {"path": path}, [f"Added to {path}"])

@@ -27,7 +27,7 @@ def name_key(name: str) -> str:
 
 
 def upstream_names(note: Note) -> list[str]:
-    """As typed. Some may be hidden from the reader, so never show one that does not resolve."""
+    """The names as typed. Never show one that does not resolve: its note may be hidden."""
     items = note.shown.values("upstream") or ()
     names = (name.strip() for item in items for name in _SEPARATOR.split(item))
     return list(dict.fromkeys(name for name in names if name and fold(name) not in _NOTHING))

@@ -10,7 +10,7 @@ from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import fold, folder_of, name_of, nfc, note_path, stem_of
 from teaparty_site.memory.acting_seat import ActingSeat
-from teaparty_site.memory.locating import Convention
+from teaparty_site.memory.locating import ProtocolLocator
 from teaparty_site.memory.text_edits import with_line
 from teaparty_site.notes.escaping import as_text, one_line
 from teaparty_site.notes.header import with_header
@@ -39,23 +39,23 @@ _CALLS = {
 }
 
 
-def _stands_in(top: Path) -> bool:
-    """Many a home folder has a `workspace/`, so the name alone is not enough."""
+def _has_artifacts(top: Path) -> bool:
+    """Whether `workspace/` here is Handoff's. The name alone is too common to tell."""
     folder = top / "workspace"
     if folder == Path.cwd():
         return not (folder / ".claude").is_dir()
     return any(is_core(file.name) for file in folder.glob("*.md"))
 
 
-HANDOFF = Convention(
+HANDOFF = ProtocolLocator(
     "artifacts",
     "teaparty handoff new",
     lambda view: {folder_of(handoff.folder): handoff for handoff in handoffs(view)},
-    _stands_in,
+    _has_artifacts,
 )
 
 
-class Call(NamedTuple):
+class ExpertCall(NamedTuple):
     agent: str
     read: list[str]
     write: str
@@ -64,7 +64,7 @@ class Call(NamedTuple):
 
     @property
     def text(self) -> str:
-        """In the language of its goal."""
+        """The call as a prompt, in the language of its goal."""
         expert, *titles, closing = _CALLS["zh" if re.search("[\u4e00-\u9fff]", self.goal) else "en"]
         parts = self.read, [self.write], [self.goal], self.constraints
         blocks = (
@@ -74,8 +74,8 @@ class Call(NamedTuple):
         return "\n\n".join([expert + self.agent, *blocks, closing])
 
 
-class Bench:
-    """One seat at one `workspace/` folder. It gathers a call's problems, to report them at once."""
+class ArtifactWriter:
+    """Writes in one `workspace/` folder as one seat, and reports all problems at once."""
 
     def __init__(self, actor: ActingSeat, project: str | None) -> None:
         self.actor, known = actor, workspaces(actor.view())
@@ -109,7 +109,7 @@ class Bench:
 
     def prompt(
         self, agent: str, read: Sequence[str], write: str, goal: str, constraints: Sequence[str]
-    ) -> Call:
+    ) -> ExpertCall:
         rules = [rule.strip() for rule in constraints if rule.strip()]
         given = {"read": read, "write": write.strip(), "goal": goal.strip(), "constraint": rules}
         for option in (option for option, value in given.items() if not value):
@@ -123,7 +123,7 @@ class Bench:
         self._refuse_if_wrong()
         self.actor.require("write", path)
         *sources, target = (str(self.actor.place_of(p).absolute()) for p in (*inputs, path))
-        return Call(agent, sources, target, goal.strip(), rules)
+        return ExpertCall(agent, sources, target, goal.strip(), rules)
 
     def review(self, name: str, request: str, sender: str, now: datetime) -> str:
         found = self._inputs([name])

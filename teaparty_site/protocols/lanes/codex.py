@@ -54,7 +54,7 @@ class _Server:
         self._lines.put(b"")
 
     def send(self, message: dict[str, object]) -> None:
-        # The pipe stays open: on its end the server leaves without acting on what it has read.
+        # Keep the pipe open: when it closes, the server exits without acting on what it has read.
         assert self._process.stdin
         with suppress(OSError):  # a server that is gone shows as the end of its output
             self._process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")

@@ -13,7 +13,7 @@ from teaparty_site.protocols.command_options import answer, common_options
 from teaparty_site.starter import LANGUAGES
 
 if TYPE_CHECKING:
-    from teaparty_site.protocols.lanes.edits import Editor
+    from teaparty_site.protocols.lanes.edits import LanesEditor
 
 _MOST_NAME = 200
 
@@ -38,12 +38,12 @@ def lanes() -> None:
 @_writing
 def init(names: str, language: str | None, as_json: bool, **where: Any) -> None:
     """Make the registry and the shared file. What exists is kept."""
-    from teaparty_site.protocols.lanes.edits import Editor
+    from teaparty_site.protocols.lanes.edits import LanesEditor
     from teaparty_site.protocols.lanes.layout import LANES, registry_to_start
     from teaparty_site.protocols.lanes.registry import items_of
 
     actor = LANES.actor(where["workspace"], where["seat"])
-    editor = Editor(actor, registry_to_start(actor, where["project"], language), where["yes"])
+    editor = LanesEditor(actor, registry_to_start(actor, where["project"], language), where["yes"])
     editor.init(items_of(names))
     _report(editor, as_json)
 
@@ -159,15 +159,15 @@ def status(project: str | None, workspace: str | None, seat: str | None, as_json
     answer(as_json, found, lines, found["warnings"])
 
 
-def _editor(project: str | None, workspace: str | None, seat: str | None, yes: bool) -> Editor:
-    from teaparty_site.protocols.lanes.edits import Editor
+def _editor(project: str | None, workspace: str | None, seat: str | None, yes: bool) -> LanesEditor:
+    from teaparty_site.protocols.lanes.edits import LanesEditor
     from teaparty_site.protocols.lanes.layout import LANES
 
     actor = LANES.actor(workspace, seat)
-    return Editor(actor, LANES.find(actor, project), yes)
+    return LanesEditor(actor, LANES.find(actor, project), yes)
 
 
-def _report(editor: Editor, as_json: bool, remark: str = "", **more: object) -> None:
+def _report(editor: LanesEditor, as_json: bool, remark: str = "", **more: object) -> None:
     changes, warnings = editor.changes, editor.warnings
     lines = [] if changes else ["the files need no change"]
     for path, changed in changes.items():

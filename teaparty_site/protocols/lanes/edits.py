@@ -1,7 +1,7 @@
 """Changes to the lanes' files. A dry run makes the same checks as a real one."""
 
 import datetime
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from difflib import unified_diff
 
@@ -11,6 +11,7 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import fold, folder_of, note_path, suggest
 from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.text_edits import TextChange
 from teaparty_site.notes.escaping import as_cell
 from teaparty_site.notes.inline import uncommented
 from teaparty_site.notes.tables import Names, Table, append_row, find_table, set_cells
@@ -32,10 +33,8 @@ from teaparty_site.protocols.lanes.registry import (
 )
 from teaparty_site.protocols.scopes import clash, overlaps
 
-Change = Callable[[str | None], str]
 
-
-class Editor:
+class LanesEditor:
     """One command's work on one registry. `changes` has the lines that differ in each file."""
 
     def __init__(self, actor: ActingSeat, registry: str, yes: bool) -> None:
@@ -109,7 +108,7 @@ class Editor:
             text = text or texts.NEW_SHARED
             if not find_table(text, *OUTPUTS[:3]):
                 text = text.rstrip("\n") + "\n" + texts.OUTPUTS_SECTION
-            table = _sound(shared, find_table(text, *OUTPUTS[:3]))
+            table = _well_formed(shared, find_table(text, *OUTPUTS[:3]))
             for row in table.rows:
                 if (table.get(row, "from"), table.get(row, "path")) == (lane.id, as_cell(path)):
                     return set_cells(text, table, row, cells)
@@ -124,7 +123,7 @@ class Editor:
         return append_row(text, self._table(text), dict(zip(COLUMNS, values, strict=True)))
 
     def _table(self, text: str | None) -> Table:
-        return _sound(self.registry, lane_table(text or ""))
+        return _well_formed(self.registry, lane_table(text or ""))
 
     def _matches(self, text: str | None, name: str) -> list[Lane]:
         return [lane for lane in lanes_in(self._table(text)) if fold(lane.id) == fold(name.strip())]
@@ -146,7 +145,7 @@ class Editor:
         place = self.actor.place_of(path)
         return decode(place.read_bytes()).text if place.exists() else None
 
-    def _apply(self, changes: dict[str, Change], new_lanes: Sequence[str] = ()) -> None:
+    def _apply(self, changes: dict[str, TextChange], new_lanes: Sequence[str] = ()) -> None:
         """Every file is tried before any is written, so that a refusal leaves nothing behind."""
         for path in changes:
             self.actor.require("write", path)
@@ -167,14 +166,14 @@ class Editor:
                 place = self.actor.place_of(f"{self.folder}/{lane.workspace}")
                 place.mkdir(parents=True, exist_ok=True)
 
-    def _rehearse(self, path: str, change: Change) -> None:
+    def _rehearse(self, path: str, change: TextChange) -> None:
         self.actor.require("write", path)
         before = self._read(path)
         old, new = (before or "").splitlines(), change(before).splitlines()
         if lines := list(unified_diff(old, new, n=0, lineterm=""))[2:]:
             self.changes[path] = [uncommented(line) for line in lines if line[0] != "@"]
 
-    def _worklog(self, lane: Lane) -> tuple[str, Change]:
+    def _worklog(self, lane: Lane) -> tuple[str, TextChange]:
         fresh = texts.new_worklog(lane.id, self.folder.endswith(FOLDERS["zh"]))
         return f"{self.folder}/{lane.worklog}", lambda text: text or fresh
 
@@ -187,7 +186,7 @@ def _check_names(names: Sequence[str]) -> None:
         )
 
 
-def _sound(path: str, table: Table | None) -> Table:
+def _well_formed(path: str, table: Table | None) -> Table:
     faults = list(table.faults()) if table else [(1, "the table is missing or lacks a column")]
     if faults or not table:
         places = "\n".join(f"{path}:{line}: {fault}" for line, fault in faults)

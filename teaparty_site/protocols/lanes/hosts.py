@@ -1,4 +1,4 @@
-"""The programs that sessions run in, and how each comes by a session's title."""
+"""The programs that sessions run in, and how each one is told a session's title."""
 
 import os
 import re
@@ -22,7 +22,7 @@ class Host(Protocol):
     supported: bool  # whether a running session can be renamed from outside
 
     def rename(self, actor: ActingSeat, session: str, name: str, seconds: float) -> str:
-        """What is left to tell the user, if anything. A failure is a `TeaPartyError`."""
+        """Rename a session, and return any remark for the user. Raises `TeaPartyError`."""
 
 
 class Codex:
@@ -85,7 +85,7 @@ def identify(typed: str | None) -> tuple[str, list[str]]:
 def sync_name(
     actor: ActingSeat, session: str, name: str | None, yes: bool, seconds: float
 ) -> NameSync:
-    """Never raises: by now the binding is saved, and a title is only a convenience."""
+    """Try to rename the session. A failure is only reported, since the binding is saved by now."""
     prefix, _, own = session.partition(":")
     host = HOSTS.get(prefix, Unknown())
     if not name:

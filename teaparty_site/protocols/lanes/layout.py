@@ -2,10 +2,10 @@
 
 from teaparty_site.base.names import note_path
 from teaparty_site.memory.acting_seat import ActingSeat
-from teaparty_site.memory.locating import Convention
+from teaparty_site.memory.locating import ProtocolLocator
 from teaparty_site.protocols.lanes.registry import FOLDERS, REGISTRY, project_of, registries
 
-LANES = Convention(
+LANES = ProtocolLocator(
     "lanes",
     "teaparty lanes init",
     lambda view: {project_of(path): path for path in registries(view)},

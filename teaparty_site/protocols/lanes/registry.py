@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.names import NotePath, fold, note_path, word
 from teaparty_site.notes.tables import Row, Table, read_tables
-from teaparty_site.protocols.scopes import Claim
+from teaparty_site.protocols.scopes import WriteClaim
 from teaparty_site.view import View
 
 FOLDERS = {"en": "_system/collaboration", "zh": "_系统/协作"}
@@ -41,7 +41,7 @@ def project_of(registry: str) -> str:
 
 
 def filled(text: str) -> str:
-    """Nothing, for a text that only holds a place."""
+    """The text, or "" if it is only a placeholder."""
     return "" if word(text).rstrip("。.") in (UNFILLED, "tbd", "-", "—") else text
 
 
@@ -73,8 +73,8 @@ def lanes_in(table: Table | None) -> list[Lane]:
     return [_lane(table, row) for row in table.rows if any(row.cells)] if table else []
 
 
-def scope_claims(lanes: list[Lane]) -> Iterator[Claim]:
-    return (Claim(lane.id, glob, lane.row.line) for lane in lanes for glob in lane.scope)
+def scope_claims(lanes: list[Lane]) -> Iterator[WriteClaim]:
+    return (WriteClaim(lane.id, glob, lane.row.line) for lane in lanes for glob in lane.scope)
 
 
 def _lane(table: Table, row: Row) -> Lane:

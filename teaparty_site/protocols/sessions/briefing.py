@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from teaparty_site.base.names import fold, folders_above, word
-from teaparty_site.graph.labelled import Entry
+from teaparty_site.graph.labelled import LogEntry
 from teaparty_site.graph.links import Links
 from teaparty_site.graph.project_memory import Memory, ProjectMemory
 from teaparty_site.memory.context import project_memory
@@ -36,7 +36,7 @@ class Briefing(NamedTuple):
         return data
 
     def text(self, budget: int | None = None) -> str:
-        """Over budget, the longest sections give way, so that none is crowded out."""
+        """The briefing as text. To fit the budget, the longest sections are shortened first."""
         sections = self._sections()
         if budget is not None:
             room = budget - 2 * len(sections)
@@ -81,7 +81,7 @@ class Briefing(NamedTuple):
 
 
 def briefing(links: Links, name: str | None = None, here: str | None = None) -> Briefing:
-    """`here` is the workspace path of the current folder."""
+    """What a seat needs to resume work. `here` is the workspace path of the current folder."""
     view, memory = links.view, Memory(links.view)
     project = choose_project(links, memory, name, here)
     focus = (project and project.focus) or memory.focus
@@ -108,7 +108,7 @@ def briefing(links: Links, name: str | None = None, here: str | None = None) -> 
 def choose_project(
     links: Links, memory: Memory, name: str | None, here: str | None
 ) -> ProjectMemory | None:
-    """The one named, else the one that holds `here`, else the last session's, logged or not."""
+    """The named project; else the one that holds `here`; else that of the last session."""
     if name is not None:
         return project_memory(memory, name)
     projects = memory.projects
@@ -126,7 +126,9 @@ def _own_sessions(memory: Memory) -> list[Session]:
     return [one for one in sessions_in(memory.view) if word(one.seat) == word(memory.view.seat)]
 
 
-def _project_of(links: Links, memory: Memory, log: Session, entry: Entry) -> ProjectMemory | None:
+def _project_of(
+    links: Links, memory: Memory, log: Session, entry: LogEntry
+) -> ProjectMemory | None:
     named = word(links.plain(log.note, entry.title).partition(TITLE_JOINT)[2])
     found = [
         p for p in memory.projects.values() if named in map(word, (p.project.id, p.project.folder))
@@ -141,7 +143,7 @@ def _last_session(
     logs = _own_sessions(memory)
     if not logs:
         return None
-    entries = ((log, entry) for log in logs for entry in reversed(log.entries or [Entry()]))
+    entries = ((log, entry) for log in logs for entry in reversed(log.entries or [LogEntry()]))
     fitting = (
         pair
         for pair in entries

@@ -23,7 +23,7 @@ class Checkpoint(NamedTuple):
 
     @property
     def text(self) -> str:
-        # In code, and with no line break of its own, a message can link and hide nothing.
+        # As a JSON string inside a code block, a message cannot form a link or a comment.
         data = json.dumps(self._asdict(), ensure_ascii=False, indent=2)
         return with_header("title: Checkpoint\nvisibility: private", f"```json\n{data}\n```\n")
 

@@ -22,7 +22,7 @@ def calling_session() -> str | None:
 
 
 def seat_folder(root: Path, seat: Seat) -> str:
-    """As it is spelt on disk."""
+    """The seat's folder, as it is spelt on disk."""
     own = (f for f in seat_folders(root) if word(f.name) == word(seat))
     return next((f.relative_to(root).as_posix() for f in own), f"seats/{seat}")
 

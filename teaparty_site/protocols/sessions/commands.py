@@ -6,11 +6,9 @@ from teaparty_site.base.errors import UsageError
 from teaparty_site.base.terminal import printable
 from teaparty_site.cli.options import (
     acting_as,
-    json_option,
     print_json,
     say,
-    seat_option,
-    workspace_option,
+    seat_options,
 )
 
 _project_option = click.option(
@@ -29,9 +27,7 @@ def session() -> None:
 @session.command()
 @click.argument("project", required=False)
 @_project_option
-@workspace_option
-@seat_option
-@json_option
+@seat_options
 def start(
     project: str | None, named: str | None, workspace: str | None, seat: str | None, as_json: bool
 ) -> None:
@@ -51,9 +47,7 @@ def start(
 @click.option("--done", multiple=True, metavar="TEXT", help="What was done. Repeatable.")
 @click.option("--decided", multiple=True, metavar="TEXT", help="What was decided. Repeatable.")
 @click.option("--next", "ahead", multiple=True, metavar="TEXT", help="What is next. Repeatable.")
-@workspace_option
-@seat_option
-@json_option
+@seat_options
 def end(
     project: str | None,
     named: str | None,
@@ -67,10 +61,10 @@ def end(
     """Append to today's log, move the project's focus, and record its decisions."""
     from datetime import datetime
 
-    from teaparty_site.graph.labelled import Entry
+    from teaparty_site.graph.labelled import LogEntry
     from teaparty_site.protocols.sessions.handshakes import leave
 
-    entry = Entry("", list(done), list(decided), list(ahead))
+    entry = LogEntry("", list(done), list(decided), list(ahead))
     left = leave(
         acting_as(workspace, seat), _one_of(project, named), entry, datetime.now().astimezone()
     )

@@ -10,7 +10,7 @@ from teaparty_site.protocols.sessions.checkpoint_files import calling_session
 
 
 def entered_project(actor: ActingSeat) -> str | None:
-    """Its folder."""
+    """The folder of the project that this session was entered with, if any."""
     folder: str | None = read_cache(_file(actor))
     return folder
 

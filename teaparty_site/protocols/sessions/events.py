@@ -23,7 +23,7 @@ _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", 
 def handle(
     name: str, payload: Mapping[str, Any], provider: str, workspace: str | None, seat: str | None
 ) -> str:
-    """What to print. Both providers take silence as "carry on"."""
+    """Handle one event and return what to print. Both providers take silence as "carry on"."""
     here = Path(os.path.realpath(_text(payload.get("cwd")) or "."))
     root = _root_above(here) if workspace is None else find_root(workspace)
     if name == "session_start":
@@ -35,7 +35,7 @@ def handle(
 
 def _root_above(here: Path) -> Path:
     above = [folder for start in (here, Path.cwd()) for folder in (start, *start.parents)]
-    # With no site.yml, the outermost folder that `protocol sync` has hooked: projects lie inside.
+    # With no site.yml, take the outermost folder that has our hooks: the inner ones are projects.
     hooked = (folder for folder in (*reversed(here.parents), here) if _is_hooked(folder))
     if root := next(filter(config_file, above), None) or next(hooked, None):
         return root
@@ -108,7 +108,7 @@ def _checkpoint(
 
     typed = [] if stopped else _written(payload.get("tool_input"))
     files = [scrub(named(here / one))[:_MOST_PATH] for one in typed]
-    # Scrub before cutting: half a token has no shape to be known by.
+    # Remove secrets before shortening: a token that is cut in half would not be recognised.
     message = scrub(_text(payload.get("last_assistant_message")))
     if len(message) > _MOST_MESSAGE:
         message = f"{message[: _MOST_MESSAGE // 2]} […] {message[-_MOST_MESSAGE // 2 :]}"

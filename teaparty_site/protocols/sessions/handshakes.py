@@ -1,6 +1,5 @@
 """The handshakes on entering and leaving a session."""
 
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
@@ -8,10 +7,11 @@ from typing import NamedTuple
 
 from teaparty_site.base.editing import edit_file, folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
-from teaparty_site.graph.labelled import Entry
+from teaparty_site.graph.labelled import LogEntry
 from teaparty_site.graph.project_memory import Memory
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.locating import here, nearest
+from teaparty_site.memory.text_edits import TextChange
 from teaparty_site.notes.escaping import one_line
 from teaparty_site.protocols.sessions import log_texts as texts
 from teaparty_site.protocols.sessions.briefing import (
@@ -23,8 +23,6 @@ from teaparty_site.protocols.sessions.briefing import (
 from teaparty_site.protocols.sessions.checkpoint_files import Checkpoints, seat_folder
 from teaparty_site.protocols.sessions.entered_project import entered_project, set_entered_project
 
-Change = Callable[[str | None], str]
-
 
 class Written(NamedTuple):
     kind: str  # "log", "focus" or "decisions"
@@ -32,7 +30,7 @@ class Written(NamedTuple):
     readers: list[str]
 
 
-class Left(NamedTuple):
+class Departure(NamedTuple):
     seat: str
     project: str | None
     written: list[Written]
@@ -51,7 +49,7 @@ def enter(actor: ActingSeat, name: str | None) -> Briefing:
     return found
 
 
-def leave(actor: ActingSeat, name: str | None, given: Entry, now: datetime) -> Left:
+def leave(actor: ActingSeat, name: str | None, given: LogEntry, now: datetime) -> Departure:
     """Every right is checked, and every change tried, before a file is written."""
     done, decided, ahead = (
         [line for item in items if (line := one_line(item))]
@@ -61,24 +59,25 @@ def leave(actor: ActingSeat, name: str | None, given: Entry, now: datetime) -> L
         raise UsageError("there is nothing to log\n  help: give --done, --decided or --next")
     links, day, title = actor.links(), f"{now:%Y-%m-%d}", f"{now:%H:%M}"
     memory, words = Memory(links.view), texts.WORDS[links.view.settings.language]
-    # Else `session start amber` and a bare `session end` would write to the last log's project.
+    # Prefer the project that was entered. Otherwise `session start amber` and then a bare `session
+    # end` would write to the project of the previous log.
     working_in = nearest(actor, memory.projects) or entered_project(actor)
     project = choose_project(links, memory, name, working_in)
     if project:
         unique = sum(one.id == project.project.id for one in links.view.projects) == 1
         title += TITLE_JOINT + (project.project.id if unique else project.project.folder)
-    entry = Entry(one_line(title), done, decided, ahead)
-    log = _spelt(actor, f"{seat_folder(actor.root, actor.seat)}/.teaparty/sessions/{day}.md")
+    entry = LogEntry(one_line(title), done, decided, ahead)
+    log = _as_on_disk(actor, f"{seat_folder(actor.root, actor.seat)}/.teaparty/sessions/{day}.md")
     actor.require("write", log)
-    changes: dict[str, tuple[str, Change]] = {
+    changes: dict[str, tuple[str, TextChange]] = {
         log: ("log", lambda text: texts.with_entry(log, text, entry, day, words))
     }
     notices = []
     if project:
         home = f"{project.project.folder}/.teaparty/memory"
         progress, record = (
-            _spelt(actor, f"{home}/progress.md"),
-            _spelt(actor, f"{home}/decisions.md"),
+            _as_on_disk(actor, f"{home}/progress.md"),
+            _as_on_disk(actor, f"{home}/decisions.md"),
         )
         if ahead:
             changes[progress] = "focus", lambda t: texts.with_focus(progress, t, ahead, day, words)
@@ -88,7 +87,7 @@ def leave(actor: ActingSeat, name: str | None, given: Entry, now: datetime) -> L
                 lambda text: texts.with_decisions(record, text, decided, day, actor.seat),
             )
         for path in (progress, record):
-            if path in changes and actor.seat not in actor.verdict(path).may("write"):
+            if path in changes and not actor.may("write", path):
                 notices.append(
                     f"The seat {actor.seat} may not write {path}: "
                     f"only the log has the {changes.pop(path)[0]}."
@@ -104,15 +103,17 @@ def leave(actor: ActingSeat, name: str | None, given: Entry, now: datetime) -> L
     reindexed = False
     try:  # The entry is saved: a failure from here on must not invite a second one.
         set_entered_project(actor, None)
-        if actor.seat in actor.verdict(f"{checkpoints.path}/new.md").may("write"):
+        if actor.may("write", f"{checkpoints.path}/new.md"):
             checkpoints.close(project.project.folder if project else None, set(memory.projects))
         reindexed = _refresh_index(actor)
     except (TeaPartyError, OSError) as error:
         notices.append(f"warning: {error}")
-    return Left(actor.seat, project.project.id if project else None, written, notices, reindexed)
+    return Departure(
+        actor.seat, project.project.id if project else None, written, notices, reindexed
+    )
 
 
-def _write(changes: dict[Path, Change]) -> None:
+def _write(changes: dict[Path, TextChange]) -> None:
     with ExitStack() as locks:
         for folder in sorted({place.parent for place in changes}):  # one order, so no deadlock
             locks.enter_context(folder_locked(folder))
@@ -126,8 +127,8 @@ class _Rehearsed(Exception):
     pass
 
 
-def _rehearse(place: Path, change: Change) -> None:
-    """Meet every refusal that `edit_file` would, and stop short of writing."""
+def _rehearse(place: Path, change: TextChange) -> None:
+    """Raise whatever `edit_file` would raise for this change, without writing."""
 
     def stop_short(text: str | None) -> str:
         change(text)
@@ -146,7 +147,7 @@ def _refresh_index(actor: ActingSeat) -> bool:
     return exists
 
 
-def _spelt(actor: ActingSeat, path: str) -> str:
-    """In the letter case of the note that is there, if the seat reads one."""
+def _as_on_disk(actor: ActingSeat, path: str) -> str:
+    """The path in the letter case of the note that is there, if the seat reads one."""
     note = Memory(actor.view()).note(path)
     return note.path if note else path

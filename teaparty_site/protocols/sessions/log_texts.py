@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import NotePath
-from teaparty_site.graph.labelled import FOCUS_WORDS, Entry
+from teaparty_site.graph.labelled import FOCUS_WORDS, LogEntry
 from teaparty_site.notes.document import Dialect
 from teaparty_site.notes.escaping import HIDING, as_text
 from teaparty_site.notes.header import split_header, with_header
@@ -29,13 +29,13 @@ _FOCUS_HEADING = re.compile(rf"(#{{1,6}}) +\W{{0,4}}(?:{FOCUS_WORDS})[:：]? *",
 _UPDATED = re.compile(r"^(updated: *[\"']?)[0-9]{4}-[0-9]{2}-[0-9]{2}(?=[\"']? *$)", re.MULTILINE)
 
 
-def with_entry(path: str, text: str | None, entry: Entry, day: str, words: Words) -> str:
+def with_entry(path: str, text: str | None, entry: LogEntry, day: str, words: Words) -> str:
     parts = ((words.done, entry.done), (words.decided, entry.decided), (words.next, entry.next))
     blocks = [f"## {as_text(entry.title)}"]
     blocks += [f"### {label}\n\n{_items(items)}" for label, items in parts if items]
     if not (text or "").strip():
         return with_header(f"date: {day}\ntags: [session]", "\n\n".join(blocks) + "\n")
-    # The rule parts this entry from one written by hand, whose labels may be at any level.
+    # A horizontal rule ends any hand-written entry above, whatever the level of its headings.
     return _appended(path, text or "", "\n\n".join(["***", *blocks]))
 
 

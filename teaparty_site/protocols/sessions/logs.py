@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from teaparty_site.graph.labelled import Entry, entries_of
+from teaparty_site.graph.labelled import LogEntry, entries_of
 from teaparty_site.view import Note, View
 
 _LOG_FOLDER = re.compile(r"seats/[^/]+/\.teaparty/sessions/")
@@ -24,13 +24,13 @@ class Session:
     note: Note
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        """The latest last."""
+    def entries(self) -> list[LogEntry]:
+        """The day's entries, oldest first."""
         return entries_of(self.note)
 
     @property
-    def latest(self) -> Entry:
-        return self.entries[-1] if self.entries else Entry()
+    def latest(self) -> LogEntry:
+        return self.entries[-1] if self.entries else LogEntry()
 
 
 def sessions_in(view: View) -> list[Session]:

@@ -9,7 +9,7 @@ from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, Problem, quoted
 from teaparty_site.base.names import fold, folder_of, name_of, note_path
 from teaparty_site.protocols.order import cycles
-from teaparty_site.protocols.scopes import Claim, clash, overlaps
+from teaparty_site.protocols.scopes import WriteClaim, clash, overlaps
 from teaparty_site.protocols.team import terms as t
 from teaparty_site.protocols.team.model import Team, teams_in
 
@@ -51,7 +51,9 @@ def _steps(team: Team) -> Iterator[Problem]:
 
 
 def _owners(team: Team) -> Iterator[Problem]:
-    claims = (Claim(part.id, path, part.line) for part in team.parts.values() for path in part.owns)
+    claims = (
+        WriteClaim(part.id, path, part.line) for part in team.parts.values() for path in part.owns
+    )
     for claim, other in overlaps(claims):
         remedy = "give it to one part, and let the other ask in ISSUES.md"
         yield Problem(claim.line, "shared-path", clash(claim, other), remedy)

@@ -8,17 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from teaparty_site.cli.options import (
-    json_option,
-    workspace_option,
-)
+from teaparty_site.cli.options import json_option, workspace_option
 from teaparty_site.protocols.command_options import answer, common_options
 from teaparty_site.starter import LANGUAGES
 
 if TYPE_CHECKING:
     from teaparty_site.memory.acting_seat import ActingSeat
     from teaparty_site.notes.tables import Names
-    from teaparty_site.protocols.team.writing import Writer
+    from teaparty_site.protocols.team.writing import TeamWriter
 
 
 def _actor(options: dict[str, Any]) -> ActingSeat:
@@ -27,10 +24,10 @@ def _actor(options: dict[str, Any]) -> ActingSeat:
     return TEAM.actor(options["workspace"], options["seat"])
 
 
-def _writer(options: dict[str, Any]) -> Writer:
-    from teaparty_site.protocols.team.writing import Writer
+def _writer(options: dict[str, Any]) -> TeamWriter:
+    from teaparty_site.protocols.team.writing import TeamWriter
 
-    return Writer(_actor(options), options["project"], datetime.now())
+    return TeamWriter(_actor(options), options["project"], datetime.now())
 
 
 @click.group()

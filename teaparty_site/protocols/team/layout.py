@@ -5,12 +5,12 @@ from functools import partial
 
 from teaparty_site.base.names import folder_of, note_path
 from teaparty_site.memory.acting_seat import ActingSeat
-from teaparty_site.memory.locating import Convention
+from teaparty_site.memory.locating import ProtocolLocator
 from teaparty_site.memory.text_edits import ended, unless_there
 from teaparty_site.protocols.team.model import teams_in
 from teaparty_site.protocols.team.texts import POINTER, starter
 
-TEAM = Convention(
+TEAM = ProtocolLocator(
     "team",
     "teaparty team init",
     lambda view: {folder_of(team.folder): team for team in teams_in(view)},

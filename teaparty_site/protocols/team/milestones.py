@@ -25,7 +25,7 @@ def with_milestone(text: str, milestone: str, chinese: bool) -> str:
     else:  # prose right under the heading would run into the item
         lines[start] += f"\n\n{milestone}" + "\n" * bool(lines.get(start + 1, "").strip())
     surplus = items[: max(len(items) + 1 - _KEPT, 0)]
-    # To drop the line that opens a comment would uncover the rest of it.
+    # Keep a line that opens a comment: dropping it would reveal the rest of the comment.
     old = [item for item in surplus if not HIDING.search(lines[item.line])]
     for item in old:
         del lines[item.line]

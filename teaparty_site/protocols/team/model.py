@@ -67,7 +67,7 @@ class Team:
 
     @property
     def is_real(self) -> bool:
-        """A folder of staff notes is no team, whatever it is called."""
+        """Whether the files follow the protocol. A folder of staff notes may be called `team`."""
         return any(
             x.has(t.PART, t.OWNS) or x.has(t.STEP, t.NEEDS) for x in self.tables["parts"]
         ) or any(x.has(t.PART, t.STATE, t.STEP) for x in self.tables["status"])

@@ -26,7 +26,7 @@ from teaparty_site.protocols.team.model import Team
 from teaparty_site.protocols.team.texts import starter
 
 
-class Writer:
+class TeamWriter:
     def __init__(self, actor: ActingSeat, project: str | None, now: datetime) -> None:
         self.actor, self.project, self.now = actor, project, now
         self.team = TEAM.find(actor, project)
@@ -63,7 +63,8 @@ class Writer:
             return {"done": f"R{request[1]}", "recorded": True, "unblocks": [], "still_needs": []}
         step = self._step(typed)
         self.actor.require("write", self.team.path("status"))
-        # Of two steps that finish at once, exactly one is told of what both unblock.
+        # Read again under the lock: if two steps finish at once, exactly one reports what they
+        # unblock.
         with folder_locked(self.actor.place_of(self.team.folder)):
             self.actor.refresh()
             team = self.team = TEAM.find(self.actor, self.project)
@@ -153,7 +154,7 @@ class Writer:
             f"{self.team.path(name)} lacks its table\n  help: add one with the columns {wanted}"
         )
 
-    def _sound(self, name: str, table: Table, row: Row) -> None:
+    def _require_well_formed(self, name: str, table: Table, row: Row) -> None:
         if len(row.cells) != len(table.columns):
             raise TeaPartyError(
                 f"{self.team.path(name)}:{row.line}: this row's cells do not match the columns\n"
@@ -181,7 +182,7 @@ class Writer:
         stamp = f"{now:%Y-%m-%d %H:%M:%S}"
         values = values | {t.UPDATED: stamp}
         if row:
-            self._sound("status", table, row)
+            self._require_well_formed("status", table, row)
             return set_cells(text, table, row, values), stamp
         fresh: dict[Names, str] = {t.PART: t.padded(part), t.STATE: self._state("waiting")}
         return append_row(text, table, fresh | values), stamp
@@ -200,7 +201,7 @@ class Writer:
         for table in self._tables("requests", text, t.REQUEST, t.WORDS):
             for row in table.rows:
                 if table.get(row, t.REQUEST).lstrip("Rr-0") == number:
-                    self._sound("requests", table, row)
+                    self._require_well_formed("requests", table, row)
                     return set_cells(
                         text, table, row, {t.STATE: self._state("done"), t.COMMIT: sha}
                     )

@@ -63,7 +63,7 @@ def _page(site: Site, project: ProjectMemory, facts: list[Fact], index: Crumb) -
 
 
 def _roundtables(site: Site, project: ProjectMemory) -> list[Note]:
-    """Those that the project declares or holds, or that are linked with one of its notes."""
+    """The roundtable notes that the project declares, holds, or is linked with."""
     near: set[str | None] = {note.path for note in (*project.required, *project.related)}
     for path in _notes_under(site, project.project.folder):
         near.update((path, *site.links.targets(site.view.notes[path])))

@@ -17,6 +17,6 @@ PROVIDER = Provider(
     owns=("AGENTS.md", "AGENTS.override.md", ".agents", ".codex"),
     text_folders=(TextFolder("skills", ".agents/skills", "/SKILL.md"),),
     settings={".codex/hooks.json": _hooks, ".codex/config.toml": with_toml_server},
-    old_shelves=(TextFolder("skills", ".codex/skills", "/SKILL.md"),),
+    legacy_folders=(TextFolder("skills", ".codex/skills", "/SKILL.md"),),
     deprecated=(("AGENTS.override.md", "Codex reads it instead of the generated AGENTS.md"),),
 )

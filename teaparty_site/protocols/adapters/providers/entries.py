@@ -29,7 +29,7 @@ _WORDS = {
 
 
 def entry(language: str, package: str, is_project: bool, option: str, loads_rules: bool) -> str:
-    """`package` is the way to the neutral package, or empty if there is none."""
+    """An entry file's text. `package` is the relative path of the protocol's folder, or empty."""
     words = _WORDS.get(language, _WORDS["en"])
     steps = {
         "core": package and f"{package}/core.md",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.base.names import NotePath, nfc
+from teaparty_site.base.names import nfc
 from teaparty_site.memory.acting_seat import ActingSeat
 
 PACKAGE = ".teaparty/protocol"
@@ -25,7 +25,7 @@ class Home(NamedTuple):
 
     @property
     def texts(self) -> str:
-        """The folder, inside it, that holds its neutral rules, skills and roles."""
+        """The subfolder that holds the rules, skills and roles which all providers share."""
         return ".teaparty" if self.folder else PACKAGE
 
     def read(self, inside: str) -> str | None:
@@ -56,15 +56,11 @@ class Homes:
     """The folders that a seat finds, and what it may do in them."""
 
     def __init__(self, actor: ActingSeat) -> None:
-        self.seat, self.root = actor.seat, actor.root.resolve()
+        self.seat, self.may, self.root = actor.seat, actor.may, actor.root.resolve()
         self.decisions, self.view = actor.decisions(), actor.view()
 
-    def may(self, right: str, path: str) -> bool:
-        verdict = self.decisions.notes.get(NotePath(path)) or self.decisions.policy.of_path(path)
-        return self.seat in (verdict.readers if right == "read" else verdict.may(right))
-
     def all(self) -> list[Home]:
-        """A project whose protocol is hidden counts as one that has none."""
+        """The workspace and each project. A hidden protocol counts as a missing one."""
         outside = self.decisions.workspace.outside
         places = {nfc(f"projects/{p.name}"): p for p in self.root.glob("projects/[!.]*")}
         places = {folder: p for folder, p in places.items() if p.is_dir() and not p.is_symlink()}
@@ -77,5 +73,5 @@ class Homes:
         ]
 
     def way_up(self, home: Home) -> str:
-        """From a home to the workspace, as a relative path."""
+        """The relative path from a home to the workspace."""
         return Path(os.path.relpath(self.root, home.place)).as_posix()

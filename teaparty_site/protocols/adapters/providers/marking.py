@@ -28,7 +28,7 @@ class HandWrittenError(TeaPartyError):
 
 
 def fingerprint(text: str) -> str:
-    """Blind to the blank lines and trailing spaces that editors tidy."""
+    """A digest that ignores the blank lines and trailing spaces which editors tidy away."""
     return digest("\n".join(filter(None, map(str.rstrip, text.split("\n")))), 12)
 
 
@@ -91,7 +91,7 @@ def is_generated(text: str) -> bool:
 
 
 def is_untouched(text: str) -> bool:
-    """Generated, and unchanged but for the provider's own header keys."""
+    """Whether the file is generated and unedited, apart from the provider's own header keys."""
     keys, body = split(text)
     stamp = _STAMP.search(body)
     ours = "".join(keys.get(key, "") for key in _NEUTRAL_KEYS) + _STAMP.sub("", body)
@@ -99,7 +99,7 @@ def is_untouched(text: str) -> bool:
 
 
 def say_the_same(one: str, other: str) -> bool:
-    """In description and body; the other keys are a provider's."""
+    """Whether two texts have the same description and body. Other header keys are ignored."""
     parts = split(one), split(other)
     return len({fingerprint(keys.get("description", "") + body) for keys, body in parts}) == 1
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-# A settings file's text, and the way from its folder to the workspace ("" from inside it).
+# Adds our settings to a file. It takes the file's text, and the relative path from its folder to
+# the workspace ("" for a folder inside the workspace).
 Merge = Callable[[str | None, str], str]
 
 
@@ -31,6 +32,6 @@ class Provider(NamedTuple):
     owns: tuple[str, ...]  # its files and folders
     text_folders: tuple[TextFolder, ...]
     settings: Mapping[str, Merge]
-    old_shelves: tuple[TextFolder, ...] = ()  # migrated, but never generated
+    legacy_folders: tuple[TextFolder, ...] = ()  # migrated, but never generated
     memory: tuple[str, ...] = ()
     deprecated: tuple[tuple[str, str], ...] = ()  # a path or folder, and why
