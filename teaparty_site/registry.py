@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from teaparty_site.base.findings import CODES, Code, Finding
-
+# `teaparty --help` imports this module, so it imports nothing that takes time.
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from teaparty_site.access.workspace_views import WorkspaceViews
+    from teaparty_site.base.findings import Code, Finding, Level
     from teaparty_site.base.names import Seat
     from teaparty_site.memory.acting_seat import ActingSeat
     from teaparty_site.site.context import Site
@@ -82,7 +83,7 @@ class Protocol(NamedTuple):
     relations: Callable[[View], Iterable[Relation]] = lambda view: ()
 
     # `teaparty check`
-    codes: Mapping[str, Code] = {}
+    codes: Mapping[str, tuple[Level, str]] = {}  # each with its default level and its meaning
     checks: Callable[[WorkspaceViews], Iterable[Finding]] = lambda views: ()
     # Whether a file, by its path, takes no part in the search for copied passages.
     only_quotes: Callable[[str], bool] = lambda path: False
@@ -108,6 +109,8 @@ class Protocol(NamedTuple):
 
     @property
     def folder(self) -> Path:
+        from pathlib import Path
+
         return Path(__file__).parent / "protocols" / self.name
 
 
@@ -123,7 +126,9 @@ def protocols() -> tuple[Protocol, ...]:
 
 
 def finding_codes() -> dict[str, Code]:
-    return CODES | {name: code for one in protocols() for name, code in one.codes.items()}
+    from teaparty_site.base.findings import CODES, Code
+
+    return CODES | {name: Code(*code) for one in protocols() for name, code in one.codes.items()}
 
 
 def header_keys(folded_path: str) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """Agent Lanes: standing duties, in the files that StarWork keeps."""
 
-from teaparty_site.base.findings import Code
 from teaparty_site.registry import Board, Command, Protocol, deferred
 
 PROTOCOL = Protocol(
@@ -11,9 +10,9 @@ PROTOCOL = Protocol(
         )
     },
     codes={
-        "duplicate-lane": Code("error", "A registry lists one lane twice."),
-        "lanes-overlap": Code("warn", "The write scopes of two lanes can hold the same file."),
-        "missing-worklog": Code("warn", "A lane's worklog is not where the registry says."),
+        "duplicate-lane": ("error", "A registry lists one lane twice."),
+        "lanes-overlap": ("warn", "The write scopes of two lanes can hold the same file."),
+        "missing-worklog": ("warn", "A lane's worklog is not where the registry says."),
     },
     checks=deferred(__name__, "checks.lane_findings"),
     board=Board(deferred(__name__, "board.folders"), deferred(__name__, "board.pages")),

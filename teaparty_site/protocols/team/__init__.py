@@ -1,6 +1,5 @@
 """The project team protocol: a `team/` folder, its steps and its messages."""
 
-from teaparty_site.base.findings import Code
 from teaparty_site.registry import Board, Command, Protocol, deferred
 
 PROTOCOL = Protocol(
@@ -11,10 +10,10 @@ PROTOCOL = Protocol(
         )
     },
     codes={
-        "unknown-step": Code("error", "A team's step needs or unblocks one that has no row."),
-        "step-cycle": Code("error", "A team's steps wait for one another."),
-        "shared-path": Code("error", "Two parts of a team own one path."),
-        "missing-brief": Code("warn", "A part of a team has no brief."),
+        "unknown-step": ("error", "A team's step needs or unblocks one that has no row."),
+        "step-cycle": ("error", "A team's steps wait for one another."),
+        "shared-path": ("error", "Two parts of a team own one path."),
+        "missing-brief": ("warn", "A part of a team has no brief."),
     },
     checks=deferred(__name__, "checks.team_findings"),
     board=Board(deferred(__name__, "board.folders"), deferred(__name__, "board.pages")),
