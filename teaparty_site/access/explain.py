@@ -1,11 +1,11 @@
 """The verdict on one path, as the build decides it."""
 
 import os
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from teaparty_site.access.decisions import Decisions
-from teaparty_site.access.policy import Verdict
+from teaparty_site.access.policy import Rule, Verdict
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
@@ -18,6 +18,40 @@ class Explained(NamedTuple):
     path: str
     kind: str  # note, attachment, folder, fact, link or file
     verdict: Verdict
+
+
+def readers_of(views: WorkspaceViews, typed: str) -> dict[str, Any]:
+    """Who reads one thing, with the reasons, as plain data."""
+    decisions = views.decisions
+    path, kind, verdict = explain(decisions, typed)
+    readers, because = sorted(verdict.readers), verdict.because
+    passages = []
+    if kind == "note":
+        note = views.workspace.notes[NotePath(path)]
+        passages = [
+            {
+                "line": note.source.line_in_file(passage.first),
+                "readers": sorted(decisions.passage_readers(passage, verdict)),
+            }
+            for passage in note.passages
+        ]
+    elif kind == "attachment":
+        readers = sorted(views.attachment_readers(path))
+        says = "an attachment goes only to seats that read a passage which uses it"
+        because = (Rule("attachment", path, 1, says), *because)
+    elif kind == "file":
+        says = "it is no note or attachment, so no site holds it (a fact is shown by its id)"
+        readers, because = [], (Rule("file", path, 1, says),)
+    return {
+        "path": path,
+        "kind": kind,
+        "readers": readers,
+        "owners": sorted(verdict.owners),
+        "write": sorted(verdict.may("write")),
+        "share": sorted(verdict.may("share")),
+        "because": [rule._asdict() for rule in because],
+        "passages": passages,
+    }
 
 
 def explain(decisions: Decisions, typed: str) -> Explained:
@@ -49,14 +83,8 @@ def explain(decisions: Decisions, typed: str) -> Explained:
 
 
 def spellings(workspace: Workspace, typed: str) -> list[str]:
-    on_disk = Path(os.path.realpath(typed_path(typed)))  # `resolve` raises on a loop
-    tops = {"": workspace.root, **workspace.outside}
-    from_here = [
-        note_path(f"{prefix}/{on_disk.relative_to(top).as_posix()}")
-        for prefix, top in tops.items()
-        if on_disk.is_relative_to(top)
-    ]
-    return [*from_here, note_path(typed)]
+    """The workspace paths that `typed` may mean: from the current folder, then from the root."""
+    return [*workspace.paths_of(typed), note_path(typed)]
 
 
 def _file(decisions: Decisions, path: str) -> Explained:

@@ -41,6 +41,10 @@ class WorkspaceViews:
             self._links[seat] = self._linked(view)
         return self._links[seat]
 
+    def attachment_readers(self, path: str) -> frozenset[Seat]:
+        """The seats that read a passage which uses the attachment."""
+        return frozenset(seat for seat in self.seats if path in self.seen_by(seat).used_attachments)
+
     def _linked(self, view: View) -> Links:
         links = Links(view, self._resolvers + self._earlier_resolvers)
         self._resolvers.append(links.resolver)

@@ -46,7 +46,7 @@ def places(views: WorkspaceViews) -> Iterator[Place]:
         if header := "\n".join(filter(None, values)):
             yield Place("header", path, verdict.readers, header)
         if note.passages:
-            yield from _parts(views, note)
+            yield from _split_by_readers(views, note)
         else:
             yield Place("note", path, verdict.readers, note.source.text, note.source)
     for record, verdict in decisions.records:
@@ -63,7 +63,7 @@ def file_text(views: WorkspaceViews, path: str) -> str:
         return ""
 
 
-def _parts(views: WorkspaceViews, note: NoteFile) -> Iterator[Place]:
+def _split_by_readers(views: WorkspaceViews, note: NoteFile) -> Iterator[Place]:
     verdict = views.decisions.notes[note.path]
     lines = note.source.text.split("\n")
     readers = [verdict.readers] * len(lines)

@@ -25,9 +25,7 @@ def secret_findings(views: WorkspaceViews) -> Iterator[Finding]:
             continue
         # Look before asking who reads it: that needs every seat's links.
         if found := list(_secrets(file_text(views, path))):
-            readers = frozenset(
-                seat for seat in views.seats if path in views.seen_by(seat).used_attachments
-            )
+            readers = views.attachment_readers(path)
             if _is_wide(readers):
                 for kind, newlines, value in found:
                     yield _finding(path, newlines + 1, kind, value, readers)

@@ -4,13 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from teaparty_site.cli.options import (
-    json_option,
-    print_json,
-    say,
-    seat_options,
-    workspace_option,
-)
+from teaparty_site.cli.options import json_option, print_json, say, seat_options, workspace_option
 
 if TYPE_CHECKING:
     from teaparty_site.workspace.model import Workspace
@@ -27,8 +21,8 @@ def access() -> None:
 @json_option
 def show(path: str, workspace: str | None, as_json: bool) -> None:
     """Name the readers of a note, attachment, folder or record, and the deciding statement."""
+    from teaparty_site.access.explain import readers_of
     from teaparty_site.access.workspace_views import WorkspaceViews
-    from teaparty_site.checks.readers import readers_of
     from teaparty_site.cli.access_text import readers_text
 
     data = readers_of(WorkspaceViews(_load(workspace)), path)

@@ -3,26 +3,18 @@
 import click
 
 from teaparty_site.base.terminal import printable
-from teaparty_site.cli.options import (
-    acting_as,
-    json_option,
-    print_json,
-    seat_option,
-    workspace_option,
-)
+from teaparty_site.cli.options import acting_as, print_json, seat_options
 
 
 @click.command()
 @click.argument("project", nargs=-1, required=True)
-@workspace_option
-@seat_option
 @click.option(
     "--budget",
     type=click.IntRange(min=1),
     metavar="CHARACTERS",
     help="Cut from the end to fit this many characters, and say what was cut.",
 )
-@json_option
+@seat_options
 def context(
     project: tuple[str, ...],
     workspace: str | None,

@@ -10,11 +10,7 @@ import click
 from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.terminal import printable
-from teaparty_site.cli.options import (
-    acting_as,
-    print_json,
-    seat_options,
-)
+from teaparty_site.cli.options import acting_as, print_json, seat_options
 
 if TYPE_CHECKING:
     from teaparty_site.memory.acting_seat import ActingSeat

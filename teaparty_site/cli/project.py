@@ -4,12 +4,7 @@ import click
 
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.terminal import printable
-from teaparty_site.cli.options import (
-    acting_as,
-    print_json,
-    say,
-    seat_options,
-)
+from teaparty_site.cli.options import acting_as, print_json, say, seat_options
 from teaparty_site.registry import protocols
 
 

@@ -13,7 +13,7 @@ from teaparty_site.cli.options import (
     json_option,
     print_json,
     say,
-    seat_option,
+    seat_options,
     workspace_option,
 )
 
@@ -40,14 +40,18 @@ class _QueryCommand(click.Command):
                 if (value := next(rest, None)) is None:
                     raise click.BadOptionUsage(arg, f"Option '{arg}' requires an argument.", ctx)
                 options += (arg, value)
-            elif name in is_flag or _ATTACHED.fullmatch(arg) or _is_slip(name, list(is_flag)):
+            elif (
+                name in is_flag
+                or _ATTACHED.fullmatch(arg)
+                or _is_mistyped_option(name, list(is_flag))
+            ):
                 options.append(arg)
             else:
                 words.append(arg)
         return super().parse_args(ctx, [*options, "--", *words] if args else [])
 
 
-def _is_slip(arg: str, options: list[str]) -> bool:
+def _is_mistyped_option(arg: str, options: list[str]) -> bool:
     """Whether a word is a mistyped option. Searching for it could search as the wrong seat."""
     from teaparty_site.base.names import edit_distance
 
@@ -57,8 +61,6 @@ def _is_slip(arg: str, options: list[str]) -> bool:
 
 @click.command(cls=_QueryCommand)
 @click.argument("query", nargs=-1)
-@workspace_option
-@seat_option
 @click.option(
     "-n", "--limit", type=click.IntRange(min=1), default=10, help="How many hits. Default: 10."
 )
@@ -68,7 +70,7 @@ def _is_slip(arg: str, options: list[str]) -> bool:
 @click.option("--kind", metavar="note|fact", help="Only notes, or only facts.")
 @click.option("--since", metavar="DATE", help="Only from this year, month or day on.")
 @click.option("--until", metavar="DATE", help="Only up to the end of this year, month or day.")
-@json_option
+@seat_options
 def recall(
     query: tuple[str, ...],
     workspace: str | None,

@@ -1,13 +1,11 @@
 """`teaparty remember`."""
 
+from typing import Any
+
 import click
 
 from teaparty_site.base.errors import UsageError
-from teaparty_site.cli.options import (
-    acting_as,
-    print_json,
-    seat_options,
-)
+from teaparty_site.cli.options import acting_as, print_json, seat_options
 
 
 @click.command()
@@ -31,45 +29,27 @@ from teaparty_site.cli.options import (
 def remember(
     text: str | None,
     subject: str,
-    source: str,
     tags: tuple[str, ...],
     supersedes: str,
-    date: str,
     start: str | None,
     end: str | None,
     kind: str | None,
-    visibility: str,
-    read: tuple[str, ...],
     seat: str | None,
     workspace: str | None,
     as_json: bool,
+    **common: Any,  # source, date, visibility and read: facts and links take them alike
 ) -> None:
     """Add the fact TEXT, or a link. By default only the writing seat may read it."""
     from teaparty_site.memory import remember as operation
 
     if text is not None and not (start or end or kind):
+        actor = acting_as(workspace, seat)
         added = operation.remember(
-            acting_as(workspace, seat),
-            text,
-            subject=subject,
-            source=source,
-            tags=tags,
-            supersedes=supersedes,
-            visibility=visibility,
-            read=read,
-            date=date,
+            actor, text, subject=subject, tags=tags, supersedes=supersedes, **common
         )
     elif start and end and not (text or subject or tags or supersedes):
-        added = operation.remember_link(
-            acting_as(workspace, seat),
-            start,
-            end,
-            kind or "related",
-            source=source,
-            visibility=visibility,
-            read=read,
-            date=date,
-        )
+        actor = acting_as(workspace, seat)
+        added = operation.remember_link(actor, start, end, kind or "related", **common)
     else:
         raise UsageError(
             "give either a fact or a link\n"

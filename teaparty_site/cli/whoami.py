@@ -2,10 +2,7 @@
 
 import click
 
-from teaparty_site.cli.options import (
-    print_json,
-    seat_options,
-)
+from teaparty_site.cli.options import print_json, seat_options
 
 
 @click.command()

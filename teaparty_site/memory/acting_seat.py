@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from teaparty_site.access.seats import acting_seat
-from teaparty_site.base.disk import cache_folder, typed_path
+from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.editing import edit_file
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
@@ -128,10 +128,8 @@ class ActingSeat:
 
     def path_of(self, typed: str | os.PathLike[str]) -> str:
         """The workspace path of a place on disk, given in full or from the current folder."""
-        place = Path(os.path.realpath(typed_path(typed)))  # `resolve` raises on a loop
-        for prefix, top in {"": self.root, **self.decisions().workspace.outside}.items():
-            if place.is_relative_to(top):
-                return note_path(f"{prefix}/{place.relative_to(top).as_posix()}")
+        if paths := self.decisions().workspace.paths_of(typed):
+            return paths[0]
         raise UsageError(f"{typed} is outside the workspace\n  help: name the workspace with -w")
 
     def place_of(self, path: str) -> Path:

@@ -4,11 +4,7 @@ from collections.abc import Callable, Iterable
 
 import click
 
-from teaparty_site.cli.options import (
-    print_json,
-    say,
-    seat_options,
-)
+from teaparty_site.cli.options import print_json, say, seat_options
 
 _project_option = click.option(
     "--project",

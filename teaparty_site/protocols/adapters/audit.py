@@ -31,7 +31,7 @@ class AuditFinding(NamedTuple):
 
 def audit(actor: ActingSeat) -> list[AuditFinding]:
     homes = Homes(actor)
-    return sorted([*_adapters(homes), *_projects(actor, homes), *_strays(homes)])
+    return sorted([*_adapters(homes), *_projects(actor, homes), *_unmigrated_memory(homes)])
 
 
 def _adapters(homes: Homes) -> Iterator[AuditFinding]:
@@ -61,7 +61,7 @@ def _projects(actor: ActingSeat, homes: Homes) -> Iterator[AuditFinding]:
             yield AuditFinding(f"{project.folder}/map.md", "stale-map", problem, remedy)
 
 
-def _strays(homes: Homes) -> Iterator[AuditFinding]:
+def _unmigrated_memory(homes: Homes) -> Iterator[AuditFinding]:
     known: set[str] | None = None
     for found in provider_files(homes):
         if not found.is_memory:

@@ -6,12 +6,7 @@ from collections import Counter
 
 import click
 
-from teaparty_site.cli.options import (
-    acting_as,
-    print_json,
-    say,
-    seat_options,
-)
+from teaparty_site.cli.options import acting_as, print_json, say, seat_options
 
 
 @click.group()

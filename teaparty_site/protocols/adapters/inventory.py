@@ -38,9 +38,8 @@ def provider_files(homes: Homes) -> Iterator[ProviderFile]:
                     yield _classify(homes, home, provider, inside)
         if home.folder and home.has_protocol:
             path = home.path(".teaparty/protocol.md")
-            yield ProviderFile(
-                InventoryItem(path, "project-specific", "keep", "the project's protocol"), home
-            )
+            item = InventoryItem(path, "project-specific", "keep", "the project's protocol")
+            yield ProviderFile(item, home)
 
 
 def _within(path: str, folder: str) -> bool:
@@ -75,15 +74,11 @@ def _classify(homes: Homes, home: Home, provider: Provider, inside: str) -> Prov
         name += "" if name.lower().endswith(".md") else ".md"
         target = f"seats/{homes.seat}/.teaparty/memory/{home.path(name)}"
         reason = "agent memory may not be a third source of facts"
-        return ProviderFile(
-            InventoryItem(path, provider.label, "audit", reason, target), home, text, True
-        )
+        item = InventoryItem(path, provider.label, "audit", reason, target)
+        return ProviderFile(item, home, text, is_memory=True)
     if marking.is_generated(text):
         return plain("generate", f"generated from the protocol's {text_folder.kind}")
     target = home.path(f"{home.texts}/{text_folder.kind}/{text_folder.name(inside)}.md")
     kind = "project-specific" if home.folder else "neutral"
-    return ProviderFile(
-        InventoryItem(path, kind, "move", f"it belongs with the {text_folder.kind}", target),
-        home,
-        text,
-    )
+    item = InventoryItem(path, kind, "move", f"it belongs with the {text_folder.kind}", target)
+    return ProviderFile(item, home, text)

@@ -7,12 +7,7 @@ import click
 
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.terminal import printable
-from teaparty_site.cli.options import (
-    acting_as,
-    print_json,
-    say,
-    seat_options,
-)
+from teaparty_site.cli.options import acting_as, print_json, say, seat_options
 from teaparty_site.protocols.dispatch.modes import DEFAULT_MODE, MODES
 
 _MODE = click.Choice(list(MODES), case_sensitive=False)

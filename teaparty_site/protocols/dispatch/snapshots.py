@@ -13,8 +13,8 @@ from teaparty_site.base.names import digest, nfc
 from teaparty_site.protocols.dispatch import FOLDER
 
 # What tools write by themselves. `.gitignore` is not consulted: it often names private files.
-_PASSED_OVER = {".git", "node_modules", "__pycache__", ".obsidian", ".wrangler", ".DS_Store"}
-_PASSED_OVER |= {".pytest_cache", ".mypy_cache", ".ruff_cache"}
+_IGNORED = {".git", "node_modules", "__pycache__", ".obsidian", ".wrangler", ".DS_Store"}
+_IGNORED |= {".pytest_cache", ".mypy_cache", ".ruff_cache"}
 _FILE_BYTES, _ALL_BYTES = 1024 * 1024, 50 * 1024 * 1024  # of text kept for a diff
 
 
@@ -77,9 +77,9 @@ def _files(top: Path, but: tuple[Path, ...]) -> Iterator[tuple[str, Path, os.sta
         if folder != top and (folder in but or {SITE_MARKER, "pyvenv.cfg"} & set(files)):
             folders.clear()
             continue
-        folders[:] = sorted(set(folders) - _PASSED_OVER)
+        folders[:] = sorted(set(folders) - _IGNORED)
         links = [found for found in folders if (folder / found).is_symlink()]
-        for file in sorted({*files, *links} - _PASSED_OVER):
+        for file in sorted({*files, *links} - _IGNORED):
             place = folder / file
             try:
                 yield nfc(place.relative_to(top).as_posix()), place, place.lstat()

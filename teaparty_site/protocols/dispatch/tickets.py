@@ -7,14 +7,7 @@ from teaparty_site.base.data import Table, as_list, as_plain, as_text
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import (
-    PUBLIC,
-    Seat,
-    digest,
-    note_path,
-    stem_of,
-    word,
-)
+from teaparty_site.base.names import PUBLIC, Seat, digest, note_path, stem_of, word
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.notes.comments import cut_comments
 from teaparty_site.notes.header import split_header

@@ -4,12 +4,7 @@ import click
 
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.terminal import printable
-from teaparty_site.cli.options import (
-    acting_as,
-    print_json,
-    say,
-    seat_options,
-)
+from teaparty_site.cli.options import acting_as, print_json, say, seat_options
 
 _project_option = click.option(
     "--project",

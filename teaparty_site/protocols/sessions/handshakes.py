@@ -51,11 +51,11 @@ def enter(actor: ActingSeat, name: str | None) -> Briefing:
 
 def leave(actor: ActingSeat, name: str | None, given: LogEntry, now: datetime) -> Departure:
     """Every right is checked, and every change tried, before a file is written."""
-    done, decided, ahead = (
+    done, decided, next_steps = (
         [line for item in items if (line := one_line(item))]
         for items in (given.done, given.decided, given.next)
     )
-    if not (done or decided or ahead):
+    if not (done or decided or next_steps):
         raise UsageError("there is nothing to log\n  help: give --done, --decided or --next")
     links, day, title = actor.links(), f"{now:%Y-%m-%d}", f"{now:%H:%M}"
     memory, words = Memory(links.view), texts.WORDS[links.view.settings.language]
@@ -66,7 +66,7 @@ def leave(actor: ActingSeat, name: str | None, given: LogEntry, now: datetime) -
     if project:
         unique = sum(one.id == project.project.id for one in links.view.projects) == 1
         title += TITLE_JOINT + (project.project.id if unique else project.project.folder)
-    entry = LogEntry(one_line(title), done, decided, ahead)
+    entry = LogEntry(one_line(title), done, decided, next_steps)
     log = _as_on_disk(actor, f"{seat_folder(actor.root, actor.seat)}/.teaparty/sessions/{day}.md")
     actor.require("write", log)
     changes: dict[str, tuple[str, TextChange]] = {
@@ -79,8 +79,11 @@ def leave(actor: ActingSeat, name: str | None, given: LogEntry, now: datetime) -
             _as_on_disk(actor, f"{home}/progress.md"),
             _as_on_disk(actor, f"{home}/decisions.md"),
         )
-        if ahead:
-            changes[progress] = "focus", lambda t: texts.with_focus(progress, t, ahead, day, words)
+        if next_steps:
+            changes[progress] = (
+                "focus",
+                lambda t: texts.with_focus(progress, t, next_steps, day, words),
+            )
         if decided:
             changes[record] = (
                 "decisions",
@@ -92,7 +95,7 @@ def leave(actor: ActingSeat, name: str | None, given: LogEntry, now: datetime) -
                     f"The seat {actor.seat} may not write {path}: "
                     f"only the log has the {changes.pop(path)[0]}."
                 )
-    elif memory.projects and (ahead or decided):
+    elif memory.projects and (next_steps or decided):
         notices.append("Only the log was written. To update a project too, name it after `end`.")
     written = [
         Written(kind, path, sorted(actor.verdict(path).readers))

@@ -11,14 +11,7 @@ from teaparty_site.base.names import suggest
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.text_edits import ended, with_line
 from teaparty_site.notes.escaping import as_code, as_text, one_line
-from teaparty_site.notes.tables import (
-    Names,
-    Row,
-    Table,
-    append_row,
-    read_tables,
-    set_cells,
-)
+from teaparty_site.notes.tables import Names, Row, Table, append_row, read_tables, set_cells
 from teaparty_site.protocols.team import terms as t
 from teaparty_site.protocols.team.layout import TEAM
 from teaparty_site.protocols.team.milestones import with_milestone
