@@ -15,7 +15,7 @@ import yaml
 from support import EXAMPLE, files_in, run
 
 from teaparty_site.checks.site_urls import dead_urls
-from teaparty_site.cli import COMMANDS
+from teaparty_site.cli import teaparty
 from teaparty_site.protocols.dispatch.modes import MODES
 from teaparty_site.registry import finding_codes
 from teaparty_site.workspace.config import SEAT_SETTINGS, SETTINGS
@@ -61,7 +61,7 @@ def test_the_docs_site_builds_strictly_with_every_reference_entry(tmp_path):
 
 
 def test_every_command_and_option_is_explained():
-    assert [name for name in COMMANDS if f"teaparty {name}" not in MANUAL] == []
+    assert [name for name in teaparty.list_commands(None) if f"teaparty {name}" not in MANUAL] == []
     for name, command in EVERY_COMMAND.items():
         options = [p for p in command.params if isinstance(p, click.Option) and not p.hidden]
         assert command.help, name

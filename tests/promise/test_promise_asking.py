@@ -12,7 +12,7 @@ from world_strategies import NAMES, NOTES, WORDS, world_pairs, worlds
 from worlds import protocol_of, readable_part, with_hidden_part
 
 from teaparty_site.access.views import whole_view
-from teaparty_site.cli import COMMANDS
+from teaparty_site.cli import teaparty
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.graph import QUESTIONS
 from teaparty_site.memory.graph_export import FORMATS
@@ -156,7 +156,7 @@ def test_a_seat_gets_exactly_what_it_may_read():
 
 def test_no_command_or_tool_escapes_these_properties(town):
     tried = {command[0] for command in commands("a.md")}
-    assert tried | FOR_THE_KEEPER | WRITERS | {"mcp"} == COMMANDS.keys()
+    assert tried | FOR_THE_KEEPER | WRITERS | {"mcp"} == set(teaparty.list_commands(None))
     offered = asyncio.run(server_for(ActingSeat(town({}).root, "k"), allow_write=True).list_tools())
     assert {tool.name for tool in offered} == {name for name, _ in tool_calls("a.md")}
 

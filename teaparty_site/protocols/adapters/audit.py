@@ -21,7 +21,7 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)", re.DOTALL)
 _BULLET = re.compile(r"\s*(?:(?:[-*+>]|\d+\.)\s+)*")
 
 
-class AuditFinding(NamedTuple):
+class AuditIssue(NamedTuple):
     path: str
     code: str
     problem: str
@@ -29,24 +29,24 @@ class AuditFinding(NamedTuple):
     line: int = 1
 
 
-def audit(actor: ActingSeat) -> list[AuditFinding]:
+def audit(actor: ActingSeat) -> list[AuditIssue]:
     homes = Homes(actor)
     return sorted([*_adapters(homes), *_projects(actor, homes), *_unmigrated_memory(homes)])
 
 
-def _adapters(homes: Homes) -> Iterator[AuditFinding]:
+def _adapters(homes: Homes) -> Iterator[AuditIssue]:
     for home in homes.all():
         if not home.has_protocol:
             remedy = "write its `.teaparty/protocol.md`, or run `teaparty project new`"
-            yield AuditFinding(home.folder, "no-protocol", "this project has no protocol", remedy)
+            yield AuditIssue(home.folder, "no-protocol", "this project has no protocol", remedy)
             continue
         for change in Adapters(homes, home).drift():
             problem = change.problem or _DRIFT[change.action]
             remedy = change.help or "run `teaparty protocol sync`"
-            yield AuditFinding(change.path, "adapter-drift", problem, remedy, change.line)
+            yield AuditIssue(change.path, "adapter-drift", problem, remedy, change.line)
 
 
-def _projects(actor: ActingSeat, homes: Homes) -> Iterator[AuditFinding]:
+def _projects(actor: ActingSeat, homes: Homes) -> Iterator[AuditIssue]:
     files = {fold(path): path for path in homes.decisions.workspace.files}
     for project in homes.view.projects:
         for path in project.required:
@@ -54,14 +54,14 @@ def _projects(actor: ActingSeat, homes: Homes) -> Iterator[AuditFinding]:
             if not (found and homes.may("read", found)):
                 problem = f"the required file {path} is missing"
                 remedy = "write it, or take it out of `context.required`"
-                yield AuditFinding(project.protocol, "missing-context", problem, remedy)
+                yield AuditIssue(project.protocol, "missing-context", problem, remedy)
         if map_is_stale(actor, project.folder):
             problem = "the map does not match the project's files"
             remedy = f"run `teaparty project map {project.id}`"
-            yield AuditFinding(f"{project.folder}/map.md", "stale-map", problem, remedy)
+            yield AuditIssue(f"{project.folder}/map.md", "stale-map", problem, remedy)
 
 
-def _unmigrated_memory(homes: Homes) -> Iterator[AuditFinding]:
+def _unmigrated_memory(homes: Homes) -> Iterator[AuditIssue]:
     known: set[str] | None = None
     for found in provider_files(homes):
         if not found.is_memory:
@@ -72,7 +72,7 @@ def _unmigrated_memory(homes: Homes) -> Iterator[AuditFinding]:
         if left := _statements(_COMMENT.sub("", marking.split(found.text)[1])) - known:
             problem = f"no note or fact holds {len(left)} of its lines"
             remedy = "move them home by hand, or run `teaparty protocol migrate --yes`"
-            yield AuditFinding(found.item.path, "agent-memory", problem, remedy)
+            yield AuditIssue(found.item.path, "agent-memory", problem, remedy)
 
 
 def _statements(text: str) -> set[str]:
