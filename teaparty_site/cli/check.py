@@ -82,16 +82,11 @@ def check(
 @json_option
 def verify(workspace: str | None, seats: tuple[str, ...], as_json: bool) -> None:
     """Build each site twice, once without all that its seat may not read, and compare bytes."""
-    from teaparty_site.access.seats import seat_named
-    from teaparty_site.access.workspace_views import WorkspaceViews
-    from teaparty_site.checks.verify import verify_seat
-    from teaparty_site.workspace.load import load_workspace
+    from teaparty_site.build.verify import verify_seats
     from teaparty_site.workspace.locate import find_root
 
-    views = WorkspaceViews(load_workspace(find_root(workspace)))
-    chosen = [seat_named(views.workspace.config, name) for name in seats] or views.seats
     with shown_progress() as progress:
-        proofs = [verify_seat(views, seat) for seat in progress.over("Verifying", chosen)]
+        proofs = verify_seats(find_root(workspace), seats, progress)
     if as_json:
         print_json([proof._asdict() for proof in proofs])
     for seat, files, hidden, differs in [] if as_json else proofs:

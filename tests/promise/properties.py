@@ -1,6 +1,8 @@
 """The promise as statements about any workspace, each with a way to try it on many."""
 
+import json
 import re
+import shutil
 from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,18 +12,26 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import naive_model as model
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
-from support import Built, Town
-from world_strategies import SEATS, WORDS, world_pairs, worlds
-from worlds import protocol_of, readable_part, with_hidden_part
+from support import Built, Town, files_in
+from support import note as with_header
+from world_strategies import (
+    SEATS,
+    WORDS,
+    linking_titles,
+    tangled_names,
+    tangled_worlds,
+    tangles,
+    world_pairs,
+    worlds,
+)
+from worlds import World, protocol_of, readable_part, with_hidden_part
 
 from teaparty_site.build.build import build
 from teaparty_site.build.indexes import index_of
 from teaparty_site.notes.document import Dialect
 from teaparty_site.notes.parse import parse
-from teaparty_site.site.context import Site
-from teaparty_site.site.emit import site_files
 
 MARK = re.compile(r"zq[a-z][0-9]+x")
 QUERIES = (*WORDS, " ".join(WORDS))
@@ -60,8 +70,11 @@ def on_disk(world):
         yield Town(Path(folder).resolve() / "w", world.files(), policy=None)
 
 
-def site_of(view):
-    return Built((path, make()) for path, make in site_files(Site(view)).items())
+def build_all(town):
+    """Each seat's site as `teaparty build` writes it: all together, with its caches and workers."""
+    folder = town.root.parent / "out"
+    report = build(town.root, folder)
+    return {site.seat: Built(files_in(folder / site.seat)) for site in report.sites}
 
 
 def hits_of(town, seat, queries=QUERIES):
@@ -70,11 +83,10 @@ def hits_of(town, seat, queries=QUERIES):
     return [[replace(hit, line=0) for hit in index.search(query, 100)] for query in queries]
 
 
-def outputs_of(world, seat):
-    with on_disk(world) as town:
-        view = town.view(seat)
-        index_of(town.root, seat).update(view)
-        return site_of(view), hits_of(town, seat)
+def made_alone(town, seat, queries=QUERIES):
+    """A seat's site and recall, made in memory with no other seat's beside it."""
+    index_of(town.root, seat).update(town.view(seat))
+    return town.site(seat), hits_of(town, seat, queries)
 
 
 @cache
@@ -86,30 +98,41 @@ def differing(one, other):
     return sorted(path for path in one.keys() | other.keys() if one.get(path) != other.get(path))
 
 
-@for_all(world_pairs(), readers, examples=35)
-def hidden_things_change_nothing(pair, seat):
+@for_all(world_pairs(), readers, examples=12)
+def hidden_things_change_nothing(pair, chosen):
+    """The second build finds the caches and the sites of the first."""
     world, donor = pair
-    bare = readable_part(world, seat)
-    site, hits = outputs_of(bare, seat)
-    for other in (world, with_hidden_part(bare, seat, donor)):
-        other_site, other_hits = outputs_of(other, seat)
-        assert not (paths := differing(site, other_site)), f"the site differs: {paths}"
-        assert hits == other_hits, "recall differs"
-
-
-@for_all(worlds(), readers, examples=50)
-def exactly_what_is_readable_is_present(world, seat):
-    bare = readable_part(world, seat)
+    expected = {}
+    for seat in world.readers:
+        with on_disk(readable_part(world, seat)) as town:
+            expected[seat] = made_alone(town, seat)
+    other = with_hidden_part(readable_part(world, chosen), chosen, donor)
     with on_disk(world) as town:
-        view = town.view(seat)
-        site = site_of(view)
-        index_of(town.root, seat).update(view)
-        passages = {p.mark: path for path, note in bare.notes.items() for p in note.passages}
-        facts = {record.mark for record in bare.records if not record.ends}
-        for mark, path in passages.items():
-            assert mark in site.body(path), f"a passage of {path} is missing"
-        every = MARK.findall(repr(world))
-        recalled = {m for m, hits in zip(every, hits_of(town, seat, every), strict=True) if hits}
+        for files, seats in ((world.files(), world.readers), (other.files(), [chosen])):
+            shutil.rmtree(town.root)
+            town.write(files)
+            sites = build_all(town)
+            for seat in seats:
+                site, hits = expected[seat]
+                assert not (paths := differing(site, sites[seat])), f"the site differs: {paths}"
+                assert hits == hits_of(town, seat), "recall differs"
+
+
+@for_all(worlds(), examples=15)
+def exactly_what_is_readable_is_present(world):
+    with on_disk(world) as town:
+        for seat, site in build_all(town).items():
+            holds_exactly_the_readable_part(world, seat, site, town)
+
+
+def holds_exactly_the_readable_part(world, seat, site, town):
+    bare = readable_part(world, seat)
+    passages = {p.mark: path for path, note in bare.notes.items() for p in note.passages}
+    facts = {record.mark for record in bare.records if not record.ends}
+    for mark, path in passages.items():
+        assert mark in site.body(path), f"a passage of {path} is missing"
+    every = MARK.findall(repr(world))
+    recalled = {m for m, hits in zip(every, hits_of(town, seat, every), strict=True) if hits}
     assert recalled == {*passages, *facts}, "recall holds too much or too little"
     needed, allowed = {*passages, *facts}, {record.mark for record in bare.records}
     needed |= {r.mark for r in bare.records if r.ends and set(r.ends) <= bare.notes.keys()}
@@ -124,30 +147,55 @@ def exactly_what_is_readable_is_present(world, seat):
     assert not (leaked := found - needed - allowed), f"leaked into the site: {leaked}"
 
 
-@for_all(worlds(), examples=20)
-def seats_together_equal_seats_alone(world):
+@for_all(tangled_worlds(), examples=8)
+def malformed_markdown_leaks_nothing(world):
+    """No model says how far a tangle reaches, so this holds what is true however it is read."""
     with on_disk(world) as town:
-        views = town.views()
-        together = {seat: site_of(views.seen_by(seat).view) for seat in world.readers}
-        for seat in world.readers:
-            paths = differing(together[seat], town.site(seat))
-            assert not paths, f"the site of {seat} differs when built alone: {paths}"
+        result = town.run("verify")
+        assert result.exit_code == 0, f"the site differs: {result.output}"
+        for seat, site in build_all(town).items():
+            grep = town.run("grep", "zq", "--seat", seat).stdout
+            found = set(MARK.findall(site.text + grep))
+            for path, note in world.notes.items():
+                if seat not in model.note_readers(world, path):
+                    assert found.isdisjoint(MARK.findall(repr(note))), f"{seat} reads {path}"
+
+
+def public_reading(title, text):
+    """For one public note under `redact`: its site, the marks there or in grep, and any doubts."""
+    with on_disk(World(SEATS, "k", {}, [], {}, redact=True)) as town:
+        town.write({"a.md": with_header(f"visibility: public\ntitle: {json.dumps(title)}", text)})
+        site, grep = town.site("public"), town.run("grep", "zq", "--seat", "public").stdout
+        return site, set(MARK.findall(site.text + grep)), town.findings("unclear-access")
+
+
+@for_all(tangles, tangles, examples=80)
+def no_tangle_uncovers_a_private_callout(before, inside):
+    assume(not re.search("\n(```|~~~)", before))  # in a fence, a marker is plain text
+    callout = f"> [!private]\ntea{inside} zqp0x".replace("\n", "\n> ")
+    site, shown, in_doubt = public_reading("Tea", f"zqm0x\n\ntea{before}\n\n{callout}")
+    assert "zqp0x" not in shown, "the callout is shown"
+    # Where the marker opens no callout, the whole note is withheld.
+    assert "zqm0x" in site.text or in_doubt, "the note is withheld, and no finding says so"
+
+
+@for_all(linking_titles, tangled_names(), examples=60)
+def a_name_that_the_page_redacts_is_nowhere(title, text):
+    """Malformed Markdown may make a link plain text. Then the page shows it, as the author sees."""
+    site, shown, _ = public_reading(title, f"tea{text}")
+    leaked = shown - set(MARK.findall(site.body("a.md")))
+    assert not leaked, f"redacted on the page, but not everywhere: {leaked}"
 
 
 @for_all(worlds(), readers, examples=4)
 def a_whole_build_equals_a_build_of_one_seat(world, seat):
-    results = []
-    for seats in ((), (seat,)):
-        with on_disk(world) as town:
-            out = town.root.parent / "out"
-            build(town.root, out, seats)
-            files = (file for file in (out / seat).rglob("*") if file.is_file())
-            site = {str(file.relative_to(out)): file.read_bytes() for file in files}
-            results.append((site, hits_of(town, seat)))
-    (site, hits), (alone, hits_alone) = results
-    assert f"{seat}/index.html" in site
-    assert not differing(site, alone)
-    assert hits == hits_alone
+    with on_disk(world) as town:
+        site, hits = build_all(town)[seat], hits_of(town, seat)
+    with on_disk(world) as town:
+        build(town.root, town.root.parent / "out", [seat])
+        assert not differing(site, files_in(town.root.parent / "out" / seat))
+        assert hits == hits_of(town, seat)
+    assert "index.html" in site
 
 
 @for_all(worlds(), examples=100)

@@ -7,6 +7,7 @@ import properties
 import pytest
 
 from teaparty_site.access.workspace_views import WorkspaceViews
+from teaparty_site.build import rendering
 from teaparty_site.graph.links import Links
 from teaparty_site.recall.index import Index
 from teaparty_site.workspace.notes import NoteFile
@@ -40,7 +41,7 @@ def test_resolving_names_in_the_whole_workspace_is_caught(monkeypatch, whole_of)
 
     def planted(links, note, ref):
         honest = find(links, note, ref)
-        to_note = honest and honest.path in links.view.notes
+        to_note = links.view in whole_of and honest and honest.path in links.view.notes
         return resolve_then_filter(links, note, ref) if to_note else honest
 
     monkeypatch.setattr(Links, "find", planted)
@@ -50,9 +51,10 @@ def test_resolving_names_in_the_whole_workspace_is_caught(monkeypatch, whole_of)
 def test_term_statistics_of_the_whole_workspace_are_caught(monkeypatch, whole_of):
     update, search, views = Index.update, Index.search, {}
 
-    def index_hidden_notes_too(index, view):
+    def index_hidden_notes_too(index, view, *args, **options):
         views[index.folder] = view
-        update(index, replace(view, notes={**whole_of[view].view.notes, **view.notes}))
+        wider = replace(view, notes={**whole_of[view].view.notes, **view.notes})
+        update(index, wider, *args, **options)
 
     def filter_the_hits(index, query, limit):
         notes = views[index.folder].notes
@@ -64,15 +66,16 @@ def test_term_statistics_of_the_whole_workspace_are_caught(monkeypatch, whole_of
 
 
 def test_copying_every_attachment_is_caught(monkeypatch, whole_of):
-    site_files = properties.site_files
+    site_files = rendering.site_files
 
     def with_every_attachment(site):
         every = whole_of[site.view].view.attachments
         return site_files(site) | {path: file.read for path, file in every.items()}
 
-    monkeypatch.setattr(properties, "site_files", with_every_attachment)
+    monkeypatch.setattr(rendering, "site_files", with_every_attachment)
     is_caught(properties.hidden_things_change_nothing, "the site differs.*pic.png")
     is_caught(properties.exactly_what_is_readable_is_present, "leaked into the site")
+    is_caught(properties.malformed_markdown_leaks_nothing, "the site differs")
 
 
 def test_a_cache_shared_by_seats_is_caught(monkeypatch):
@@ -82,4 +85,14 @@ def test_a_cache_shared_by_seats_is_caught(monkeypatch):
         return cache.setdefault(file, without(file, hidden, dialect))
 
     monkeypatch.setattr(NoteFile, "without", as_the_first_seat_read_it)
-    is_caught(properties.seats_together_equal_seats_alone, "differs when built alone")
+    is_caught(properties.hidden_things_change_nothing, "the site differs")
+
+
+def test_a_callout_that_a_tangle_keeps_from_being_cut_is_caught(monkeypatch):
+    without = NoteFile.without
+
+    def confused(file, hidden, dialect):
+        return without(file, () if "$" in file.source.text else hidden, dialect)
+
+    monkeypatch.setattr(NoteFile, "without", confused)
+    is_caught(properties.no_tangle_uncovers_a_private_callout, "the callout is shown")

@@ -9,8 +9,16 @@ def test_everything_readable_is_present_and_nothing_else():
     properties.exactly_what_is_readable_is_present.run()
 
 
-def test_seats_built_together_equal_seats_built_alone():
-    properties.seats_together_equal_seats_alone.run()
+def test_malformed_markdown_leaks_nothing():
+    properties.malformed_markdown_leaks_nothing.run()
+
+
+def test_no_malformed_markdown_uncovers_a_private_callout():
+    properties.no_tangle_uncovers_a_private_callout.run()
+
+
+def test_a_name_that_the_page_redacts_is_in_no_other_file_and_not_in_grep():
+    properties.a_name_that_the_page_redacts_is_nowhere.run()
 
 
 def test_a_build_writes_the_same_site_and_index_whoever_else_it_builds():

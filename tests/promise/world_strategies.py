@@ -5,7 +5,7 @@ from itertools import count
 
 from hypothesis import strategies as st
 from naive_model import GLOBS
-from worlds import Note, Passage, Record, World
+from worlds import LAZY, Note, Passage, Record, World
 
 SEATS = ("k", "work_k", "home")
 FOLDERS = ("a", "a/b", "a/health", "seats/k", "seats/work_k", "projects/p", "projects/p/c")
@@ -20,6 +20,20 @@ PIECES = (
     *("[[b/plan|see]]", "[see](../plan.md)", "[[a/]]", "[[plan#amber]]", "![[tea#amber]]"),
     *("![[pic.png]]", "![](pic.png)", "![[/pic.png]]", "![[/a/pic.png]]"),
 )
+# Malformed Markdown that ends with its own block, so that the model still knows who reads what.
+SLIPS = (
+    *(" [[plan", " ![[tea", " [[plan|", " tea]]", " [see](plan.md", " [[plan [draft] list]]"),
+    *(" [a [b] c](plan.md)", " [[[plan]]]", " $a", " $a`b$ [[plan]] $c`d$", " `code", " **bold"),
+    *(" <b>bold", " <span", "\n\n<div>\ntea", "\n\n</div>", "\n\n$$\na\n- b\n$$"),
+    # A paragraph ends each unclosed fence, or it would show the blank lines between passages.
+    *("\n\n- ```\n  [[plan]]\n  ```", "\n\n- ```\n  [[plan]]\n\ntea", "\n\n1. ~~~\n   a\n\ntea"),
+    *("\n\n> quoted\nlazy [[plan]]", "\n\n> ```\n> [[plan]]", "\n\n| a | b |\n|---|\n| [[tea|"),
+)
+# These never close. They end with a callout that holds them, and otherwise with the note.
+UNCLOSED = ("```\n[[plan]]", "~~~~\n[[tea]]\n~~~", "```\ntea\n``", "$$\na", "<pre>\ntea")
+COMMENT_OPENERS = ("%% ", "<!-- ", "%%\n\n", "<!--\n\n")
+TANGLES = (*SLIPS, *(f"\n{text}" for text in UNCLOSED), " %%", " <!--", " -->", " $$", "\n```")
+TANGLES += ("\n- ```", "\n> ```")
 DOUBTS = (
     {"visibility": "secret"},
     {"visiblity": "public"},
@@ -32,6 +46,8 @@ one_of = st.sampled_from
 some_seats = st.lists(one_of(SEATS), min_size=1, max_size=2, unique=True)
 one_owner = one_of(SEATS).map(lambda seat: [seat])
 texts = st.lists(one_of(PIECES), min_size=2, max_size=4).map(" ".join)
+tangles = st.lists(one_of(TANGLES), max_size=2).map("".join)
+linking_titles = one_of(("Tea", "Tea", "See [[zqt0x]]", "See [[zqt0x [draft] list]]"))
 PLAIN_WORDS = (
     *({"visibility": level} for level in ("public", "shared", "restricted", "private")),
     *({"publish": True}, {"private": True}, {"publish": False}, {"draft": True}),
@@ -94,18 +110,46 @@ def world_pairs():
     return policies().flatmap(lambda policy: st.tuples(filled(policy), filled(policy, "n")))
 
 
+@st.composite
+def tangled_worlds(draw):
+    """Workspaces in which any passage may leave anything open, across those that follow."""
+    world = draw(worlds())
+
+    def tangled(note):
+        passages = (p._replace(tail=draw(tangles)) for p in note.passages)
+        return note._replace(passages=tuple(passages))
+
+    return replace(world, notes={path: tangled(note) for path, note in world.notes.items()})
+
+
+@st.composite
+def tangled_names(draw):
+    """Links to notes that do not exist, each named by a mark, amid malformed Markdown."""
+    forms = one_of(
+        (" [[{}]]", " ![[{}]]", " [[{} [draft] list]]", " $a`b$ [[{}]] $c`d$", "\n[[{}]]")
+    )
+    return "".join(draw(tangles) + draw(forms).format(f"zqr{n}x") for n in range(3))
+
+
 def _note(draw, marks):
     passages = []
     more = st.lists(one_of(("private", "plain", "comment", "html")), max_size=2)
     for kind in ("plain", *draw(more)):
         seats = draw(one_of(((), ("home",), ("work_k", "k")))) if kind == "private" else ()
         heading = draw(one_of(("", "", "# amber\n\n", "## amber\n\n")))
-        passages.append(Passage(kind, seats, next(marks), f"{heading}tea {draw(texts)}"))
+        text, tail = f"{heading}tea {draw(texts)}", draw(st.just("") | one_of(SLIPS))
+        if kind == "private":
+            text += draw(one_of(("", f"\n{LAZY}tea")))
+            tail = draw(st.just(tail) | one_of(UNCLOSED).map("\n{}".format))
+        passages.append(Passage(kind, seats, next(marks), text, tail))
     turn = draw(st.integers(0, len(passages) - 1))
     key, name = draw(one_of(("", "title", "aliases", "tags"))), draw(one_of(NAMES))
     header = draw(one_of(({"visibility": "public"}, {"visibility": "shared"}, {})) | statements())
     shown = {key: name if key == "title" else [name]} if key else {}
-    return Note(header, shown, (*passages[turn:], *passages[:turn]), draw(st.integers(0, 3)))
+    ending = draw(st.just("") | one_of(UNCLOSED + COMMENT_OPENERS))
+    ending += next(marks) if ending in COMMENT_OPENERS else ""
+    passages = (*passages[turn:], *passages[:turn])
+    return Note(header, shown, passages, draw(st.integers(0, 3)), ending)
 
 
 def _record(draw, marks, paths):

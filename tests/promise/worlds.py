@@ -8,12 +8,15 @@ from typing import NamedTuple
 import naive_model as model
 from support import SITE_YML, jsonl
 
+LAZY = "\0"  # starts a line that continues a callout without its `>`
+
 
 class Passage(NamedTuple):
     kind: str  # plain, private, comment or html
     seats: tuple  # those that a private callout names
     mark: str  # a word that stands nowhere else
     text: str
+    tail: str = ""  # malformed Markdown, after the mark
 
 
 class Note(NamedTuple):
@@ -21,6 +24,7 @@ class Note(NamedTuple):
     shown: dict  # title, aliases, tags
     passages: tuple
     style: int = 0  # how the header is spelt
+    ending: str = ""  # opens something that the note never closes
 
 
 class Record(NamedTuple):
@@ -80,7 +84,8 @@ def readable_part(world, seat):
         path: note._replace(
             passages=tuple(
                 p for p in note.passages if seat in model.passage_readers(world, path, p)
-            )
+            ),
+            ending="" if note.ending.startswith(("%%", "<!--")) else note.ending,
         )
         for path, note in world.notes.items()
         if seat in model.note_readers(world, path)
@@ -124,19 +129,18 @@ def _note_text(note):
     elif note.style == 2:
         header = header.replace('access: {"read": ', "access.read: ").replace("]}\n", "]\n")
     header += _yaml(note.shown)
-    body = "".join(f"{_passage_text(passage)}\n\n" for passage in note.passages)
+    body = "".join(f"{_passage_text(passage)}\n\n" for passage in note.passages) + note.ending
     text = f"---\n{header}---\n{body}" if header else body
     return "\ufeff" + text.replace("\n", "\r\n") if note.style == 3 else text
 
 
 def _passage_text(passage):
-    text = f"{passage.text} {passage.mark}"
+    text = f"{passage.text} {passage.mark}{passage.tail}"
     if passage.kind == "private":
         seats = "|" + ", ".join(passage.seats) if passage.seats else ""
-        return "\n> ".join([f"> [!private{seats}]", *text.split("\n")])
-    return {"plain": "{}", "comment": "%%\n{}\n%%", "html": "<!--\n{}\n-->"}[passage.kind].format(
-        text
-    )
+        return "\n> ".join([f"> [!private{seats}]", *text.split("\n")]).replace(f"> {LAZY}", "")
+    form = {"plain": "{}", "comment": "%%\n{}\n%%", "html": "<!--\n{}\n-->"}[passage.kind]
+    return form.format(text.replace(LAZY, ""))
 
 
 def _protocol_text(id, block):

@@ -1,0 +1,43 @@
+"""Prove the promise on one workspace: take away what is hidden, and no byte changes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from teaparty_site.access.seats import seat_named
+from teaparty_site.access.workspace_views import WorkspaceViews
+from teaparty_site.base.names import Seat
+from teaparty_site.build.build import build
+from teaparty_site.build.progress import Progress
+from teaparty_site.checks.narrow_copy import site_of_narrow_copy
+from teaparty_site.workspace.load import load_workspace
+
+
+class Proof(NamedTuple):
+    seat: Seat
+    files: int
+    hidden_notes: int
+    differs: str | None  # the first file that does
+
+
+def verify_seats(root: Path, names: Sequence[str], progress: Progress) -> list[Proof]:
+    """Compare what `build` writes with each named seat's site, made alone and with no cache."""
+    views = WorkspaceViews(load_workspace(root))
+    seats = [seat_named(views.workspace.config, name) for name in names] or views.seats
+    with TemporaryDirectory(prefix="teaparty-") as scratch:
+        # Build every seat, whichever are named: a leak can come from the work that seats share.
+        build(root, Path(scratch), index=False, progress=progress)
+        return [_proof(views, s, Path(scratch, s)) for s in progress.over("Verifying", seats)]
+
+
+def _proof(views: WorkspaceViews, seat: Seat, site: Path) -> Proof:
+    built = {file.relative_to(site).as_posix(): file for file in site.rglob("*") if file.is_file()}
+    hidden = len(views.workspace.notes) - len(views.seen_by(seat).view.notes)
+    with site_of_narrow_copy(views, seat) as narrow:
+        differing = (
+            path
+            for path in sorted(built.keys() | narrow.keys())
+            if path not in built or path not in narrow or built[path].read_bytes() != narrow[path]()
+        )
+        return Proof(seat, len(built), hidden, next(differing, None))
