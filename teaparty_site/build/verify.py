@@ -1,12 +1,13 @@
 """Prove the promise on one workspace: take away what is hidden, and no byte changes."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from teaparty_site.access.seats import seat_named
 from teaparty_site.access.workspace_views import WorkspaceViews
+from teaparty_site.base.disk import cache_folder, locked
 from teaparty_site.base.names import Seat
 from teaparty_site.build.build import build
 from teaparty_site.build.progress import Progress
@@ -25,10 +26,16 @@ def verify_seats(root: Path, names: Sequence[str], progress: Progress) -> list[P
     """Compare what `build` writes with each named seat's site, made alone and with no cache."""
     views = WorkspaceViews(load_workspace(root))
     seats = [seat_named(views.workspace.config, name) for name in names] or views.seats
-    with TemporaryDirectory(prefix="teaparty-") as scratch:
-        # Build every seat, whichever are named: a leak can come from the work that seats share.
-        build(root, Path(scratch), index=False, progress=progress)
-        return [_proof(views, s, Path(scratch, s)) for s in progress.over("Verifying", seats)]
+    # Always the same folder, since the cache keeps a record for each that a build writes into.
+    folder = cache_folder(root) / "verify"
+    with locked(folder.with_suffix(".lock")):
+        shutil.rmtree(folder, ignore_errors=True)  # what a killed run left
+        try:
+            # Build every seat, whichever are named: a leak can come from work that seats share.
+            build(root, folder, index=False, progress=progress)
+            return [_proof(views, s, folder / s) for s in progress.over("Verifying", seats)]
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _proof(views: WorkspaceViews, seat: Seat, site: Path) -> Proof:

@@ -1,6 +1,8 @@
 """What seats and runs share changes no site, and these tests notice when a guard on it is gone."""
 
 import json
+import os
+from pathlib import Path
 
 import pytest
 from changes import CHANGES, START, build_follows, expected, serve_follows
@@ -63,3 +65,12 @@ def test_verify_sees_a_cache_that_is_out_of_date(town, monkeypatch):
     assert workspace.run("verify", "--seat", "work_k").exit_code == 0
     workspace.write(CHANGES["property hidden"])
     assert workspace.run("verify", "--seat", "work_k").exit_code == 1
+
+
+def test_verifying_again_leaves_no_more_in_the_cache(town):
+    workspace, cache, kept = town(START), Path(os.environ["TEAPARTY_CACHE"]), []
+    for _ in range(2):
+        assert workspace.run("verify").exit_code == 0
+        kept.append(set(cache.rglob("*")))
+    assert kept[0] == kept[1]
+    assert not [*cache.rglob("*.html")]
