@@ -27,14 +27,14 @@ from teaparty_site.base.names import NotePath, note_path
 from teaparty_site.checks.baseline import BASELINE, Baseline
 from teaparty_site.checks.run import run_checks
 from teaparty_site.notes.document import Ref
+from teaparty_site.notes.wikilinks import WIKILINK, wikilink
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import site_files
 from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.locate import find_root
 
 _log = get_plugin_logger("teaparty")
-# Not an embed, and not `[[1]](address)`, which is an ordinary link.
-_WIKILINK = r"(?<![\\!])\[\[([^\[\]|#\n]+?)(?:#([^\[\]|\n]*?))?(?:\\?\|([^\[\]\n]*))?\]\](?!\()"
+_WIKILINK = rf"(?<![\\!]){WIKILINK.pattern}"  # not an embed
 _AFTER_CODE = 185  # Python-Markdown's priority: after backticks, before escapes and links
 # Cloudflare reads these at the top of a site only; lower down they would be published as files.
 _TOP_ONLY = ("_worker.js", "_headers", "_routes.json", "robots.txt")
@@ -138,8 +138,8 @@ class _Wikilinks(Extension):  # type: ignore[misc]
 
     def extendMarkdown(self, md: Markdown) -> None:
         def handle(found: re.Match[str], data: str) -> tuple[str, int, int]:
-            target, anchor, label = (part.strip() for part in found.groups(""))
-            return md.htmlStash.store(self._link(Ref("link", target, anchor, label))), *found.span()
+            ref = wikilink(found, embed=False)
+            return md.htmlStash.store(self._link(ref) if ref else escape(found[0])), *found.span()
 
         processor = InlineProcessor(_WIKILINK, md)
         processor.handleMatch = handle

@@ -6,10 +6,14 @@ Graph, recall and site are functions of a `View`. It has no way back to its work
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from teaparty_site.base.names import PUBLIC, NotePath, Seat, fold, stem_of
 from teaparty_site.notes.document import Dialect, Document, Source
+
+if TYPE_CHECKING:
+    from teaparty_site.notes.outline import Block
+    from teaparty_site.notes.tree import Tree
 
 
 class Shown(NamedTuple):
@@ -44,9 +48,22 @@ class Note:
     @cached_property
     def document(self) -> Document:
         """Parsed on first use, so that a command pays only for the notes it looks into."""
+        from teaparty_site.notes.render import document_of
+
+        return document_of(self.source.text, self.dialect)
+
+    @cached_property
+    def tree(self) -> "Tree":
+        """A tree is many times the size of its text, so `document` does not keep its own."""
         from teaparty_site.notes.parse import parse
 
-        return parse(self.source.text, self.dialect)
+        return parse(self.source.text)
+
+    @cached_property
+    def outline(self) -> "list[Block]":
+        from teaparty_site.notes.outline import blocks_of
+
+        return list(blocks_of(self.tree, self.document, self.dialect.redact))
 
     @cached_property
     def title(self) -> str:

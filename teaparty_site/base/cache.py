@@ -14,7 +14,7 @@ from typing import Any
 from teaparty_site.base.names import digest
 
 _LIBRARIES = (
-    *("comrak", "nh3", "pyromark", "pygments", "yaml", "pathspec", "py_rust_stemmers"),
+    *("comrak", "nh3", "pygments", "yaml", "pathspec", "py_rust_stemmers"),
     *("jinja2", "mkdocs", "material"),
 )
 

@@ -11,7 +11,7 @@ from teaparty_site.base.cache import CacheStore
 from teaparty_site.base.names import digest
 from teaparty_site.base.parallel import in_chunks, run_tasks
 from teaparty_site.build.progress import Progress
-from teaparty_site.notes.document import Document, Heading, Ref
+from teaparty_site.notes.document import Document, Fence, Heading, Ref
 from teaparty_site.view import Note
 
 _A_TASK = 50
@@ -37,7 +37,7 @@ def parse_notes(
     missing.sort(key=lambda key: "```" in by_key[key][0].source.text)
     tasks = in_chunks(lambda key: _packed(by_key[key][0].document), missing, _A_TASK)
     if len(missing) > _WORTH_FORKING:
-        import teaparty_site.notes.parse  # noqa: F401 (once, before the workers fork)
+        import teaparty_site.notes.render  # noqa: F401 (once, before the workers fork)
 
         progress.begin(f"Parsing {len(missing):,} notes", 1 + len(tasks))
         work: list[Callable[[], Any]] = [meanwhile, *tasks]
@@ -55,13 +55,17 @@ def parse_notes(
     store.save(by_key)
 
 
-def _packed(d: Document) -> bytes:
-    refs, headings = [*map(tuple, d.refs)], [*map(tuple, d.headings)]
-    return marshal.dumps((d.html, d.text, refs, headings, dict(d.blocks), d.title, d.needs))
+def _packed(document: Document) -> bytes:
+    """`marshal` is quicker than `pickle`, but takes plain tuples only."""
+    lists = [[*map(tuple, items)] for items in (document.refs, document.headings, document.fences)]
+    fields: list[Any] = [*document._replace(refs=(), headings=(), fences=())]
+    return marshal.dumps((fields, *lists))
 
 
 def _unpacked(packed: bytes) -> Document:
-    html, text, refs, headings, *rest = marshal.loads(packed)
-    return Document(
-        html, text, tuple(map(Ref._make, refs)), tuple(map(Heading._make, headings)), *rest
+    fields, refs, headings, fences = marshal.loads(packed)
+    return Document._make(fields)._replace(
+        refs=tuple(map(Ref._make, refs)),
+        headings=tuple(map(Heading._make, headings)),
+        fences=tuple(map(Fence._make, fences)),
     )

@@ -2,7 +2,7 @@
 
 from teaparty_site.base import limits
 from teaparty_site.base.names import NotePath
-from teaparty_site.notes.anchors import Anchor, Anchors, excerpt
+from teaparty_site.notes.anchors import Anchor, Anchors
 from teaparty_site.notes.document import Document
 from teaparty_site.view import Note
 
@@ -10,7 +10,7 @@ Part = tuple[NotePath, str]  # a note, and the id of a section or block ("" for 
 
 
 class Parts:
-    """The sections and blocks of notes, each parsed once."""
+    """The sections and blocks of notes, each rendered once."""
 
     def __init__(self) -> None:
         self._anchors: dict[Note, Anchors] = {}
@@ -25,10 +25,10 @@ class Parts:
         if anchor is None:
             return note.document
         if (note, anchor.id) not in self._documents:
-            from teaparty_site.notes.parse import parse
+            from teaparty_site.notes.render import render
 
-            text = excerpt(note.source.text, anchor)
-            self._documents[note, anchor.id] = parse(text, note.dialect)
+            part = note.tree.between(anchor.first, anchor.last)
+            self._documents[note, anchor.id] = render(note.tree, note.dialect, part)
         return self._documents[note, anchor.id]
 
 

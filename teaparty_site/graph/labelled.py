@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from teaparty_site.notes.outline import blocks_of
 from teaparty_site.view import Note
 
 _LABELS = {
@@ -44,7 +43,7 @@ class Focus(NamedTuple):
 
 def focus_of(note: Note) -> Focus | None:
     """What stands under the label "Current focus", else the note's first paragraph or item."""
-    blocks = [block for block in blocks_of(note.document) if block.text]
+    blocks = [block for block in note.outline if block.text]
     for place, block in enumerate(blocks):
         if label := _FOCUS.match(block.text.partition("\n")[0]):
             lines = [rest] if (rest := block.text[label.end() :].strip()) else []
@@ -65,7 +64,7 @@ def entries_of(note: Note) -> list[LogEntry]:
     title = part = ""
     level = 7  # of the heading that labelled `part`; 7 where no heading did
     depth = 0  # of the list item that labelled it
-    for block in blocks_of(note.document):
+    for block in note.outline:
         lines = block.text.split("\n")
         if not any(map(_PART.match, lines)):
             lines = [" ".join(lines)]

@@ -1,1 +1,1 @@
-"""Markdown to a document: once for each distinct text, shared by the seats."""
+"""The only reader of Markdown: a note becomes a header and one tree, and the tree a `Document`."""

@@ -1,10 +1,8 @@
-"""Headings and blocks as link targets, and the part of a text that each stands for."""
+"""Headings and blocks as link targets, and the ids that they get."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
-from textwrap import dedent
 from typing import NamedTuple
 
 from teaparty_site.base.names import fold
@@ -13,8 +11,7 @@ from teaparty_site.notes.document import Document, Heading
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _SPACE = re.compile(r"\s")
 _NOT_IN_ID = re.compile(r"[^\w\s-]+")
-_DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:.*(?:\n(?: {4}|\t).*)*", re.MULTILINE)
-_QUOTED = re.compile(r"^ {0,3}> ?", re.MULTILINE)
+_NOT_IN_OWN_ID = re.compile(r"[^\w.:-]+")
 
 
 class Anchor(NamedTuple):
@@ -27,6 +24,31 @@ def heading_id(text: str) -> str:
     """GitHub's id for a heading, so that links written for GitHub land too."""
     slug = _SPACE.sub("-", _NOT_IN_ID.sub("", fold(text)).strip())
     return slug[:120] or "section"
+
+
+def own_id(typed: str) -> str:
+    """An id that the author chose, made safe. Empty if it could be one of the site's own."""
+    name = _NOT_IN_OWN_ID.sub("-", typed.strip())[:120]
+    return "" if name.startswith(("tp-", "__")) else name
+
+
+class Ids:
+    """The ids of one document, each given out once."""
+
+    def __init__(self) -> None:
+        self._repeats: dict[str, int] = {}
+
+    def numbered(self, base: str) -> str:
+        """`base`, or for a repeat `base-1`, `base-2` and so on."""
+        unique = base
+        while unique in self._repeats:
+            self._repeats[base] += 1
+            unique = f"{base}-{self._repeats[base]}"
+        self._repeats[unique] = 0
+        return unique
+
+    def claim(self, name: str) -> bool:
+        return bool(name) and name not in self._repeats and self.numbered(name) == name
 
 
 def block_id(name: str) -> str:
@@ -46,6 +68,7 @@ class Anchors:
         self._ends: dict[int, int] = {}
         unended: list[int] = []
         headings = document.headings
+        self._on_line = {heading.line: index for index, heading in enumerate(headings)}
         for index, heading in enumerate(headings):
             for key in dict.fromkeys(self._keys(heading)):
                 self._by_name.setdefault(key, []).append(index)
@@ -55,13 +78,22 @@ class Anchors:
 
     def _keys(self, heading: Heading) -> Iterable[str]:
         text = self._document.plain(heading.text)
-        return "=" + fold(text), "#" + heading.id, "~" + _loose(text)
+        # Obsidian links to a heading by its Markdown, with the punctuation left out.
+        return (
+            "=" + fold(text),
+            "#" + fold(heading.id),
+            "~" + _loose(text),
+            "~" + _loose(heading.typed),
+        )
 
     def find(self, fragment: str) -> Anchor | None:
         if fragment.startswith("^"):
             lines = self._document.blocks.get(fragment[1:].lower())
             return Anchor(block_id(fragment[1:]), *lines) if lines else None
         index = self._after(-1, fragment)
+        if index is None and (line := self._document.ids.get(name := own_id(fragment))):
+            place = self._on_line.get(line)
+            return Anchor(name, line, line if place is None else self._ends.get(place))
         if index is None and "#" in fragment:
             index = -1
             for step in filter(None, fragment.split("#")):
@@ -78,23 +110,3 @@ class Anchors:
                 if index > start:
                     return index
         return None
-
-
-def excerpt(text: str, anchor: Anchor) -> str:
-    """The Markdown of one section or block, with the definitions that it may use."""
-    lines, definitions = _pieces(text)
-    part = "\n".join(lines[anchor.first - 1 : anchor.last])
-    if anchor.id.startswith("^"):
-        part = dedent(part)
-        if part.startswith(">") and "[!" not in part and "\n" not in part:
-            part = _QUOTED.sub("", part)
-    if definitions and "[" in part:
-        own = set(_DEFINITION.findall(part))
-        part += "\n\n" + "\n\n".join(d for d in definitions if d not in own)
-    return part
-
-
-@lru_cache(maxsize=4)
-def _pieces(text: str) -> tuple[list[str], list[str]]:
-    """A text's lines and definitions, found once for a run of embeds from it."""
-    return text.split("\n"), _DEFINITION.findall(text) if "]:" in text else []

@@ -1,12 +1,14 @@
-"""Obsidian's `> [!note]` quotations, as callouts."""
+"""Callouts: Obsidian's `> [!note]`, MkDocs' `!!! note`, and fences such as `ad-note`."""
 
 import re
 
-_QUOTE = re.compile(
-    r"<blockquote>\n<p>\[![ \t]*(?P<kind>[\w-]+)[ \t]*(?:\|[^\]\n<]*)?\](?P<fold>[+-]?)[ \t]*"
-    r"(?P<title>[^\n]*?)(?P<end>(?:<br ?/?>)?\n|</p>\n)|<blockquote\b[^>]*>|</blockquote>"
+from teaparty_site.notes.tree import Child, Node
+
+_MARKER = re.compile(
+    r"\[![ \t]*([\w-][\w /-]*?)[ \t]*(?:\|([^\]]*))?\]([+-]?)[ \t]*(?:#{1,6}[ \t]+)?"
 )
-_TAG = re.compile(r"<(/?)(?!br\b|img\b|wbr\b)\w+")
+_OPTION = re.compile(r"(title|collapse|icon|color):[ \t]*(.*)\n")
+_FOLDS = {"open": "+", "close": "-", "closed": "-", "true": "-", "": "-"}
 _STYLES = {
     style: style.split()[0]
     for names in (
@@ -51,27 +53,50 @@ _TITLES = {
 }
 
 
-def draw_callouts(html: str, language: str) -> str:
-    closers: list[str] = []
+def callout(like: Node, name: str, fold: str, title: list[Child], body: list[Child]) -> Node:
+    """A callout on the lines of `like`. `fold` is "-" for closed, "+" for open, or empty."""
+    heading = Node("title", title, like.first, like.first)
+    name = "-".join(name.lower().split())
+    return Node("callout", [heading, *body], like.first, like.last, name, 0, {"fold": fold})
 
-    def draw(found: re.Match[str]) -> str:
-        if found[0] == "</blockquote>":
-            return closers.pop() if closers else found[0]
-        if not found["kind"]:
-            closers.append("</blockquote>")
-            return found[0]
-        kind = found["kind"].lower()
-        title, body = found["title"].strip(), "" if found["end"] == "</p>\n" else "<p>"
-        if sum(-1 if closing else 1 for closing in _TAG.findall(title)):  # runs over the line
-            title, body = "", f"<p>{title}{found['end']}"
-        title = title or _TITLES.get(language, {}).get(kind, kind.capitalize())
-        box = f'class="tp-callout" data-callout="{_STYLE_OF.get(kind, "note")}"'
-        if found["fold"]:
-            closers.append("</details>")
-            opened = " open" if found["fold"] == "+" else ""
-            head = f'<summary class="tp-callout__title">{title}</summary>'
-            return f"<details {box}{opened}>{head}\n{body}"
-        closers.append("</div>")
-        return f'<div {box}><p class="tp-callout__title">{title}</p>\n{body}'
 
-    return _QUOTE.sub(draw, html)
+def callout_or_quote(quote: Node) -> Node:
+    opening, *body = quote.nodes or [quote]
+    underlined = opening.kind == "heading" and opening.last > opening.first  # `---` came next
+    words = opening.children[0] if opening.children else None
+    if not ((underlined or opening.kind == "paragraph") and isinstance(words, str)):
+        return quote
+    if not (marker := _MARKER.match(words)):
+        return quote
+    inlines = [words[marker.end() :], *opening.children[1:]]
+    ends = (n for n, c in enumerate(inlines) if isinstance(c, Node) and _ends_line(c))
+    end = next(ends, len(inlines))
+    if underlined:
+        body.insert(0, Node("rule", [], opening.last, opening.last))
+    if rest := inlines[end + 1 :]:
+        body.insert(0, Node("paragraph", rest, opening.first + 1, opening.last))
+    node = callout(quote, marker[1], marker[3], [c for c in inlines[:end] if c], [*body])
+    node.attributes = {**node.attributes, "metadata": (marker[2] or "").strip()}
+    return node
+
+
+def _ends_line(node: Node) -> bool:
+    return node.kind == "soft_break" or (node.kind == "break" and not node.text)
+
+
+def fence_options(code: str) -> tuple[str, str, str]:
+    """An `ad-` fence's title, its fold, and its body with the lines of options left blank."""
+    options, position = {}, 0
+    while found := _OPTION.match(code, position):
+        options[found[1]], position = found[2].strip(), found.end()
+    fold = _FOLDS.get(options.get("collapse", "none").lower(), "")
+    return options.get("title", ""), fold, "\n" * code.count("\n", 0, position) + code[position:]
+
+
+def style_of(name: str) -> str:
+    """The look that a type shares with others. A type of the author's own has its own name."""
+    return _STYLE_OF.get(name, name)
+
+
+def default_title(name: str, language: str) -> str:
+    return _TITLES.get(language, {}).get(name) or name.replace("-", " ").capitalize()

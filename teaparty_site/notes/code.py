@@ -1,32 +1,38 @@
 """Code blocks, diagrams and formulas."""
 
+import re
 from functools import lru_cache
-from html import unescape
+from html import escape
 from typing import Any
 
 _MOST_HIGHLIGHTED = 30_000  # characters; some lexers are slow on long input
 _SAME_AS = {"dataviewjs": "javascript", "base": "yaml", "jsonl": "json", "shell": "bash"}
 
 
-def code_block(language: str, escaped: str, coloured: bool = True) -> str:
-    """`language` and `escaped` are already safe as HTML."""
+def language_name(typed: str) -> str:
+    """The start of a fence's language that is safe in an attribute: `js` of `js{1,3}`."""
+    return re.sub(r"[^\w+#.-].*", "", typed)[:40]
+
+
+def code_block(language: str, code: str, coloured: bool = True) -> str:
     if language == "mermaid":
-        return f'<pre class="tp-mermaid"><code>{escaped}</code></pre>'
+        return f'<pre class="tp-mermaid"><code>{escape(code, False)}</code></pre>'
     if language == "math":
-        return formula("display", escaped)
-    coloured = coloured and len(escaped) <= _MOST_HIGHLIGHTED
-    lexer = _lexer(language) if language and coloured else None
+        return formula(code, display=True)
+    lexer = _lexer(language) if language and coloured and len(code) <= _MOST_HIGHLIGHTED else None
     if lexer:
         from pygments import highlight
 
-        escaped = highlight(unescape(escaped), lexer, _formatter())
+        html = highlight(code, lexer, _formatter())
+    else:
+        html = escape(code, False)
     named = f' data-language="{language}"' if language else ""
-    return f'<div class="highlight"{named}><pre tabindex="0"><code>{escaped}</code></pre></div>'
+    return f'<div class="highlight"{named}><pre tabindex="0"><code>{html}</code></pre></div>'
 
 
-def formula(style: str, escaped: str) -> str:
-    display = " tp-math--display" if style == "display" else ""
-    return f'<span class="tp-math{display}">{escaped.strip()}</span>'
+def formula(text: str, display: bool) -> str:
+    classes = "tp-math tp-math--display" if display else "tp-math"
+    return f'<span class="{classes}">{escape(text.strip(), False)}</span>'
 
 
 @lru_cache(maxsize=256)

@@ -1,112 +1,120 @@
-"""Cut `%% comments %%` and HTML comments from the source, keeping each line's true number."""
+"""Cut `%% comments %%` and HTML comments from the source, keeping each line's true number.
+
+A comment may hold anything, even half a fence, so comments are found before parsing. A quick scan
+guesses which openers stand in code, and the tree of what is left has the last word.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from teaparty_site.base.findings import Problem
-from teaparty_site.notes.admonitions import as_callouts
 from teaparty_site.notes.bounds import count_marks
 from teaparty_site.notes.document import Source
-from teaparty_site.notes.ranges import Code, Range
-from teaparty_site.notes.rendered import rendered_as_code
+from teaparty_site.notes.literals import in_code
+from teaparty_site.notes.scan import CodeGuess
 
-_OPENER = re.compile(rb"%%|(?<!\\)<!--")
-_CODE_MARK = re.compile(rb"`|~~~")
-_MISLEADING = re.compile(rb"`|~~~|<!--|\n[ \t>]*+<")  # code, or a block of HTML
-_LINE_START = re.compile(rb"\n[ \t>*+.)0-9-]*\Z")
-_INDENT = 80  # how far back to look for one
-_QUOTED = re.compile(rb"[ \t]*>")
-_PRIVATE = re.compile(rb"\[![ \t]*private", re.IGNORECASE)
-_GOES_ON = re.compile(rb"[ \t]*(?:\S|\n[ \t]*>)")
-_PARSE_BUDGET = 40_000_000  # bytes that one note may have parsed again
-_LEAST_CHARGE = 20_000
+Range = tuple[int, int]  # the end is excluded
+
+_OPENER = re.compile(r"%%|<!--(?<!\\<!--)")
+# CommonMark's way to end a list. It hides nothing, so it stays.
+_SEPARATOR = re.compile(r"<!--[ \t]*-->[ \t]*(?:\n|\Z)")
+_BLANK_OR_ITEM = re.compile(r"[ \t]*\Z| {0,3}(?:[-+*]|1[.)]) +[^\s>]")
+_QUOTED = re.compile(r"[ \t]*>")
+_PRIVATE = re.compile(r"\[![ \t]*private", re.IGNORECASE)
+_GOES_ON = re.compile(r"[ \t]*(?:\S|\n[ \t]*>)")
+_PARSE_BUDGET = 40_000_000  # characters that one note may have parsed again
+_LEAST_CHARGE = 200_000
 _MARK_CHARGE = 20
+
+
+class _Reading(NamedTuple):
+    comments: list[Range]
+    kept: list[Range]  # openers that are taken for code
+    unclosed: bool
 
 
 def cut_comments(source: Source) -> tuple[Source, list[Problem]]:
     """The text without its comments. One that never closes takes the rest of the note."""
     problems: list[Problem] = []
     budget = _PARSE_BUDGET
-    # A fence inside a comment misleads the parser about all that follows, so we stop at such a
-    # comment, cut, and parse again, until no opener is left outside code.
-    while "%%" in source.text or "<!--" in source.text:
-        data = source.text.encode()
-        budget -= max(len(data) + _MARK_CHARGE * count_marks(source.text), _LEAST_CHARGE)
-        cuts, unclosed = _find(data)
-        if not cuts:
+    is_code: dict[int, bool] = {}  # what the tree has said of openers, by their offset
+    # A cut may change what is code below it, so the text is read again until nothing is cut.
+    while "%%" in (text := source.text) or "<!--" in text:
+        reading = _scan(text, is_code)
+        corrections = _corrections(text, reading)
+        budget -= max(len(text) + _MARK_CHARGE * count_marks(text), _LEAST_CHARGE)
+        cuts = reading.comments
+        if budget < 0 and (corrections or cuts):
+            start = min(corrections, default=0) if corrections else cuts[0][0]
+            cuts = [*(cut for cut in cuts if cut[1] <= start), (start, len(text))]
+            problems.append(_too_many(_line_of(source, start)))
+        elif corrections:
+            is_code |= corrections
+            continue
+        elif not cuts:
             break
-        if unclosed or budget < 0:
-            start = cuts[-1][0]
-            cuts[-1] = (start, len(data))
-            line = source.line_in_file(data.count(b"\n", 0, start) + 1)
-            problems.append(_unclosed(line) if unclosed else _too_many(line))
-        if halved := next((cut for cut in cuts if _halves_private_callout(data, *cut)), None):
-            problems.append(_halving(source.line_in_file(data.count(b"\n", 0, halved[0]) + 1)))
-        source = _without(source, data, cuts)
+        elif reading.unclosed:
+            problems.append(_unclosed(_line_of(source, cuts[-1][0])))
+        if halved := next((cut for cut in cuts if _halves_private_callout(text, *cut)), None):
+            problems.append(_halving(_line_of(source, halved[0])))
+        source, is_code = _without(source, cuts), {}
     return source, problems
 
 
-def _find(data: bytes) -> tuple[list[Range], bool]:
-    """The comments that one parse can be trusted for, and whether the last never closes."""
-    openers = list(_OPENER.finditer(data))
-    code, disputed = _in_code(data, [opener.end() for opener in openers])
-    has_code_marks = _CODE_MARK.search(data) is not None
-    cuts: list[Range] = []
-    position = 0
-    for opener in openers:
-        if opener.start() < position or opener.end() in code:
-            continue
-        if cuts and opener.end() in disputed:  # perhaps only because of a comment above
-            break
-        closer = b"%%" if opener[0] == b"%%" else b"-->"
-        end = data.find(closer, opener.end())
-        position = end + len(closer)
-        # `%%` both opens and closes: paired wrongly once, it would lay every later comment open.
-        unpaired = closer == b"%%" and opener.end() in disputed and position not in disputed
-        if end < 0 or unpaired:
-            return [*cuts, (opener.start(), len(data))], True
-        cuts.append((opener.start(), position))
-        if has_code_marks and _misleads(data, *cuts[-1]):
-            break
-    return cuts, False
+def _line_of(source: Source, offset: int) -> int:
+    return source.line_in_file(source.text.count("\n", 0, offset) + 1)
 
 
-def _in_code(data: bytes, ends: list[int]) -> tuple[set[int], set[int]]:
-    """Of the openers that end at these offsets: those in code, and those that may be."""
-    # An admonition's body is indented, and a fence in it only shows once it is a callout.
-    unfolded = as_callouts(data.decode()).encode()
-    code = Code(unfolded)
-    openers = zip(ends, _OPENER.finditer(unfolded), strict=True) if code.ranges else ()
-    claimed = [end for end, opener in openers if opener.start() in code]
-    confirmed = rendered_as_code(data, claimed)
-    return confirmed, set(claimed) - confirmed
+def _scan(text: str, is_code: Mapping[int, bool]) -> _Reading:
+    comments: list[Range] = []
+    kept: list[Range] = []
+    position, guess = 0, CodeGuess(text)
+    while opener := _OPENER.search(text, position):
+        start, position = opener.span()
+        if is_code.get(start, guess.covers(start)):
+            kept.append((start, position))
+        elif not _is_separator(text, start):
+            closer = "%%" if opener[0] == "%%" else "-->"
+            if (end := text.find(closer, position)) < 0:
+                return _Reading([*comments, (start, len(text))], kept, True)
+            position = end + len(closer)
+            comments.append((start, position))
+            guess.resume_at(position)
+    return _Reading(comments, kept, False)
 
 
-def _misleads(data: bytes, start: int, end: int) -> bool:
-    """Whether a comment may change what the parser takes for code after it."""
-    if data.startswith(b"%%", start):
-        return _MISLEADING.search(data, start, end) is not None
-    # To the parser, an HTML comment that starts a line takes the rest of its last line too.
-    if _LINE_START.search(b"\n" * (start < _INDENT) + data[max(start - _INDENT, 0) : start]):
-        end = data.find(b"\n", end) + 1 or len(data)
-    return _CODE_MARK.search(data, start, end) is not None
+def _is_separator(text: str, start: int) -> bool:
+    """Right under a quotation's line it would end the quotation, which may be a private callout."""
+    if not (_SEPARATOR.match(text, start) and text[start - 1 : start] == "\n"):
+        return False
+    return bool(_BLANK_OR_ITEM.match(text[text.rfind("\n", 0, start - 1) + 1 : start - 1]))
 
 
-def _halves_private_callout(data: bytes, start: int, end: int) -> bool:
+def _corrections(text: str, reading: _Reading) -> dict[int, bool]:
+    """The openers that the scan got wrong, each with whether it stands in code."""
+    places = [*reading.comments, *((end, end) for _, end in reading.kept)]
+    confirmed = in_code(text, sorted(places))
+    wrong = {start: True for start, end in reading.comments if (start, end) in confirmed}
+    return wrong | {start: False for start, end in reading.kept if (end, end) not in confirmed}
+
+
+def _halves_private_callout(text: str, start: int, end: int) -> bool:
     """Whether a comment takes a callout's marker, and would leave the rest of it in the open."""
-    lines = data[start:end].split(b"\n")[1:]
+    lines = text[start:end].split("\n")[1:]
     last_quotation = takewhile(_QUOTED.match, reversed(lines))
-    return any(map(_PRIVATE.search, last_quotation)) and bool(_GOES_ON.match(data, end))
+    return any(map(_PRIVATE.search, last_quotation)) and bool(_GOES_ON.match(text, end))
 
 
-def _without(source: Source, data: bytes, cuts: Sequence[Range]) -> Source:
-    lines: list[list[bytes]] = [[]]
+def _without(source: Source, cuts: Sequence[Range]) -> Source:
+    text = source.text
+    lines: list[list[str]] = [[]]
     numbers = [1]
     touched: set[int] = set()
     position, number = 0, 1
-    for start, end in [*cuts, (len(data), len(data))]:
-        first, *rest = data[position:start].split(b"\n")
+    for start, end in [*cuts, (len(text), len(text))]:
+        first, *rest = text[position:start].split("\n")
         lines[-1].append(first)
         for line in rest:
             number += 1
@@ -114,15 +122,15 @@ def _without(source: Source, data: bytes, cuts: Sequence[Range]) -> Source:
             numbers.append(number)
         if end > start:
             touched.add(len(lines) - 1)
-            number += data.count(b"\n", start, end)
-            if len(lines[-1]) == 1 and not lines[-1][0].strip(b"> \t"):
+            number += text.count("\n", start, end)
+            if len(lines[-1]) == 1 and not lines[-1][0].strip("> \t"):
                 numbers[-1] = number
         position = end
-    joined = [b"".join(parts) for parts in lines]
+    joined = ["".join(parts) for parts in lines]
     # A line that held only a comment goes whole. Left blank, it would end a private callout early.
-    kept = [i for i, line in enumerate(joined) if i not in touched or line.strip(b"> \t")]
+    kept = [i for i, line in enumerate(joined) if i not in touched or line.strip("> \t")]
     return Source(
-        b"\n".join(joined[i] for i in kept).decode(),
+        "\n".join(joined[i] for i in kept),
         source.first_line,
         tuple(source.line_in_file(numbers[i]) for i in kept),
     )
@@ -150,6 +158,6 @@ def _too_many(line: int) -> Problem:
     return Problem(
         line,
         "over-limit",
-        "too many comments hold code marks, so the rest of the note is hidden",
+        "too many comments and code marks cross one another, so the rest of the note is hidden",
         "split the note",
     )

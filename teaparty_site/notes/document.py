@@ -9,20 +9,16 @@ from teaparty_site.base.names import stem_of
 # Unicode noncharacters, which parsing strips from its input, so a note cannot forge a slot.
 SLOT_OPEN, SLOT_CLOSE, SECTION_MARK = "\ufdd0", "\ufdd1", "\ufdd2"
 SLOT = re.compile(f"{SLOT_OPEN}([0-9]+){SLOT_CLOSE}")
+# Where the HTML waits for one of a document's `fences`.
+FENCE_OPEN = "\ufdd7"
+FENCE_SLOT = re.compile(f"{FENCE_OPEN}([0-9]+){SLOT_CLOSE}")
+# Stands before each id in the HTML. An embed puts a prefix there, to keep its ids from the page's.
+ID_PREFIX = "\ufdd6"
 REDACTED = "[…]"
-_BLOCK_EDGE = re.compile(
-    "<(?=/?(?:[bh]r|p|div|li|[oud]l|d[dt]|t[dh]|table|h[1-6]|blockquote|center"
-    r"|section|details|summary|figure|(?:fig)?caption)\b)"
-)
 
 
 def slot(index: int) -> str:
     return f"{SLOT_OPEN}{index}{SLOT_CLOSE}"
-
-
-def with_breaks(html: str) -> str:
-    """HTML whose words stay apart once its tags are dropped: raw `a<br>b` has no space in it."""
-    return _BLOCK_EDGE.sub("\n<", html).replace(f"{SECTION_MARK}\n", f"\n{SECTION_MARK}")
 
 
 class Dialect(NamedTuple):
@@ -60,6 +56,15 @@ class Heading(NamedTuple):
     text: str  # plain text with slots
     id: str
     line: int
+    typed: str = ""  # its line of Markdown, for matching links to it; never for output
+
+
+class Fence(NamedTuple):
+    """A fenced block, such as a query, whose result depends on the reader."""
+
+    language: str
+    code: str
+    line: int
 
 
 class Document(NamedTuple):
@@ -72,6 +77,9 @@ class Document(NamedTuple):
     blocks: Mapping[str, tuple[int, int]]  # folded block id -> its first and last line
     title: str  # the level-one heading that opens the text, if one does
     needs: tuple[str, ...]  # "math", "mermaid"
+    opening: str  # the first paragraphs of prose, as plain text with slots
+    ids: Mapping[str, int]  # other ids that a link may land on, each with its line
+    fences: tuple[Fence, ...]
 
     @property
     def tags(self) -> list[str]:

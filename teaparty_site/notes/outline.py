@@ -1,18 +1,13 @@
 """A note as a flat run of headings, paragraphs and list items."""
 
-import re
 from collections.abc import Iterator
-from html import unescape
 from typing import Literal, NamedTuple
 
-from teaparty_site.notes.document import Document
-
-_BOUNDARY = re.compile(r"<(/?)(h[1-6]|p|li|[uo]l|hr|pre|table|section|div|summary)\b([^<>]*)>")
-_PASSED_OVER = ("pre", "table", "section")  # a section holds the footnotes
-_ID = re.compile(r' id="([^"]*)"')
-_CODE = re.compile(r"</?code\b[^<>]*>")
-_TAG = re.compile(r'<sup class="footnote-ref">.{0,400}?</sup>|<[^<>]*>')
-_TICKED = re.compile(r"<input\b[^<>]*\bchecked")
+from teaparty_site.notes.document import Document, slot
+from teaparty_site.notes.headings import split_own_id
+from teaparty_site.notes.raw_html import BLOCKS
+from teaparty_site.notes.references import labelled_ref
+from teaparty_site.notes.tree import Child, Node, Tree
 
 
 class Block(NamedTuple):
@@ -23,33 +18,41 @@ class Block(NamedTuple):
     ticked: bool = False
 
 
-def blocks_of(document: Document) -> Iterator[Block]:
-    """In order, without code blocks, tables and footnotes."""
-    html = document.html
-    start = depth = passing = 0
-    opened = Block("paragraph")
-    for found in _BOUNDARY.finditer(html):
-        inner, start = html[start : found.start()], found.end()
-        if not passing and (text := unescape(_TAG.sub("", _CODE.sub("`", inner))).strip()):
-            yield opened._replace(text=text, ticked=bool(_TICKED.search(inner)))
-        closes, tag, attributes = found.groups()
-        if tag in _PASSED_OVER:
-            passing = max(0, passing + (-1 if closes else 1))
-        elif tag in ("ul", "ol"):
-            depth = max(0, depth + (-1 if closes else 1))
-        elif tag == "hr" and not passing:
-            yield Block("rule")
-        if tag[1:].isdigit() and not closes:
-            named = _ID.search(attributes)
-            opened = Block("heading", level=int(tag[1]), id=named[1] if named else "")
-        else:
-            opened = Block("item" if depth else "paragraph", level=depth)
+def blocks_of(tree: Tree, document: Document, redact: bool) -> Iterator[Block]:
+    """In order, without code blocks, tables and footnotes. `document` is the tree's own."""
+    slots = {ref[:5]: slot(number) for number, ref in enumerate(document.refs)}
+    ids = {heading.line: heading.id for heading in document.headings}
+
+    def words(child: Child) -> str:
+        if isinstance(child, str):
+            return child
+        if child.kind == "ref" and child.ref:
+            return slots.get(labelled_ref(child, redact)[:5], "")
+        if child.kind in ("start_tag", "end_tag"):
+            return "\n" if child.text in BLOCKS else ""
+        if child.kind in ("code", "image"):
+            return f"`{child.text}`" if child.kind == "code" else ""
+        return "".join(map(words, child.children)) if child.children else child.words()
+
+    def visit(parent: Node, depth: int) -> Iterator[Block]:
+        for place, node in enumerate(parent.nodes):
+            if node.kind == "rule":
+                yield Block("rule")
+            elif node.kind == "heading" and (text := words(split_own_id(node)[0]).strip()):
+                yield Block("heading", text, node.number, ids.get(node.first, ""))
+            elif node.kind in ("paragraph", "title", "html") and (text := words(node).strip()):
+                ticked = parent.kind == "item" and not place and bool(parent.text.strip())
+                yield Block("item" if depth else "paragraph", text, depth, ticked=ticked)
+            elif node.kind in ("list", "item", "quote", "callout"):
+                yield from visit(node, depth + (node.kind == "list"))
+
+    return visit(tree.root, 0)
 
 
-def topics_of(document: Document) -> list[tuple[Block | None, str]]:
+def topics_of(outline: list[Block], titled: bool) -> list[tuple[Block | None, str]]:
     """Each heading with its first words. A note with no headings gives its blocks instead."""
-    blocks = [block for block in blocks_of(document) if block.text]
-    if document.title:
+    blocks = [block for block in outline if block.text]
+    if titled:
         blocks = blocks[1:]
     topics: list[tuple[Block | None, str]] = [
         (block, "" if after.kind == "heading" else after.text)

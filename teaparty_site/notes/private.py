@@ -8,17 +8,23 @@ from typing import NamedTuple
 from teaparty_site.base.findings import Problem
 from teaparty_site.base.names import edit_distance, word
 from teaparty_site.notes.document import Source
-from teaparty_site.notes.ranges import Code, Range, quotations
-from teaparty_site.notes.rendered import rendered_as_code, rendered_quotations
+from teaparty_site.notes.literals import in_code
+from teaparty_site.notes.scan import LINE_START
 
 # Wider than what opens a callout: whatever looks meant as a private marker must be accounted for.
 _MARKER = re.compile(
     r"[\[［【][ \t]*[!！][ \t]*(?P<kind>[^\W_]{1,20})"
-    r"|(?<![\w!?])(?:!!!|\?\?\?\+?)[ \t]+(?P<other>private)\b",
+    r"|(?<![\w!?])(?:!!!|\?\?\?\+?)[ \t]+(?P<other>private)\b"
+    r"|(?<![`~])(?:```++|~~~++) *ad-private\b",
     re.IGNORECASE,
 )
-_OPENING = re.compile(rb">[ \t]*(\[![ \t]*private[ \t]*(?:\|([^\]\n]*))?\])", re.IGNORECASE)
-_ANY_MARKER = re.compile(r"[!！?][ \t+]*[pPrR]")
+_OPENING = re.compile(
+    rf"(?:\[\^[^\]]+\]:)?{LINE_START}"
+    r"(?P<marker>\[![ \t]*private[ \t]*(?:\|(?P<seats>[^\]\n]*))?\]|[`~]+ *ad-private\s)",
+    re.IGNORECASE,
+)
+_ANY_MARKER = re.compile(r"[!！?][ \t+]*[pPrR]|-(?<=[dD]-)[pP][rR]")
+_CONTAINERS = ("quote", "callout", "list")
 
 
 class Passage(NamedTuple):
@@ -31,37 +37,40 @@ class Passage(NamedTuple):
 
 def find_passages(source: Source) -> tuple[tuple[Passage, ...], list[Problem]]:
     """The private callouts, and a problem for each marker that opens none."""
-    if not _ANY_MARKER.search(source.text):
+    text = source.text
+    if not _ANY_MARKER.search(text):
         return (), []
-    markers = _markers(source.text)
+    markers = {
+        found.start(): found.end()
+        for found in _MARKER.finditer(text)
+        if edit_distance(word(found["kind"] or found["other"] or "private"), "private") <= 1
+    }
     if not markers:
         return (), []
-    data = source.text.encode()
-    line_starts = [0, *(found.end() for found in re.finditer(b"\n", data))]
-    passages, opened = [], set()
-    for start, end in quotations(data):
-        if opening := _OPENING.match(data, data.find(b">", start)):
-            opened.add(opening.start(1))
-            names = re.split(r"[,，、;；|]", (opening[2] or b"").decode())
+    from teaparty_site.notes.parse import parse  # most notes are read without the parser
+
+    line_starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text)]
+    passages = []
+    tree = parse(text)
+    # To some readers raw HTML right under a quotation still belongs to it.
+    html_ends = {block.first: block.last for block in tree.find("html")}
+    for node in tree.root.walk():
+        if node.kind not in ("quote", "callout"):
+            continue
+        line = line_starts[node.first - 1], line_starts[node.first]
+        # Of quotations that open on one line, the marker is the innermost one's.
+        inner = any(n.first == node.first and n.kind in _CONTAINERS for n in node.nodes[:1])
+        if not inner and (opening := _OPENING.match(text, *line)):
+            markers.pop(opening.start("marker"), None)
+            names = re.split(r"[,，、;；|]", opening["seats"] or "")
             seats = tuple(word(name) for name in names if name.strip())
-            first, last = bisect_right(line_starts, start), bisect_right(line_starts, end - 1)
-            passages.append(Passage(first, last, seats))
-    # A callout runs to the later of the two ends: CommonMark's, and the one that its owner sees.
-    ends = rendered_quotations(source.text) if passages else {}
-    passages = [p._replace(last=max(p.last, ends.get(p.first, 0))) for p in passages]
-    loose = {start: end for start, end in markers if start not in opened}
+            last = max(inside.last for inside in node.walk())
+            passages.append(Passage(node.first, html_ends.get(last + 1, last), seats))
+    places = [(end, end) for end in markers.values()]
     return tuple(passages), [
-        _loose_marker(source.line_in_file(bisect_right(line_starts, start)))
-        for start in _outside_code(data, loose)
+        _loose_marker(source.line_in_file(bisect_right(line_starts, end - 1)))
+        for end, _ in sorted(set(places) - in_code(text, places))
     ]
-
-
-def _outside_code(data: bytes, markers: dict[int, int]) -> list[int]:
-    if not markers:
-        return []
-    code = Code(data)
-    confirmed = rendered_as_code(data, [end for start, end in markers.items() if start in code])
-    return [start for start, end in markers.items() if end not in confirmed]
 
 
 def _loose_marker(line: int) -> Problem:
@@ -72,16 +81,6 @@ def _loose_marker(line: int) -> Problem:
         "write `> [!private]` as the first line of its own quotation, after a blank line; "
         "to mention the marker, put it in backticks",
     )
-
-
-def _markers(text: str) -> list[Range]:
-    markers, characters, size = [], 0, 0
-    for found in _MARKER.finditer(text):
-        if edit_distance(word(found["kind"] or found["other"]), "private") <= 1:
-            size += len(text[characters : found.start()].encode())
-            characters = found.start()
-            markers.append((size, size + len(found[0].encode())))
-    return markers
 
 
 def cut_passages(source: Source, passages: Iterable[Passage]) -> Source:

@@ -1,144 +1,88 @@
-"""Turn the links, images and tags in parsed HTML into slots."""
+"""The links, images, tags and typed relations of a tree."""
 
 import re
-from html import escape, unescape
+import unicodedata
+from collections.abc import Iterator
+from itertools import takewhile
 from urllib.parse import unquote
 
 from teaparty_site.base import limits
-from teaparty_site.notes.document import SLOT, SLOT_CLOSE, SLOT_OPEN, Ref, slot
-from teaparty_site.notes.masks import split_size, unmask, unmask_url
-from teaparty_site.notes.sanitize import SCHEMES
+from teaparty_site.notes.document import Ref
+from teaparty_site.notes.inline import words_alone
+from teaparty_site.notes.raw_html import SCHEMES
+from teaparty_site.notes.tree import Child, Node
+from teaparty_site.notes.wikilinks import split_size
 
-TAGS = re.compile(r"<[^<>]*>")
-_ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
-_IMAGE = re.compile(r"<img\b([^>]*)>")
-_LINK = re.compile(r"<a\b([^>]*)>((?:[^<]++|<(?!/?a\b))*+)</a>")
-_STRAY_LINK = re.compile(r'<a\b(?! class="tp-| href="#fn)[^>]*>')
-_PLAYER_SOURCE = re.compile(r'(<(?:audio|video|source)\b[^>]*?) src="([^"]*)"')
-_SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):|//")
+SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):|//")
+_ON_THE_WEB = re.compile(r"https?:|//", re.IGNORECASE)
 _DATA_IMAGE = re.compile(r"data:image/(?:png|gif|jpeg|webp|avif)[;,]")
-_AFTER_URL = re.compile(f"[，。；：！？、（）【】「」《》“”{SLOT_OPEN}]")
-_TAG_LETTER = "[\\w/\\-\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]"
-_HASHTAG = re.compile(
-    rf"<a\b(?:[^<]++|<(?!/?a\b))*+</a>|<[^<>]*>|#(?<![^\s>，。；：、（]#)({_TAG_LETTER}+)"
-)
-_ANY_HASHTAG = re.compile(rf"#(?<![^\s>，。；：、（]#){_TAG_LETTER}")
-_BULLETED = re.compile(
-    rf"<li>\s*(?:<p>)?([a-z][a-z0-9_-]*+) +{SLOT_OPEN}([0-9]+){SLOT_CLOSE}(?=\s*<[/uo]| +[(（])"
-)
-_FIELD = re.compile(
-    rf"[>\n]([^\W\d][\w-]{{0,40}}+):: *((?:{SLOT_OPEN}[0-9]+{SLOT_CLOSE}[ ,，、]*)+)"
-)
+_HASH = re.compile(r"#(?<![^\s，。；：、（]#)(?=[^\s#])")
+_TAG_LETTER = re.compile("[\\w/\\-\u2600-\u27bf\U0001f000-\U0001faff\u200c\u200d]")
+_BULLETED = re.compile(r"([a-z][a-z0-9_-]*+) +")
+_FIELD = re.compile(r"([^\W\d][\w-]{0,40}+):: *")
 
 
-class References:
-    """The refs of one text. It starts with the wikilinks, and gains the rest."""
-
-    def __init__(self, wikilinks: list[Ref]) -> None:
-        self.refs = wikilinks
-
-    def take_links(self, html: str) -> str:
-        if "<img" in html:
-            html = _IMAGE.sub(self._image, html)
-        if "<a" in html:
-            html = _STRAY_LINK.sub("<a>", _LINK.sub(self._link, html))
-        if "<source" in html or "<video" in html or "<audio" in html:
-            html = _PLAYER_SOURCE.sub(self._player_source, html)
-        return html
-
-    def take_tags(self, html: str) -> str:
-        return _HASHTAG.sub(self._tag, html) if _ANY_HASHTAG.search(html) else html
-
-    def read_relations(self, html: str) -> None:
-        stated = _BULLETED.findall(html)
-        for relation, slots in _FIELD.findall(html) if "::" in html else ():
-            stated += [(relation, number) for number in SLOT.findall(slots)]
-        for relation, number in stated:
-            self.refs[int(number)] = self.refs[int(number)]._replace(relation=relation)
-
-    def _add(self, ref: Ref) -> str:
-        self.refs.append(ref)
-        return slot(len(self.refs) - 1)
-
-    def _flat(self, html: str) -> str:
-        """No link inside a link: a wikilink in a label is only its label."""
-
-        def flatten(found: re.Match[str]) -> str:
-            ref = self.refs[int(found[1])]
-            return found[0] if ref.kind == "embed" else escape(ref.words)
-
-        return SLOT.sub(flatten, html)
-
-    def _words(self, html: str) -> str:
-        plain = unescape(unmask(TAGS.sub("", html)))
-        return SLOT.sub(lambda found: self.refs[int(found[1])].label, plain).strip()
-
-    def _image(self, found: re.Match[str]) -> str:
-        given = dict(_ATTRIBUTE.findall(found[1]))
-        url = unescape(unmask_url(given.get("src", ""))).strip()
-        label, size = split_size(self._words(given.get("alt", "")))
-        size = size or split_size(given.get("width", ""))[1]
-        if not _SCHEME.match(url):
-            target, anchor = _split(url)
-            ref = Ref("embed", target, anchor, label, _line(given), size=size)
-            return self._add(ref) if target else escape(label)
-        if not (url.lower().startswith(("http:", "https:", "//")) or _DATA_IMAGE.match(url)):
-            return escape(label)
-        return image(url, label, size)
-
-    def _link(self, found: re.Match[str]) -> str:
-        if "footnote-backref" in found[1] or ' id="fnref' in found[1]:
-            return _footnote_link(found)
-        given, label = dict(_ATTRIBUTE.findall(found[1])), found[2]
-        url = unescape(unmask_url(given.get("href", ""))).strip()
-        scheme = _SCHEME.match(url)
-        if not scheme:
-            target, anchor = _split(url)
-            if not (target or anchor):
-                return label
-            label = unmask(self._flat(label))
-            words = self._words(label)
-            return self._add(Ref("link", target, anchor, words, _line(given), label_html=label))
+def link(url: str, label: list[Child], title: str, line: int) -> list[Child]:
+    """A link into the workspace or to the web. Any other, such as `javascript:`, is its label."""
+    if scheme := SCHEME.match(url):
         if (scheme[1] or "https").lower() not in SCHEMES:
             return label
-        rest = ""
-        # A bare address ends at Chinese punctuation, which GFM would take into it.
-        if label.startswith("http") and "<" not in label and (end := _AFTER_URL.search(label)):
-            bare = unescape(unmask(label[: end.start()]))
-            if unquote(url).startswith(unquote(bare)):
-                url, label, rest = bare, label[: end.start()], label[end.start() :]
-        title = f' title="{escape(self._words(given["title"]))}"' if "title" in given else ""
-        opening = f'<a class="tp-external" href="{escape(url)}"{title} rel="noreferrer">'
-        return f"{opening}{self._flat(label)}</a>{rest}"
-
-    def _player_source(self, found: re.Match[str]) -> str:
-        url = unescape(unmask_url(found[2]))
-        if _SCHEME.match(url):
-            return found[0] if url.lower().startswith(("http:", "https:", "//")) else found[1]
-        return found[1] + self._add(Ref("source", _split(url)[0]))
-
-    def _tag(self, found: re.Match[str]) -> str:
-        name = (found[1] or "").rstrip("/")
-        if not name.strip("0123456789/-_") or name[0] == "/" or len(name) > limits.TAG_CHARACTERS:
-            return found[0]
-        return self._add(Ref("tag", name)) + found[1][len(name) :]
+        return [Node("link", label, text=url, attributes={"title": title} if title else {})]
+    target, anchor = target_of(url)
+    if not (target or anchor):
+        return label
+    return [Node("ref", label, ref=Ref("link", target, anchor, line=line))]
 
 
-def image(url: str, label: str, size: str) -> str:
-    width, _, height = size.partition("x")
-    sized = (f' width="{width}"' if width else "") + (f' height="{height}"' if height else "")
-    return f'<img src="{escape(url)}" alt="{escape(label)}"{sized} loading="lazy">'
+def image(url: str, label: list[Child], title: str, line: int, width: str = "") -> list[Child]:
+    given = {"title": title, "width": width}
+    if _ON_THE_WEB.match(url) or _DATA_IMAGE.match(url):
+        return [Node("image", label, text=url, attributes=given)]
+    target, anchor = target_of(url)
+    if SCHEME.match(url) or not target:
+        return label
+    return [Node("ref", label, attributes=given, ref=Ref("embed", target, anchor, line=line))]
 
 
-def _footnote_link(found: re.Match[str]) -> str:
-    given = dict(_ATTRIBUTE.findall(found[1]))
-    if not given.get("href", "").startswith("#fn"):
-        return found[2]
-    kept = [name for name in ("href", "id", "class", "aria-label") if name in given]
-    return "<a" + "".join(f' {name}="{given[name]}"' for name in kept) + f">{found[2]}</a>"
+def labelled_ref(node: Node, redact: bool) -> Ref:
+    """A node's ref, with the words of its label if it was typed as Markdown or HTML."""
+    assert node.ref
+    if node.text:  # a wikilink or a tag
+        return node.ref
+    if node.ref.kind == "embed":
+        label, size = image_label(node, redact)
+        return node.ref._replace(label=label, size=size)
+    return node.ref._replace(label=_label_words(node, redact).strip())
 
 
-def _split(url: str) -> tuple[str, str]:
+def image_label(node: Node, redact: bool) -> tuple[str, str]:
+    """An image's description and its size."""
+    label, size = split_size(_label_words(node, redact).strip())
+    return label, size or split_size(node.attributes.get("width", ""))[1]
+
+
+def _label_words(child: Child, redact: bool) -> str:
+    if isinstance(child, str):
+        return child
+    if child.kind == "ref" and child.ref and child.text:
+        return child.ref.label if child.ref.kind == "embed" else words_alone(child.ref, redact)
+    if child.children or child.ref:
+        return "".join(_label_words(inner, redact) for inner in child.children)
+    return child.words()
+
+
+def with_player_source(tag: Node, url: str) -> Node:
+    """`<video src>` and its like. A workspace's file has no address until the seat is known."""
+    tag.attributes = {name: value for name, value in tag.attributes.items() if name != "src"}
+    if _ON_THE_WEB.match(url):
+        tag.attributes = {**tag.attributes, "src": url}
+    elif not SCHEME.match(url):
+        tag.ref = Ref("source", target_of(url)[0], line=tag.first)
+    return tag
+
+
+def target_of(url: str) -> tuple[str, str]:
+    """The path and the fragment of a relative address."""
     path, _, fragment = url.partition("#")
     return _decoded(path), _decoded(fragment)
 
@@ -147,6 +91,59 @@ def _decoded(part: str) -> str:
     return re.sub("[\ufdd0-\ufdef\x00]", "", unquote(part)).strip()
 
 
-def _line(attributes: dict[str, str]) -> int:
-    line = attributes.get("data-sourcepos", "").partition(":")[0]
-    return max(int(line), 1) if line.isdecimal() and len(line) < 10 else 1
+def with_tags(text: str, may_open: bool, line: int) -> Iterator[Child]:
+    """`text` with each `#tag` as a node. `may_open`: whether one may stand at its very start."""
+    done = 0
+    for found in _HASH.finditer(text):
+        start = found.end()
+        typed = text[start : start + limits.TAG_CHARACTERS + 1]
+        name = "".join(takewhile(_is_tag_letter, typed)).rstrip("/")
+        if (start > 1 or may_open) and _is_tag(name):
+            if start - 1 > done:
+                yield text[done : start - 1]
+            yield Node("ref", text=f"#{name}", ref=Ref("tag", name, line=line))
+            done = start + len(name)
+    if done < len(text):
+        yield text[done:]
+
+
+def _is_tag_letter(letter: str) -> bool:
+    return bool(_TAG_LETTER.match(letter)) or unicodedata.category(letter)[0] == "M"
+
+
+def _is_tag(name: str) -> bool:
+    """As in Obsidian, `#1984` is no tag and `#1984-05` is one."""
+    if not name.strip("/-_") or name.rstrip("-_").isdecimal() or name[0] == "/":
+        return False
+    return len(name) <= limits.TAG_CHARACTERS and unicodedata.category(name[0])[0] != "M"
+
+
+def read_bulleted_relation(item: Node) -> None:
+    """`- depends_on [[X]]`, perhaps with a remark in brackets."""
+    paragraph = item.children[0] if item.children and not item.text else ""
+    if isinstance(paragraph, Node) and paragraph.kind == "paragraph":
+        match paragraph.children:
+            case [str(words), Node(ref=Ref()) as target, *rest] if named := _BULLETED.fullmatch(
+                words
+            ):
+                if not rest or (isinstance(rest[0], str) and re.match(" +[(（]", rest[0])):
+                    _relate(target, named[1])
+
+
+def read_field_relations(children: list[Child]) -> None:
+    """`up:: [[X]], [[Y]]`."""
+    relation = ""
+    for child in children:
+        if isinstance(child, Node):
+            if child.ref and relation:
+                _relate(child, relation)
+            else:
+                relation = ""
+        elif named := _FIELD.fullmatch(child.rpartition("\n")[2]):
+            relation = named[1]
+        elif child.strip(" ,，、"):
+            relation = ""
+
+
+def _relate(node: Node, relation: str) -> None:
+    node.ref = node.ref and node.ref._replace(relation=relation)

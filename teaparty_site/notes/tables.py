@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import word
+from teaparty_site.notes.body import read_body
 from teaparty_site.notes.escaping import as_cell
-from teaparty_site.notes.lines import lines_of
+from teaparty_site.notes.wikilinks import WIKILINK
 
 Names = str | tuple[str, ...]  # a column's name, or all that it may be called
 
-_RULE = re.compile(r" {0,3}\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
+_RULE = re.compile(r"\s*\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
 _BAR = re.compile(r"(?<!\\)\|")
 _COMMENT = re.compile(r"%%.*?%%|<!--.*?-->")
-_HEADING = re.compile(r" {0,3}#{1,6}\s+(.*)")
 
 
 class Row(NamedTuple):
@@ -57,18 +57,27 @@ class Table(NamedTuple):
 
 
 def read_tables(text: str) -> list[Table]:
-    """The tables outside code, comments and quotations, malformed ones too."""
+    """The tables outside code, comments and quotations, and paragraphs meant as tables."""
+    body = read_body(text)
     tables, heading = [], ""
-    block: list[tuple[int, str]] = []
-    for number, line in (*lines_of(text), (0, "")):
-        titled = _HEADING.match(line)
-        if not (titled or line.lstrip().startswith(">")) and _BAR.search(line):
-            block.append((number, line))
-            continue
-        if block and (table := _table(heading, block)):
-            tables.append(table)
-        block, heading = [], titled[1].strip(" #") if titled else heading
+    for node in body.outside_quotations():
+        if node.kind == "heading":
+            heading = node.words().strip()
+        elif node.kind in ("table", "paragraph"):
+            for has_bars, lines in groupby(body.lines_of(node), key=_has_bars):
+                if has_bars and (table := _table(heading, list(lines))):
+                    tables.append(table)
     return tables
+
+
+def _has_bars(line: tuple[int, str]) -> bool:
+    return bool(_bars(line[1]))
+
+
+def _bars(line: str) -> list[int]:
+    """Where the bars that part cells stand. The one in `[[Note|label]]` parts none."""
+    plain = WIKILINK.sub(lambda link: "_" * len(link[0]), line)
+    return [bar.start() for bar in _BAR.finditer(plain)]
 
 
 def find_table(text: str, *columns: Names) -> Table | None:
@@ -129,7 +138,7 @@ def _squeezed(cells: tuple[str, ...]) -> list[str]:
 
 
 def _spans(line: str) -> list[tuple[int, int]]:
-    edges = [-1, *(bar.start() for bar in _BAR.finditer(line)), len(line)]
+    edges = [-1, *_bars(line), len(line)]
     spans = [(before + 1, after) for before, after in pairwise(edges)]
     first, last = (not line[start:end].strip() for start, end in (spans[0], spans[-1]))
     return spans[first : len(spans) - last]

@@ -8,13 +8,13 @@ from teaparty_site.base.media import MEDIA
 from teaparty_site.base.names import NotePath, ending_of, fold
 from teaparty_site.graph.embeds import Expansion, Parts
 from teaparty_site.graph.links import Links
-from teaparty_site.notes.document import SLOT, SLOT_OPEN, Document, Ref
-from teaparty_site.notes.references import image
+from teaparty_site.notes.code import code_block
+from teaparty_site.notes.document import FENCE_SLOT, ID_PREFIX, SLOT, SLOT_OPEN, Document, Ref
+from teaparty_site.notes.markup import image
 from teaparty_site.site.addresses import ROOT, Addresses
 from teaparty_site.view import Note
 
-_ID = re.compile(r'<[a-z][^<>]*? id="[^<>]*>|<a href="#fn[^<>]*>')
-_OWN_PARAGRAPH = re.compile(r"<p>(?=<div class=\"tp-embed)|(?<=</div>)</p>(?=\n)")
+_EMBED = '<div class="tp-embed">'
 _PAGE = re.compile(r"page=[0-9]{1,5}")
 
 
@@ -28,8 +28,14 @@ class Body:
         self.needs = set(page.document.needs)
 
     def html(self) -> str:
-        html = self._fill(self._page, self._page.document, self._page.document.html)
-        return _OWN_PARAGRAPH.sub("", html) if self._expansion.count else html
+        return self._whole(self._page, self._page.document, self._page.document.html, "")
+
+    def _whole(self, note: Note, document: Document, html: str, id_prefix: str) -> str:
+        html = self._fill(note, document, html.replace(ID_PREFIX, id_prefix))
+        if not document.fences:
+            return html
+        fences = document.fences
+        return FENCE_SLOT.sub(lambda found: code_block(*fences[int(found[1])][:2]), html)
 
     def _fill(self, note: Note, document: Document, html: str, in_link: bool = False) -> str:
         if SLOT_OPEN not in html:
@@ -37,6 +43,9 @@ class Body:
         pieces = SLOT.split(html)
         for place in range(1, len(pieces), 2):
             pieces[place] = self._ref(note, document, document.refs[int(pieces[place])], in_link)
+            if pieces[place].startswith(_EMBED):  # a block, which cannot stand in a paragraph
+                pieces[place - 1] = pieces[place - 1].removesuffix("<p>")
+                pieces[place + 1] = pieces[place + 1].removeprefix("</p>")
         return "".join(pieces)
 
     def _ref(self, note: Note, document: Document, ref: Ref, in_link: bool) -> str:
@@ -51,7 +60,7 @@ class Body:
             return self._note(target, ref, label)
         file = self._addresses.file(path) if path in self._links.used_attachments else None
         if ref.kind == "source":
-            return f' src="{ROOT}{file}"' if file else ""
+            return ROOT + file if file else ""
         if file and ref.kind == "embed" and (player := _player(ROOT + file, ending_of(path), ref)):
             return player
         words = label or escape(self._links.words(note.path, ref))
@@ -81,19 +90,13 @@ class Body:
 
     def _embed(self, target: Note, document: Document, url: str, title: str) -> str:
         self.needs.update(document.needs)
-        prefix = f"embed{self._expansion.count}:"
-        html = _ID.sub(lambda tag: _prefixed(tag[0], prefix), document.html)
+        html, prefix = document.html, f"embed{self._expansion.count}:"
         if document.title == target.title and html.startswith("<h1"):
             html = html.partition("</h1>")[2]  # the frame names the note already
-        html = self._fill(target, document, html)
+        html = self._whole(target, document, html, prefix)
         self._expansion.open.pop()
         source = f'<a class="tp-link" href="{url}">{escape(title)}</a>'
-        return f'<div class="tp-embed"><div class="tp-embed__source">{source}</div>\n{html}</div>'
-
-
-def _prefixed(tag: str, prefix: str) -> str:
-    """Ids in an embed are set apart, so that they meet neither the page's nor a repeat's."""
-    return tag.replace(' id="', f' id="{prefix}').replace(' href="#fn', f' href="#{prefix}fn')
+        return f'{_EMBED}<div class="tp-embed__source">{source}</div>\n{html}</div>'
 
 
 def _pdf_page(ref: Ref) -> str:

@@ -1,6 +1,5 @@
 """The bindings of `identity.md`: which account, on which device, holds which seat."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +10,8 @@ from teaparty_site.base.decoding import decode
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import Seat, suggest, word
-from teaparty_site.base.yaml import YamlError, read_yaml
+from teaparty_site.notes.body import Body
 from teaparty_site.notes.comments import cut_comments
-from teaparty_site.notes.document import Source
 from teaparty_site.notes.header import split_header
 from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.projects import yaml_entries
@@ -22,8 +20,6 @@ IDENTITY = ".teaparty/protocol/identity.md"
 
 _KEYS = ("principal", "device", "seat")
 _FORM = 'write `bindings:`, and under it `- {principal: "…", device: …, seat: …}`'
-_BLOCK = re.compile(r"^[ \t]*(?:```|~~~)[`~ \t]*ya?ml\b.*\n((?:(?![ \t]*(?:```|~~~)).*\n)*+)",
-                    re.IGNORECASE | re.MULTILINE)  # fmt: skip
 
 Fault = tuple[int, str, str]  # line, problem, remedy
 
@@ -38,11 +34,13 @@ class Binding(NamedTuple):
 def load_bindings(root: Path, seats: Sequence[Seat]) -> list[Binding]:
     """All of them or an error: a binding that was skipped might have been the second match."""
     header, body, problems = split_header(_text(root))
-    visible = cut_comments(body)[0]
+    entries, unreadable = yaml_entries(Body(cut_comments(body)[0]))
     faults = [(problem.line, problem.message, problem.help) for problem in problems]
-    faults += _broken_blocks(visible)
+    for code, error in unreadable:
+        if "bindings" in code.lower():
+            faults.append((error.line, f"the bindings cannot be read: {error.problem}", _FORM))
     bindings: list[Binding] = []
-    for entry in (*header, *yaml_entries(visible, [])):
+    for entry in (*header, *entries):
         if entry.key == "bindings":
             bindings += _bindings(entry, seats, faults)
     if faults:
@@ -66,18 +64,6 @@ def _bindings(entry: Entry, seats: Sequence[Seat], faults: list[Fault]) -> Itera
         else:
             line = item.entries[keys.index("seat")].line
             faults.append((line, f"no seat is called {quoted(name)}", suggest(name, seats)))
-
-
-def _broken_blocks(body: Source) -> Iterator[Fault]:
-    """`yaml_entries` passes over a broken block in silence, unless it holds a project's policy."""
-    for block in _BLOCK.finditer(body.text + "\n"):
-        if "bindings" in block[1].lower():
-            line = body.line_in_file(body.text.count("\n", 0, block.start(1)) + 1)
-            try:
-                if not isinstance(read_yaml(block[1], line), Table | None):
-                    raise YamlError(line, "it is not a list of `key: value` lines")
-            except YamlError as error:
-                yield error.line, f"the bindings cannot be read: {error.problem}", _FORM
 
 
 def _text(root: Path) -> str:

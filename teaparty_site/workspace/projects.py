@@ -10,16 +10,16 @@ from teaparty_site.base.findings import Problem, quoted
 from teaparty_site.base.names import NotePath, edit_distance, folder_of, name_of, note_path
 from teaparty_site.base.yaml import YamlError, read_yaml
 from teaparty_site.notes.access_keys import PROJECT_RIGHTS, doubt, misspelt
+from teaparty_site.notes.body import Body
 from teaparty_site.notes.bounds import excess
 from teaparty_site.notes.comments import cut_comments
-from teaparty_site.notes.document import Source
 from teaparty_site.notes.encoding import encoding_problems
 from teaparty_site.notes.header import cut_misplaced_header, split_header
+from teaparty_site.notes.parse import parse
 from teaparty_site.view import Project
 from teaparty_site.workspace.records import bare_name
 from teaparty_site.workspace.statement import Statement, read_statement
 
-_FENCE = re.compile(r"^([ \t]*)(`{3,}|~{3,})[ \t]*([\w-]*).*\n", re.MULTILINE)
 _POLICY_LINE = re.compile(
     r"""^[\s>{"'-]*(?:owner[_ -]?seats?\b|access["']?\s*[:：]\s*(?:\{|\n[\s>]*(?:read|write)\b)"""
     r"|access\.read)",
@@ -54,14 +54,22 @@ def read_project(protocol: NotePath, data: bytes) -> ProjectFile:
         doubts = doubts or [doubt(1, "the project's header cannot be read", "mend its YAML")]
     visible = cut_comments(body)[0]
     doubts += [p for p in cut_misplaced_header(visible, True)[1] if p.code == "unclear-access"]
-    entries = [*header, *yaml_entries(visible, doubts)]
+    parsed = Body(visible)
+    entries, unreadable = yaml_entries(parsed)
+    entries = [*header, *entries]
+    for code, error in unreadable:
+        if _POLICY_KEY.search(code):
+            message = f"the project's policy cannot be read: {error.problem}"
+            doubts.append(doubt(error.line, message, "mend the YAML of this block"))
     project, policy = _policy(entries, doubts)
     statement = read_statement(policy, PROJECT_RIGHTS, lone_owner=True) or Statement()
     names_readers = statement.owner or statement.audiences
     unread = _OWNERS_LINE if policy.entries else _POLICY_LINE
-    if not (names_readers or doubts) and (stray := unread.search(text)):
-        line = text.count("\n", 0, stray.end()) + 1
-        remedy = "move it into the header, or into a block fenced with ```yaml"
+    if not (names_readers or doubts) and (
+        stray := unread.search(rest := _without_examples(text, parsed))
+    ):
+        line = rest.count("\n", 0, stray.end()) + 1
+        remedy = "move it into the header, or into a ```yaml block outside any list or quotation"
         doubts.append(doubt(line, "the project's policy stands where it is not read", remedy))
     if statement.owner:
         says = statement.says.replace("owner:", "owner_seats:")
@@ -84,29 +92,31 @@ def read_project(protocol: NotePath, data: bytes) -> ProjectFile:
     return ProjectFile(declared, statement._replace(doubts=(*doubts, *statement.doubts)))
 
 
-def yaml_entries(body: Source, doubts: list[Problem]) -> list[Entry]:
-    """The top-level entries of a text's fenced `yaml` blocks."""
+def yaml_entries(body: Body) -> tuple[list[Entry], list[tuple[str, YamlError]]]:
+    """The entries of a text's top-level `yaml` fences, and the fences that cannot be read."""
     entries: list[Entry] = []
-    text, position, line = body.text + "\n", 0, 1
-    while fence := _FENCE.search(text, position):
-        closing = re.compile(rf"^[ \t]*{fence[2]}+[ \t]*$", re.MULTILINE).search(text, fence.end())
-        block = text[fence.end() : closing.start() if closing else len(text)]
-        line += text.count("\n", position, fence.end())
-        first = body.line_in_file(line)
-        line += block.count("\n")
-        position = closing.end() if closing else len(text)
-        if fence[3].lower() not in ("yaml", "yml"):
-            continue
+    unreadable = []
+    for code, line in map(body.code_of, body.fences("yaml", "yml")):
         try:
-            table = read_yaml(block, first)
-            if not isinstance(table, Table):
-                raise YamlError(first, "it is not a list of `key: value` lines")
-            entries += table
+            table = read_yaml(code, line)
+            if not isinstance(table, Table | None):
+                raise YamlError(line, "it is not a list of `key: value` lines")
+            entries += table or ()
         except YamlError as error:
-            if _POLICY_KEY.search(block):
-                message = f"the project's policy cannot be read: {error.problem}"
-                doubts.append(doubt(error.line, message, "mend the YAML of this block"))
-    return entries
+            unreadable.append((code, error))
+    return entries, unreadable
+
+
+def _without_examples(text: str, body: Body) -> str:
+    """`text` without the fences that quote a whole fence. Nobody meant those as policy."""
+    examples = [
+        fence
+        for fence in body.tree.find("fence")
+        if "info" in fence.attributes
+        and any("closed" in f.attributes for f in parse(fence.text).find("fence"))
+    ]
+    gone = {number for fence in examples for number, _ in body.lines_of(fence)}
+    return "\n".join("" if n in gone else line for n, line in enumerate(text.split("\n"), 1))
 
 
 def _policy(entries: list[Entry], doubts: list[Problem]) -> tuple[Table, Table]:

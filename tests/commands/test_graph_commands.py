@@ -131,7 +131,7 @@ def test_a_large_workspace_is_parsed_once_and_not_for_each_question(town, monkey
     workspace = town({"hub.md": "unique", **{f"n{n}.md": f"{n} [[hub]]" for n in range(120)}})
     arguments = [*command.split(), "--seat", "k", "--json"]
     first = json.loads(workspace.run(*arguments).stdout)
-    monkeypatch.delattr("teaparty_site.notes.parse.parse")
+    monkeypatch.delattr("teaparty_site.notes.render.document_of")
     assert len(first) >= 120 and json.loads(workspace.run(*arguments).stdout) == first
 
 

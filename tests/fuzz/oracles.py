@@ -4,8 +4,8 @@ import re
 from html.parser import HTMLParser
 
 from teaparty_site.base.names import NotePath
-from teaparty_site.notes.document import SLOT, Dialect
-from teaparty_site.notes.parse import parse
+from teaparty_site.notes.document import FENCE_SLOT, ID_PREFIX, SLOT, Dialect
+from teaparty_site.notes.render import document_of
 from teaparty_site.workspace.notes import read_note
 from teaparty_site.workspace.projects import read_project
 from teaparty_site.workspace.records import FACTS, LINKS, read_records
@@ -26,9 +26,10 @@ class _Inspector(HTMLParser):
 
 def safe_document(text):
     for dialect in (Dialect(), Dialect(strict_line_breaks=True, redact=True)):
-        document = parse(text, dialect)
+        document = document_of(text, dialect)
         refs = document.refs
         for html in (document.html, *(ref.label_html for ref in refs)):
+            html = FENCE_SLOT.sub("", html).replace(ID_PREFIX, "")
             assert not _MARK.search(SLOT.sub("", html)), "mark in HTML"
             html = SLOT.sub(
                 lambda m, refs=refs: "" if refs[int(m[1])].kind == "source" else m[0], html

@@ -31,7 +31,7 @@ from worlds import World, protocol_of, readable_part, with_hidden_part
 from teaparty_site.build.build import build
 from teaparty_site.build.indexes import index_of
 from teaparty_site.notes.document import Dialect
-from teaparty_site.notes.parse import parse
+from teaparty_site.notes.render import document_of
 
 MARK = re.compile(r"zq[a-z][0-9]+x")
 QUERIES = (*WORDS, " ".join(WORDS))
@@ -91,7 +91,7 @@ def made_alone(town, seat, queries=QUERIES):
 
 @cache
 def embed_of(file):
-    return parse(f"![[/{file}]]", Dialect()).refs[0]
+    return document_of(f"![[/{file}]]", Dialect()).refs[0]
 
 
 def differing(one, other):

@@ -3,7 +3,7 @@
 import pytest
 from fuzz import oracles
 
-from teaparty_site.notes import parse
+from teaparty_site.notes import markup, render
 from teaparty_site.notes.document import Dialect
 from teaparty_site.workspace import notes
 
@@ -13,14 +13,14 @@ from teaparty_site.workspace import notes
 )
 def test_a_reference_split_by_a_stripped_character_forges_no_mark(text):
     oracles.safe_document(text)
-    assert "\ufffd" in parse.parse(text, Dialect()).text
+    assert "\ufffd" in render.document_of(text, Dialect()).text
 
 
 @pytest.mark.parametrize(
     ("module", "name", "broken", "text", "complaint"),
     [
-        (parse, "sanitize", lambda html: html, '<b onclick="a">b</b>', "handler"),
-        (parse, "_marks_out_of_values", lambda html, *_: html, '<b title="[[a]]">b</b>', "slot"),
+        (render, "escape", lambda text, _: text, "&lt;b onclick=a&gt;", "handler"),
+        (markup, "escape", lambda text: text + "\ufdd00\ufdd1", '<b title="a">[[b]]</b>', "slot"),
         (notes, "cut_comments", lambda body: (body, []), "a", "comment survives"),
         (notes, "cut_passages", lambda body, _: body, "a", "callout survives"),
     ],

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from teaparty_site.notes import comments, private
+from teaparty_site.notes import comments
 from teaparty_site.notes.document import Dialect
 from teaparty_site.workspace.notes import read_note
 
@@ -15,7 +15,7 @@ SCRAPS = (
     *("`", "`", "``", "\n```\n", "\n~~~\n", "$", "$$", "$`$", "\\", " ", "a", "|", "\n|-|-|\n"),
     *("[[a|", "[[", "]]", "[a](", "![", "]", ")", "^[", "[^1]", "\n[^1]: ", "www.a.com/"),
     *("<repo>", "<div>", "<pre>", '<b title="', '">', "\n", "\n", "\n\n", "\n    ", "\n> ", "\n- "),
-    *("\n!!! note\n    ", "\n# ", "\n---\n"),
+    *("\n!!! note\n    ", "\n# ", "\n---\n", "\n```ad-note\n", "\n$$\n", "\n\n<!-- -->\n"),
 )
 COMMENTS = (" %% zq %% ", " <!-- zq --> ", "`%% zq %%`")
 CALLOUTS = ("\n\n> [!private]\n> ", "\n> [!private]\n", "zq", "\nzq")
@@ -98,13 +98,13 @@ def test_what_its_owner_sees_in_a_private_callout_reaches_nobody_else(text):
         "$a`b$ %% zq %% $c`d$",
         "$$a`b$$ %% zq %% `[[a]]",
         "www.a.com/` %% zq %% `",
-        "<repo>\n```\n\n```\n%% zq %%",
+        "- ```\n\n%% zq %%",
         "$`$ %% zq ` b %% c %% zq %%",
     ],
 )
 def test_backticks_that_make_no_code_shield_no_comment(text, monkeypatch):
     assert "zq" not in read(text).source.text
-    monkeypatch.setattr(comments, "rendered_as_code", lambda _, offsets: set(offsets))
+    monkeypatch.setattr(comments, "_corrections", lambda text, reading: {})
     with pytest.raises(AssertionError):
         comments_show_only_as_code(text)
 
@@ -117,12 +117,11 @@ def test_backticks_that_make_no_code_shield_no_comment(text, monkeypatch):
         "<repo>\n```\n\n```\n> [!private]\n> zq",
     ],
 )
-def test_a_private_callout_ends_no_sooner_than_it_is_drawn(text, monkeypatch):
+def test_a_private_callout_ends_no_sooner_than_it_is_drawn(text):
     what_is_drawn_as_private_is_cut(text)
-    monkeypatch.setattr(private, "rendered_quotations", lambda _: {})
-    monkeypatch.setattr(private, "rendered_as_code", lambda _, offsets: set(offsets))
-    with pytest.raises(AssertionError):
-        what_is_drawn_as_private_is_cut(text)
+    file = read(text)
+    assert "zq" in file.source.text
+    assert not seen(file) or "zq" not in file.without(file.passages, Dialect()).source.text
 
 
 @pytest.mark.parametrize(
@@ -130,6 +129,7 @@ def test_a_private_callout_ends_no_sooner_than_it_is_drawn(text, monkeypatch):
     [
         "!!! note\n    ```mermaid\n    %% kept\n    ```\n\n%% zq %% end",
         "<!-- zq --> type `%% kept`\n\n%% zq %% end",
+        "<repo>\n```\n%% kept\n```\n%% zq %% end",
         "%%\n<div>\n%%\n```\n%% kept\n```\n%% zq %% end",
         "[^1]: unused `%% kept`\n\n%% zq %% end",
         "%% $zq %% `%% kept`$ %% zq %% end",

@@ -9,7 +9,7 @@ from support import jsonl, note, public
 
 from teaparty_site.base import limits
 from teaparty_site.notes.document import Dialect
-from teaparty_site.notes.parse import parse
+from teaparty_site.notes.render import document_of
 
 CAPPED = """
 import resource
@@ -62,23 +62,23 @@ def test_past_each_limit_comes_a_finding_and_the_rest_is_built(town, tmp_path):
 
 
 def test_html_that_nests_too_deeply_is_flattened_and_keeps_its_text():
-    html = parse("<div>" * 5000 + "tea</div>", Dialect()).html
+    html = document_of("<div>" * 5000 + "tea</div>", Dialect()).html
     assert html.count("<div>") == limits.HTML_DEPTH
     assert "tea" in html
 
 
 def test_an_inline_footnote_that_never_ends_is_text():
-    document = parse("a^[tea [b]]\n\n" + "^[" * 100, Dialect())
+    document = document_of("a^[tea [b]]\n\n" + "^[" * 100, Dialect())
     assert "^[" * 100 in document.text
     assert "footnotes" in document.html
 
 
 def test_code_past_the_limit_is_shown_without_colour(monkeypatch):
     monkeypatch.setattr(limits, "HIGHLIGHTED_CHARACTERS", 15)
-    html = parse("```python\nimport tea\n```\n" * 2, Dialect()).html
+    html = document_of("```python\nimport tea\n```\n" * 2, Dialect()).html
     assert html.count("import tea") == html.count(">import<") == 1
 
 
 @pytest.mark.parametrize(("extra", "tags"), [(0, 1), (1, 0)])
 def test_a_tag_past_the_limit_is_text(extra, tags):
-    assert len(parse("#" + "a" * (limits.TAG_CHARACTERS + extra), Dialect()).tags) == tags
+    assert len(document_of("#" + "a" * (limits.TAG_CHARACTERS + extra), Dialect()).tags) == tags

@@ -6,7 +6,7 @@ import pytest
 from support import THREE_SEATS
 
 from teaparty_site.notes.document import Dialect
-from teaparty_site.notes.parse import parse
+from teaparty_site.notes.render import document_of
 
 FILES = {"p.png": b"p", "s.mp3": b"s", "v.mp4": b"v", "d.pdf": b"d", "b.md": "", "x.canvas": "{}"}
 
@@ -96,4 +96,4 @@ def test_an_svg_keeps_its_drawing_and_loses_its_scripts(town):
     ["hot<br>tea", "| hot<br/>tea |\n|-|", "hot<div>tea</div>", "<ul><li>h<b>o</b>t<li>tea</ul>"],
 )
 def test_words_that_html_sets_apart_are_apart_in_the_searched_text(text):
-    assert parse(text, Dialect()).text == "hot\ntea"
+    assert document_of(text, Dialect()).text == "hot\ntea"

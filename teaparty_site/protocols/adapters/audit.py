@@ -1,12 +1,12 @@
 """Find generated files, maps and memory that disagree with the protocol, as one seat sees them."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from teaparty_site.base.names import fold
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.projects import map_is_stale
+from teaparty_site.notes.body import read_body
 from teaparty_site.protocols.adapters.inventory import provider_files
 from teaparty_site.protocols.adapters.providers import marking
 from teaparty_site.protocols.adapters.providers.homes import Homes
@@ -17,8 +17,6 @@ _DRIFT = {
     "update": "it is out of step with the protocol",
     "remove": "its source is gone",
 }
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|%%.*?(?:%%|\Z)", re.DOTALL)
-_BULLET = re.compile(r"\s*(?:(?:[-*+>]|\d+\.)\s+)*")
 
 
 class AuditIssue(NamedTuple):
@@ -68,13 +66,18 @@ def _unmigrated_memory(homes: Homes) -> Iterator[AuditIssue]:
             continue
         if known is None:
             texts = [note.source.text for note in homes.view.notes.values()]
-            known = _statements("\n".join([*texts, *(f.text for f in homes.view.facts.values())]))
-        if left := _statements(_COMMENT.sub("", marking.split(found.text)[1])) - known:
+            texts += [fact.text for fact in homes.view.facts.values()]
+            known = {line for text in texts for line in _statements(text)}
+        if left := _statements(marking.split(found.text)[1]) - known:
             problem = f"no note or fact holds {len(left)} of its lines"
             remedy = "move them home by hand, or run `teaparty protocol migrate --yes`"
             yield AuditIssue(found.item.path, "agent-memory", problem, remedy)
 
 
 def _statements(text: str) -> set[str]:
-    lines = (_BULLET.sub("", line, count=1) for line in text.split("\n"))
-    return {fold(" ".join(line.split())) for line in lines if line and not line.startswith("#")}
+    """The words of each line, apart from headings."""
+    blocks = read_body(text).tree.root.walk()
+    texts = (
+        block.words() for block in blocks if block.kind in ("paragraph", "fence", "row", "html")
+    )
+    return {fold(" ".join(line.split())) for text in texts for line in text.split("\n")} - {""}

@@ -1,8 +1,10 @@
 """A worker's report: stored so that it stays text, and checked for its mode's sections."""
 
 import re
+from itertools import pairwise
 
 from teaparty_site.base.names import word
+from teaparty_site.notes.body import read_body
 from teaparty_site.protocols.dispatch.modes import MODES
 
 LONGEST = 200_000  # characters kept of one text
@@ -19,7 +21,6 @@ _CHINESE = {
 }
 _NAMES = {name: section for section, names in _CHINESE.items() for name in (section, *names)}
 _LABEL = re.compile(r'[\s#*`"{-]*+(?:\d+[.)、]\s*+)?([^:：]{1,60}+)(?:[:：](.*))?')
-_STORED = re.compile(r"^## Report\n+(`{3,})text\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 _CONTROL = re.compile("\x1b\\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
 
@@ -41,9 +42,11 @@ def fenced(title: str, text: str) -> str:
 
 def report_in(body: str) -> str:
     """The report of a result's body; the whole body, if it was written by hand."""
-    if stored := _STORED.search(body):
-        return stored[2].strip()
-    return "" if body.lstrip().startswith("## Errors\n") else body.strip()
+    blocks = read_body(body).tree.root.nodes
+    for heading, fence in pairwise(blocks):
+        if heading.kind == "heading" and heading.words() == "Report" and fence.language == "text":
+            return fence.text.strip()
+    return "" if blocks and blocks[0].words() == "Errors" else body.strip()
 
 
 def missing_sections(report: str, mode: str) -> list[str]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from teaparty_site.notes.inline import plain_words
-from teaparty_site.notes.ranges import Code
+from teaparty_site.notes.inline import words_alone
+from teaparty_site.notes.references import labelled_ref
+from teaparty_site.notes.tree import Child
 from teaparty_site.view import Note
 
 _MARK = re.compile(
@@ -15,7 +16,7 @@ _MARK = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[。！？]|[.!?]\s|\|")
-_LEAD = re.compile(r"^(?:[\s>#*+,，;；.-]|[0-9]+[.)]\s)+")
+_LEAD = " ,，;；."
 _OPENERS, _STAND_INS = "[【［", "\U0010fffa\U0010fffb\U0010fffc"
 _HIDE, _SHOW = str.maketrans(_OPENERS, _STAND_INS), str.maketrans(_STAND_INS, _OPENERS)
 
@@ -33,11 +34,8 @@ class Claim(NamedTuple):
 
 
 def claims_in(note: Note) -> Iterator[Claim]:
-    for number, typed in enumerate(_outside_code(note.source.text).split("\n"), 1):
-        if not any(opener in typed for opener in _OPENERS):
-            continue
-        # Links are reduced first: cutting a sentence out could split one and show its target.
-        line, start, text = plain_words(typed, note.dialect.redact), 0, ""
+    for number, line in _lines(note):
+        start, text = 0, ""
         for mark in _MARK.finditer(line):
             text = _last_sentence(line[start : mark.start()]) or text
             start, detail = mark.end(), (mark["detail"] or "").strip()
@@ -51,12 +49,25 @@ def claims_in(note: Note) -> Iterator[Claim]:
 def _last_sentence(text: str) -> str:
     text = text.rstrip("| \t")
     start = max((end.end() for end in _SENTENCE_END.finditer(text[:-1])), default=0)
-    return _LEAD.sub("", text[start:].replace("**", ""))
+    return text[start:].lstrip(_LEAD)
 
 
-def _outside_code(text: str) -> str:
-    data, parts, done = text.encode(), list[str](), 0
-    for start, end in Code(data).ranges:
-        parts += data[done:start].decode(), data[start:end].decode().translate(_HIDE)
-        done = end
-    return "".join(parts) + data[done:].decode()
+def _lines(note: Note) -> Iterator[tuple[int, str]]:
+    """The note's words, line by line. Brackets in code are disguised, since they mark nothing."""
+
+    def words(child: Child) -> str:
+        if isinstance(child, str):
+            return child
+        if child.kind == "code":
+            return f"`{child.text.translate(_HIDE)}`"
+        if child.kind == "link":  # a source's address is worth keeping
+            label = "".join(map(words, child.children))
+            return label if label == child.text else f"[{label}]({child.text})"
+        if child.kind == "ref":
+            return words_alone(labelled_ref(child, note.dialect.redact), note.dialect.redact)
+        between = " | " if child.kind == "row" else ""
+        return between.join(map(words, child.children)) if child.children else child.words()
+
+    for block in note.tree.root.walk():
+        if block.kind in ("paragraph", "heading", "title", "row", "html"):
+            yield from enumerate(words(block).split("\n"), block.first)

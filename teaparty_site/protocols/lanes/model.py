@@ -4,7 +4,6 @@ import posixpath
 
 from teaparty_site.base.names import NotePath, folder_of, note_path, word
 from teaparty_site.notes.escaping import cell_words
-from teaparty_site.notes.outline import blocks_of
 from teaparty_site.notes.tables import read_tables
 from teaparty_site.protocols.lanes.registry import (
     SHARED,
@@ -51,7 +50,7 @@ class Lanes:
     def current(self, lane: Lane) -> list[str]:
         """What stands under Current in its worklog, with slots (see `Links.plain`)."""
         note, level, found = self.worklog(lane), 0, []
-        for block in blocks_of(note.document) if note else ():
+        for block in note.outline if note else ():
             if block.kind != "heading":
                 found += [block.text] if level and filled(block.text) else []
             elif block.level <= level:

@@ -1,14 +1,13 @@
 """A checkpoint: what a provider's session last said and wrote, kept as a private note."""
 
 import json
-import re
 from typing import NamedTuple
 
 from teaparty_site.base.names import folders_above
+from teaparty_site.notes.body import read_body
 from teaparty_site.notes.header import with_header
 
 FOLDER = ".teaparty/checkpoints"
-_BLOCK = re.compile(r"^```json\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 class Checkpoint(NamedTuple):
@@ -41,7 +40,7 @@ def is_checkpoint(path: str) -> bool:
 
 def read_checkpoint(text: str) -> Checkpoint | None:
     try:
-        data = json.loads(found[1]) if (found := _BLOCK.search(text)) else None
+        data = json.loads(found[0].text) if (found := read_body(text).fences("json")) else None
     except (ValueError, RecursionError):
         return None
     if not isinstance(data, dict) or not isinstance(files := data.get("files"), list):

@@ -25,7 +25,7 @@ WORDS = {
     "en": Words("Done", "Decided", "Next", "Current focus", "Earlier, until {}"),
     "zh": Words("完成", "决定", "下一步", "当前重点", "此前（至 {}）"),
 }
-_FOCUS_HEADING = re.compile(rf"(#{{1,6}}) +\W{{0,4}}(?:{FOCUS_WORDS})[:：]? *", re.I)
+_FOCUS_HEADING = re.compile(rf"\W{{0,4}}(?:{FOCUS_WORDS})[:：]? *", re.I)
 _UPDATED = re.compile(r"^(updated: *[\"']?)[0-9]{4}-[0-9]{2}-[0-9]{2}(?=[\"']? *$)", re.MULTILINE)
 
 
@@ -54,17 +54,24 @@ def with_focus(path: str, text: str | None, ahead: list[str], day: str, words: W
     if top and not split_header(text).body.text and not text.endswith("\n"):
         top = len(lines)
     earlier = words.earlier.format(day)
-    for heading in note.document.headings:
-        place = note.source.line_in_file(heading.line) - 1
-        if label := _FOCUS_HEADING.fullmatch(lines[place]):
-            lines[place] = f"{'#' * max(len(label[1]), 2)} {earlier}"
+    blocks = note.tree.root.nodes
+    headings = {  # those of one line, by their place in `lines`
+        note.source.line_in_file(node.first) - 1: node
+        for node in blocks
+        if node.kind == "heading" and node.first == node.last
+    }
+    for place, heading in headings.items():
+        if _FOCUS_HEADING.fullmatch(heading.words()) and not HIDING.search(lines[place]):
+            heading.number = max(heading.number, 2)
+            lines[place] = f"{'#' * heading.number} {earlier}"
             break
-    first = next((i for i in range(top, len(lines)) if lines[i].strip()), None)
-    if first is not None and lines[first].startswith("# ") and not HIDING.search(lines[first]):
-        lines[first] += "\n"
-        top = first + 1
+    filled = [place for place in range(top, len(lines)) if lines[place].strip()]
+    title = headings.get(filled[0]) if filled else None
+    if title and title.number == 1 and not HIDING.search(lines[filled[0]]):
+        lines[filled[0]] += "\n"
+        top = filled.pop(0) + 1
     rest = "\n".join(lines[top:]).lstrip("\n")
-    if rest.strip() and not re.match(r"#{1,6} ", rest):
+    if filled and filled[0] not in headings:
         rest = f"## {earlier}\n\n{rest}"
     above = "".join(f"{line}\n" for line in lines[:top])
     return _dated(f"{above}## {words.focus}\n\n{_items(ahead)}\n" + (rest and f"\n{rest}"), day)

@@ -1,13 +1,12 @@
 """Faults in a project team's plan."""
 
-import re
 from collections.abc import Iterator
 from posixpath import normpath
-from urllib.parse import unquote
 
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, Problem, quoted
 from teaparty_site.base.names import fold, folder_of, name_of, note_path
+from teaparty_site.notes.parse import parse
 from teaparty_site.protocols.order import cycles
 from teaparty_site.protocols.scopes import WriteClaim, clash, overlaps
 from teaparty_site.protocols.team import terms as t
@@ -64,8 +63,8 @@ def _briefs(team: Team, notes: set[str]) -> Iterator[Problem]:
     prefix = fold(home) + "/"
     briefed = {t.id_of(name_of(path)) for path in notes if path.startswith(prefix)}
     for part in team.parts.values():
-        link = re.search(r"\]\(<?([^)>#]+)|\[\[([^\]|#]+)", part.brief)
-        typed = unquote(link[1] or link[2]) if link else part.brief.strip("`")
+        link = next((node.ref for node in parse(part.brief).find("ref")), None)
+        typed = link.target if link else part.brief.strip("`")
         if link or typed.lower().endswith(".md"):
             places = (team.folder, home, folder_of(team.folder), "")
             stems = (fold(note_path(f"{top}/{typed}")).removesuffix(".md") for top in places)

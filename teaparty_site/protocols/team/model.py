@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from teaparty_site.base.names import fold, folder_of, name_of, word
+from teaparty_site.notes.body import read_body
 from teaparty_site.notes.escaping import cell_words
-from teaparty_site.notes.lines import lines_of
 from teaparty_site.notes.tables import Names, Row, Table, read_tables
 from teaparty_site.protocols.team import terms as t
 from teaparty_site.view import Note, View
@@ -79,7 +79,7 @@ class Team:
 
     @cached_property
     def run(self) -> str:
-        found = (_RUN.match(line) for _, line in lines_of(self.text("status")))
+        found = (_RUN.match(line) for _, line in read_body(self.text("status")).prose_lines())
         return next((match[1].strip("* ") for match in found if match), "")
 
     @property

@@ -2,10 +2,9 @@
 
 import re
 from datetime import datetime
-from typing import NamedTuple
 
 from teaparty_site.base.names import word
-from teaparty_site.notes.lines import lines_of
+from teaparty_site.notes.body import Item, read_body
 
 PART = ("Part", "部分")
 NAME = ("Name", "名称", "名字")
@@ -42,13 +41,6 @@ SHA = r"[0-9a-fA-F]{4,64}"  # git abbreviates no further
 
 _ID = re.compile(r"(?<![a-z0-9])(?:p|part ?|部分 ?)(\d{1,6})(?:\.(\d{1,6}))?(?!\d)")
 _NONE = re.compile(r"[\s\-‐-―−－ー~]*|none|n/a|无")
-_ITEM = re.compile(r"(?:[-*+]|\d+[.)])\s+(?:\[(.?)\]\s*)?(.*)")
-
-
-class Item(NamedTuple):
-    line: int
-    text: str
-    ticked: bool
 
 
 def ids_in(text: str) -> list[str]:
@@ -98,21 +90,21 @@ def moment(cell: str, now: datetime) -> datetime | None:
 
 def section(text: str, names: tuple[str, ...]) -> tuple[int, list[Item]]:
     """The line of a heading (0 if there is none), and the list items under it."""
-    start, items, wanted = 0, [], tuple(map(word, names))
-    for number, line in lines_of(text):
-        if re.match(r"#{1,6}\s", line):
-            if start:
-                break
-            start = number if word(line.lstrip("#")).startswith(wanted) else 0
-        elif start and (found := _ITEM.match(line)) and filled(found[2]):
-            items.append(Item(number, found[2].strip(), bool((found[1] or "").strip())))
-    return start, items
+    body, wanted = read_body(text), tuple(map(word, names))
+    for heading in body.tree.top_level("heading"):
+        if word(heading.words()).startswith(wanted):
+            last = body.lines_of(heading)[-1][0]
+            return last, [item for item in body.items_under(heading) if filled(item.text)]
+    return 0, []
 
 
 def earlier_line(text: str) -> tuple[int, str]:
     """The line that lists the steps whose milestones have rolled off."""
     leads = tuple(map(word, EARLIER))
-    return next(((n, line) for n, line in lines_of(text) if word(line).startswith(leads)), (0, ""))
+    return next(
+        ((n, line) for n, line in read_body(text).prose_lines() if word(line).startswith(leads)),
+        (0, ""),
+    )
 
 
 def finished_by(milestone: str) -> list[str]:

@@ -51,7 +51,7 @@ def _page(site: Site, project: ProjectMemory, facts: list[Fact], index: Crumb) -
         "project.html",
         project=project,
         folder=site.tree[project.project.folder],
-        topics=lambda note: topics_of(note.document),
+        topics=lambda note: topics_of(note.outline, bool(note.document.title)),
         rows=partial(note_rows, site),
         roundtables=_roundtables(site, project),
         panels="".join(p.project_panel(site, project.project.folder) for p in protocols()),

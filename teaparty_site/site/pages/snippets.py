@@ -1,26 +1,19 @@
 """A few of a note's words, shown on some other page."""
 
 import re
-from html import escape, unescape
+from html import escape
 
 from markupsafe import Markup
 
 from teaparty_site.base.names import NotePath
 from teaparty_site.graph.sentences import shortened
-from teaparty_site.notes.document import SLOT, SLOT_OPEN, with_breaks
+from teaparty_site.notes.document import SLOT, SLOT_OPEN
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.context import Site
 from teaparty_site.view import Note
 
 _CODE = re.compile(r"`([^`]+)`")
 _LONGEST_LABEL, _OPENING = 80, 170
-# Headings, blocks of code, callouts' titles and footnotes, and then any other tag.
-_NO_PROSE = re.compile(
-    r'<(?:(h[1-6]|pre|summary|(?:sup|section)(?= class="foot)|p(?= class="tp-callout__title))'
-    r"\b.*?(?:</\1>|\Z)|[^>]*>?)",
-    re.DOTALL,
-)
-_CUT_SHORT = re.compile(f"[&{SLOT_OPEN}][#0-9a-zA-Z]*\\Z")  # half an entity, or half a slot
 
 
 def label(site: Site, note: Note, ref: int) -> str:
@@ -59,13 +52,7 @@ def opening(site: Site, note: Note, most: int = 140) -> str:
 
 
 def _prose(site: Site, note: Note) -> str:
-    html, refs = note.document.html, note.document.refs
-    for end in (2 * _OPENING, 50 * _OPENING):  # seldom is there so much that is no prose
-        text = _NO_PROSE.sub("", with_breaks(html[:end]))
-        text = " ".join(unescape(_CUT_SHORT.sub("", text)).split())
-        if len(text) > _OPENING + 50 or len(html) <= end:
-            break
-    pieces = SLOT.split(shortened(text, _OPENING))
+    refs, pieces = note.document.refs, SLOT.split(shortened(note.document.opening, _OPENING))
     used = (refs[int(number)] for number in pieces[1::2])
     pieces[1::2] = [site.links.words(note.path, r) if r.kind != "embed" else "" for r in used]
     return "".join(pieces)

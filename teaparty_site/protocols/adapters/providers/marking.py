@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Callable, Mapping
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import digest
 from teaparty_site.notes.header import raw_header, with_header
+from teaparty_site.notes.typed_links import TypedLink, with_links_replaced
 
 _BLOCK = re.compile(
     r"^<!-- teaparty:begin (\w+) -->[ \t]*\n(.*?)^<!-- teaparty:end -->[ \t]*$\n?", re.M | re.S
@@ -15,11 +16,6 @@ _BLOCK = re.compile(
 _MARKER = re.compile(r"^<!-- teaparty:(?:begin|end)\b.*\n?", re.M)
 _STAMP = re.compile(r"^<!-- teaparty:generated (\w+) .*-->[ \t]*$\n?", re.M)
 _KEY = re.compile(r"""^["']?(\w[\w.-]*)["']?[ \t]*:""", re.M)
-_CODE_OR_LINK = re.compile(
-    r"^[ \t]*(`{3,}|~{3,})(?s:.*?)(?:^[ \t]*\1|\Z)|`[^`\n]+`"
-    r"|(?P<lead>\]\(|^\[[^\]^\n]+\]:[ \t]+)(?:<(?P<spaced>[^>\n]+)>|(?P<plain>[^\s()<]+))",
-    re.M,
-)
 _NEUTRAL_KEYS = ("name", "description")
 
 
@@ -57,15 +53,19 @@ def key_line(key: str, value: str) -> str:
 def rebased(text: str, move: Callable[[str], str]) -> str:
     """`move` applied to each relative link outside code."""
 
-    def replace(found: re.Match[str]) -> str:
-        target = found["spaced"] or found["plain"]
-        if not target or re.match(r"[#/]|[\w+.-]+:", target):
-            return found[0]
-        path, mark, anchor = target.partition("#")
-        moved = re.sub(r"[\s()<>%#]", lambda odd: quote(odd[0]), move(unquote(path)))
-        return f"{found['lead']}{moved}{mark}{anchor.replace(' ', '%20')}"
+    def replace(link: TypedLink) -> str:
+        if link.kind not in ("inline", "defined") or link.target[:1] in ("", "/"):
+            return link.typed
+        moved = re.sub(r"[\s()<>%#]", lambda odd: quote(odd[0]), move(link.target))
+        _, mark, anchor = link.address.strip("<>").partition("#")
+        label, colon, rest = (
+            link.typed.partition("]:") if link.kind == "defined" else ("", "", link.typed)
+        )
+        return (
+            label + colon + rest.replace(link.address, moved + mark + anchor.replace(" ", "%20"), 1)
+        )
 
-    return _CODE_OR_LINK.sub(replace, text)
+    return with_links_replaced(text, replace)
 
 
 def with_block(text: str | None, block: str, force: bool) -> str:
