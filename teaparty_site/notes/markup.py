@@ -26,7 +26,7 @@ def external_link(url: str, title: str = "") -> str:
 def image(url: str, label: str, size: str) -> str:
     width, _, height = size.partition("x")
     sized = (f' width="{width}"' if width else "") + (f' height="{height}"' if height else "")
-    return f'<img src="{escape(url)}" alt="{escape(label)}"{sized} loading="lazy">'
+    return f'<img src="{href(url)}" alt="{escape(label)}"{sized} loading="lazy">'
 
 
 def checkbox(checked: bool) -> str:

@@ -238,7 +238,7 @@ class _Renderer:
     def _footnotes(self) -> None:
         ends: dict[str, int] = {}
         while unwritten := list(self._marks)[len(ends) :]:  # a footnote may use another
-            self._html.append("" if ends else '<section class="footnotes">\n<ol>\n')
+            self._html.append("" if ends else '<section class="footnotes" data-footnotes>\n<ol>\n')
             for name in unwritten:
                 self._html.append(f'<li id="{markup.footnote_id(name)}">\n')
                 self._all(self._definitions[name.casefold()].children)
