@@ -26,6 +26,7 @@ _SPANS: dict[str, Kind] = {
 _BLOCKS: dict[str, Kind] = {"Paragraph": "paragraph", "TableRow": "row", "ThematicBreak": "rule"}
 _LEAVES = {"Text", "Code", "Math", "CodeBlock", "Image", "Link", "SoftBreak", "LineBreak"}
 _END_OF_ADDRESS = re.compile(f"[，。；：！？、（）【】「」《》“”{SLOT_OPEN}]")
+_TAG_OR_MASK = re.compile("[#\ufdd0-\ufdef]")
 _DEEPEST_FENCES = 8  # `ad-` fences inside one another; each is parsed anew
 
 
@@ -60,20 +61,23 @@ class _Builder:
 
     def _children(self, parent: Any) -> list[Child]:
         out: list[Child] = []
-        has_tags = False
+        has_tags, html = False, self._html
         self._depth += 1
+        too_deep = self._depth > _DEEPEST
         for node in parent.children:
             node.parent = None
             value = node.node_value
             kind = type(value).__name__
-            if self._depth > _DEEPEST or (self._html.dropping and kind in _LEAVES):
+            if too_deep or (html.dropping and kind in _LEAVES):
                 words = self._masked.as_typed(_words_of(node))
-                out += () if self._html.dropping else (words,)
-            elif kind == "Text":
-                self._text(value.value, out)
-            else:
+                out += () if html.dropping else (words,)
+            elif kind != "Text":
                 has_tags = has_tags or kind == "HtmlInline"
                 _VISITS[kind](self, node, value, out)
+            elif _TAG_OR_MASK.search(text := value.value):
+                self._text(text, out)
+            elif text:
+                out.append(text)
         self._depth -= 1
         if has_tags:
             out = with_elements(out)
@@ -86,7 +90,7 @@ class _Builder:
         end = place.end
         self._line = first = place.start.line + self._offset
         last = end.line + self._offset - (end.column == 0)
-        return Node(kind, self._children(node), first, max(first, last), text)
+        return Node(kind, self._children(node), first, last if last > first else first, text)
 
     def _inlines(self, markdown: str, line: int) -> list[Child]:
         """A title, which was masked with the rest of the note."""

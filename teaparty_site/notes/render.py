@@ -103,7 +103,8 @@ class _Renderer:
     def _wrap(self, before: str, children: list[Child], after: str) -> None:
         self._html.append(before)
         self._all(children)
-        self._add(after, "\n")
+        self._html.append(after)
+        self._text.append("\n")
 
     # Blocks
 
@@ -115,7 +116,9 @@ class _Renderer:
 
     def _words_since(self, start: int) -> str:
         words = "".join(self._text[start:])
-        return "" if SECTION_MARK in words else _HALF_A_SLOT.sub("", words[:_OPENING])
+        if SECTION_MARK in words:
+            return ""
+        return words if len(words) <= _OPENING else _HALF_A_SLOT.sub("", words[:_OPENING])
 
     def html(self, node: Node) -> None:
         self.paragraph(node, "", "")
