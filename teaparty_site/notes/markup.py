@@ -13,8 +13,12 @@ def attributes(values: Mapping[str, str]) -> str:
     return "".join(f' {name}="{escape(value)}"' for name, value in values.items())
 
 
+def encoded(url: str) -> str:
+    return quote(url, safe="!#$%&'()*+,/:;=?@", errors="replace")
+
+
 def href(url: str) -> str:
-    return escape(quote(url, safe="!#$%&'()*+,/:;=?@", errors="replace"))
+    return escape(encoded(url))
 
 
 def external_link(url: str, title: str = "") -> str:
@@ -26,7 +30,7 @@ def external_link(url: str, title: str = "") -> str:
 def image(url: str, label: str, size: str) -> str:
     width, _, height = size.partition("x")
     sized = (f' width="{width}"' if width else "") + (f' height="{height}"' if height else "")
-    return f'<img src="{href(url)}" alt="{escape(label)}"{sized} loading="lazy">'
+    return f'<img src="{escape(url)}" alt="{escape(label)}"{sized} loading="lazy">'
 
 
 def checkbox(checked: bool) -> str:

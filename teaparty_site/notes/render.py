@@ -311,7 +311,7 @@ class _Renderer:
 
     def image(self, node: Node) -> None:
         label, size = image_label(node, self._dialect.redact)
-        self._html.append(markup.image(node.text, label, size))
+        self._html.append(markup.image(markup.encoded(node.text), label, size))
 
     # Raw HTML
 

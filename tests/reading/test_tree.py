@@ -201,3 +201,12 @@ def test_parsing_leaves_none_of_the_librarys_nodes_behind():
     assert nodes() == before
     parser.library_tree("a")
     assert nodes() > before
+
+
+def test_only_an_address_on_the_web_is_percent_encoded(town):
+    body = (
+        town({"a.md": "![[茶.png]] ![](https://e.org/茶.png)", "茶.png": b"p"})
+        .site("k")
+        .body("a.md")
+    )
+    assert 'src="../-/files/' in body and 'src="https://e.org/%E8%8C%B6.png"' in body
