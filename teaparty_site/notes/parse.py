@@ -14,7 +14,7 @@ from teaparty_site.notes.masks import ADMONITION, Admonition, Formula, Masked, u
 from teaparty_site.notes.parser import library_tree, side_of
 from teaparty_site.notes.raw_elements import with_elements
 from teaparty_site.notes.raw_html import RawHtml
-from teaparty_site.notes.tree import Child, Kind, Node, Tree
+from teaparty_site.notes.tree import Child, Kind, Node, Tree, is_item
 
 _DEEPEST = limits.NESTING + 20  # nodes; below this only the words are kept
 _SPANS: dict[str, Kind] = {
@@ -195,7 +195,7 @@ class _Builder:
         if not kind.bullet_char:
             attributes["start"] = str(kind.start)
         # Admonitions were parsed as items, and part the list.
-        for are_items, group in groupby(whole.children, key=_is_item):
+        for are_items, group in groupby(whole.children, key=is_item):
             children = list(group)
             if are_items and (items := [c for c in children if isinstance(c, Node)]):
                 out.append(
@@ -283,10 +283,6 @@ class _Builder:
             else:
                 piece.attributes = {k: self._value(v) for k, v in piece.attributes.items()}
                 out.append(piece)
-
-
-def _is_item(child: Child) -> bool:
-    return isinstance(child, Node) and child.kind == "item"
 
 
 def _add_formula(formula: Formula, out: list[Child]) -> None:

@@ -11,14 +11,14 @@ from teaparty_site.base import limits
 from teaparty_site.notes.tree import Child, Node
 
 _VOID = {"br", "hr", "img", "wbr", "col", "source", "input"}
-_NEED_NO_CLOSING = _VOID | {"p", "li", "td", "th", "tr"}
+NEED_NO_CLOSING = _VOID | {"p", "li", "td", "th", "tr"}
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 # Words on the two sides of one of these tags are not one word.
 BLOCKS = {*HEADINGS} | set(
     """hr p div li ol ul dl dd dt td th table blockquote center section details summary figure
     caption figcaption pre""".split()  # noqa: SIM905
 )
-_KEPT = _NEED_NO_CLOSING | BLOCKS
+_KEPT = NEED_NO_CLOSING | BLOCKS
 _KEPT |= set(
     """a abbr audio b bdi bdo big cite code colgroup del dfn em font i ins kbd mark q rp rt ruby s
     samp small span strike strong sub sup tbody tfoot thead time tt u var video""".split()  # noqa: SIM905
@@ -66,7 +66,7 @@ def mask_prose_in_brackets(text: str, mask: str) -> str:
 
     def masked(found: re.Match[str]) -> str:
         name, start = found[1].lower(), found.start()
-        if name in _NEED_NO_CLOSING or (name in _KNOWN and name in closed):
+        if name in NEED_NO_CLOSING or (name in _KNOWN and name in closed):
             return found[0]
         before = text[max(start - 20, 0) : start].rpartition("\n")[2]
         opens_a_block = name in BLOCKS and name != "pre" and not before.strip(" \t>")
@@ -115,7 +115,7 @@ class RawHtml:
         elif self._depths[name] >= limits.HTML_DEPTH:  # the sanitiser's time is depth squared
             yield " "
         else:
-            self._depths[name] += name not in _NEED_NO_CLOSING and name != "a"
+            self._depths[name] += name not in NEED_NO_CLOSING and name != "a"
             yield Node("start_tag", [], line, line, name, 0, _attributes(typed))
 
 

@@ -60,6 +60,7 @@ class _Renderer:
         self._needs: set[str] = set()
         self._marks: dict[str, list[int]] = {}  # each used footnote's number, and its uses so far
         self._opening = self._first_table = ""
+        self._open_tags: list[str] = []  # raw ones, since the start of the innermost callout
         self._code_size = 0
         self._has_raw_html = self._in_link = self._in_fence = self._is_label = False
 
@@ -166,11 +167,15 @@ class _Renderer:
     def callout(self, node: Node) -> None:
         before, between, after = markup.callout_tags(node)
         title, *body = node.nodes
+        outer_tags, self._open_tags = self._open_tags, []
         outer, self._in_fence = self._in_fence, self._in_fence or "fenced" in node.attributes
         self._wrap(
             before, title.children or [default_title(node.text, self._dialect.language)], between
         )
-        self._wrap("", [*body], after)
+        self._all([*body])
+        # Raw tags stay inside, so that a private callout is drawn round what it hides, no more.
+        self._add("".join(f"</{name}>" for name in reversed(self._open_tags)) + after, "\n")
+        self._open_tags = outer_tags
         self._in_fence = outer
 
     def list_(self, node: Node) -> None:
@@ -332,13 +337,19 @@ class _Renderer:
             self._refs.append(node.ref)
         self._add(html, "\n" if name in raw_html.BLOCKS else "")
         self._has_raw_html = True
+        if html and name not in raw_html.NEED_NO_CLOSING and name != "a":
+            self._open_tags.append(name)
         if "id" in node.attributes:
             self._places.add_anchor(node.attributes["id"], node.first)
 
     def end_tag(self, node: Node) -> None:
-        if raw_html.allowed_attributes(node) is not None:
-            self._add(f"</{node.text}>", "\n" if node.text in raw_html.BLOCKS else "")
-            self._has_raw_html = True
+        name = node.text
+        if name in self._open_tags:
+            del self._open_tags[-1 - self._open_tags[::-1].index(name)]
+        elif name not in raw_html.NEED_NO_CLOSING and name != "a":
+            return
+        self._add(f"</{name}>", "\n" if name in raw_html.BLOCKS else "")
+        self._has_raw_html = True
 
 
 _METHODS: dict[str, Callable[[_Renderer, Node], None]] = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from teaparty_site.notes.document import Ref
@@ -106,18 +107,18 @@ class Tree(NamedTuple):
 def _between(parent: Node, first: int, last: int) -> list[Child]:
     kept: list[Child] = []
     for node in parent.nodes:
-        if node.last < first or node.first > last:
+        if node.last < first or node.first > last or node.kind == "title":
             continue
-        if node.kind not in ("list", "item", "quote", "callout") or (
-            node.first >= first and node.last <= last
-        ):
+        whole = node.first >= first and node.last <= last
+        if whole or node.kind not in ("list", "item", "quote", "callout"):
             kept.append(node)
-            continue
-        inside = _between(node, first, last)
-        if (
-            node.kind == "list" and all(isinstance(n, Node) and n.kind == "item" for n in inside)
-        ) or (node.kind == "item" and node.first >= first):
-            kept.append(replace(node, children=inside))
-        else:
-            kept += inside
+        elif node.kind == "item" and node.first >= first:
+            kept.append(replace(node, children=_between(node, first, last)))
+        else:  # it is cut, so only what it holds is kept; items still need their list
+            for are_items, group in groupby(_between(node, first, last), key=is_item):
+                kept += [replace(node, children=list(group))] if are_items else group
     return kept
+
+
+def is_item(child: Child) -> bool:
+    return isinstance(child, Node) and child.kind == "item"

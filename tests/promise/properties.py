@@ -1,6 +1,7 @@
 """The promise as statements about any workspace, each with a way to try it on many."""
 
 import json
+import os
 import re
 import shutil
 from collections.abc import Callable
@@ -38,12 +39,16 @@ QUERIES = (*WORDS, " ".join(WORDS))
 readers = st.sampled_from(("public", *SEATS))
 
 
+# Shrinking a failure builds sites for minutes on end, so it is done only when asked for.
+SHRINK = bool(os.environ.get("SHRINK"))
+
+
 class Property(NamedTuple):
     check: Callable
     cases: st.SearchStrategy
     examples: int
 
-    def run(self, shrink=True):
+    def run(self, shrink=SHRINK):
         @settings(
             max_examples=self.examples,
             derandomize=True,

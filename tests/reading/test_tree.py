@@ -210,3 +210,16 @@ def test_only_an_address_on_the_web_is_percent_encoded(town):
         .body("a.md")
     )
     assert 'src="../-/files/' in body and 'src="https://e.org/%E8%8C%B6.png"' in body
+
+
+@pytest.mark.parametrize(
+    "text", ["> [!tip] a\n> b\n> ## H\n> tea", "- a\n  ## H\n- tea", "> [!tip] <h2>H</h2>\n> tea"]
+)
+def test_a_section_may_begin_inside_a_callout_or_a_list(town, text):
+    assert "tea" in town({"K.md": text, "a.md": "![[K#H]]"}).site("k").body("a.md")
+
+
+@pytest.mark.parametrize("tag", ["<div>", "</div>", "<table>"])
+def test_raw_tags_do_not_move_the_end_of_a_callout(tag):
+    html = document_of(f"> [!tip]\n> {tag}\n>\n> in\n\nout", Dialect()).html
+    assert html.endswith("</div>\n<p>out</p>\n") and "<p>in</p>" in html
