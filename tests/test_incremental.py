@@ -20,6 +20,7 @@ from teaparty_site.build import output
 from teaparty_site.build.build import build
 from teaparty_site.build.indexes import index_of
 from teaparty_site.preview.sites import Sites
+from teaparty_site.workspace import digests
 
 SEATS = ("home", "public")
 paths = st.sampled_from(["a.md", "b.md", "x/a.md", "x/c.md", "seats/home/b.md"])
@@ -218,3 +219,18 @@ def test_a_build_and_a_query_do_not_import_networkx(town):
         ran = subprocess.run(command, cwd=workspace.root, capture_output=True, text=True)
         assert ran.returncode == 0 and "teaparty_site.cli" in ran.stderr
         assert "networkx" not in ran.stderr
+
+
+def test_an_idle_build_lists_no_files_yet_sees_the_next_change(town, tmp_path, monkeypatch):
+    monkeypatch.setattr(stamps, "_TICK_NS", 0)
+    workspace = town({"x/a.md": public("tea")})
+    build(workspace.root, tmp_path / "one", index=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(digests, "list_files", None)
+        assert build(workspace.root, tmp_path / "one", index=False).sites
+    build(workspace.root, tmp_path / "two", index=False)
+    assert files_in(tmp_path / "two/public") == workspace.site("public")
+    for change in ({"x/b.md": public("milk")}, {SITE_YML: THREE_SEATS + "deny: [x/a.md]"}):
+        workspace.write(change)
+        build(workspace.root, tmp_path / "one", index=False)
+        assert files_in(tmp_path / "one/public") == workspace.site("public")

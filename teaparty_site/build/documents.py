@@ -14,7 +14,7 @@ from teaparty_site.build.progress import Progress
 from teaparty_site.notes.document import Document, Fence, Heading, Ref
 from teaparty_site.view import Note
 
-_A_TASK = 50
+_TEXTS_PER_TASK = 50
 _WORTH_FORKING = 100  # texts
 
 
@@ -32,10 +32,10 @@ def parse_notes(
     settings = repr(tuple(dialect))
     by_key = {digest(text) + settings: alike for text, alike in by_text.items()}
     missing = [key for key in by_key if store.get(key) is None]
-    # Those with code come last, where the second worker starts, so that few have to compile
-    # lexers, and not the one that is busy meanwhile.
+    # Put texts with code last, where the second worker starts. Then few processes have to compile
+    # the highlighter's lexers, and this one, which also runs `meanwhile`, is spared.
     missing.sort(key=lambda key: "```" in by_key[key][0].source.text)
-    tasks = in_chunks(lambda key: _packed(by_key[key][0].document), missing, _A_TASK)
+    tasks = in_chunks(lambda key: _packed(by_key[key][0].document), missing, _TEXTS_PER_TASK)
     if len(missing) > _WORTH_FORKING:
         import teaparty_site.notes.render  # noqa: F401 (once, before the workers fork)
 

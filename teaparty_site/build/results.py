@@ -7,9 +7,6 @@ from typing import Any
 from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import digest
-from teaparty_site.base.parallel import map_all
-
-_FILES_PER_TASK = 4_000
 
 
 class SavedResults:
@@ -62,13 +59,9 @@ def _state(folder: Path, paths: list[str]) -> int | None:
         top = os.open(folder, os.O_RDONLY)
     except OSError:
         return None
-
-    def stamp(path: str) -> int:
-        state = os.lstat(path, dir_fd=top)
-        return hash((state.st_ino, state.st_size, state.st_ctime_ns))
-
     try:
-        return hash(tuple(map_all(stamp, paths, _FILES_PER_TASK)))
+        stats = (os.lstat(path, dir_fd=top) for path in paths)
+        return hash(tuple((stat.st_ino, stat.st_size, stat.st_ctime_ns) for stat in stats))
     except OSError:
         return None
     finally:

@@ -21,7 +21,7 @@ class BuildSteps:
         self.cache = cache_folder(root)
         progress.begin("Reading the workspace")
         self._reader = Reader(root)
-        self.fingerprint = self._reader.scan()
+        self.fingerprint = self._reader.fingerprint()
         self.config = self._reader.config
         self._findings = self.results.findings()
         self._parsed = False

@@ -1,6 +1,6 @@
 """Questions about one seat's knowledge graph, answered as plain data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any
@@ -120,7 +120,7 @@ class _Answers:
         import networkx
 
         nodes = self.knowledge.nodes
-        in_order = {
+        in_order: dict[str, Iterable[str]] = {
             id: sorted(others, key=lambda other: (nodes[other].kind != "note", other))
             for id, others in self._between.items()
         }

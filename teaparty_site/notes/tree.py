@@ -116,7 +116,8 @@ def _between(parent: Node, first: int, last: int) -> list[Child]:
             kept.append(replace(node, children=_between(node, first, last)))
         else:  # it is cut, so only what it holds is kept; items still need their list
             for are_items, group in groupby(_between(node, first, last), key=is_item):
-                kept += [replace(node, children=list(group))] if are_items else group
+                children = list(group)
+                kept += [replace(node, children=children)] if are_items else children
     return kept
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from teaparty_site.base.disk import cache_folder, typed_path
 from teaparty_site.base.names import NotePath
-from teaparty_site.base.stamps import settled_before, stamp_of
+from teaparty_site.base.stamps import settled_before, stamp_of, still_hold
 from teaparty_site.workspace.config import Config
-from teaparty_site.workspace.digests import FileDigests
+from teaparty_site.workspace.digests import FileDigests, Listed
 from teaparty_site.workspace.last_scan import Scan
 from teaparty_site.workspace.locate import load_config, policy_places
 from teaparty_site.workspace.model import Workspace
@@ -40,7 +40,16 @@ class Reader:
         self._saved = Scan.read(self.cache) if self.cache else None
         self._digests = FileDigests(root, added or {}, self._saved.files if self._saved else {})
         self._parsed_files = ParsedFiles(self._digests, self.cache and self.cache / "files")
+        self._listed: Listed | None = None
         self._last: Workspace | None = None
+
+    def fingerprint(self) -> str:
+        """As `scan`, but without listing the files if the saved scan still holds."""
+        if self._saved and still_hold(self._saved.policy):
+            self.config = load_config(self.root)
+            if still_hold(self._saved.stamps()):
+                return self._saved.fingerprint
+        return self.scan()
 
     def scan(self) -> str:
         """The workspace's fingerprint as of now, without parsing any note."""
@@ -65,16 +74,19 @@ class Reader:
         return scan.fingerprint
 
     def load(self, just_scanned: bool = False) -> Workspace:
-        fingerprint = self._digests.fingerprint if just_scanned else self.scan()
-        if self._last is None or self._last.fingerprint != fingerprint:
-            self._last = self._read()
+        """`just_scanned` says that `scan` or `fingerprint` was called a moment ago."""
+        if not just_scanned:
+            self.scan()
+        listed = self._listed or self._digests.scan(self.config)
+        if self._last is None or self._last.fingerprint != self._digests.fingerprint:
+            self._last = self._read(listed)
         return self._last
 
-    def _read(self) -> Workspace:
-        listing = self._listed.listing
+    def _read(self, listed: Listed) -> Workspace:
+        listing = listed.listing
         by_kind: dict[str, list[File]] = {"records": [], "note": [], "attachment": []}
         for path, place in listing.files.items():
-            if kind := self._listed.kinds.get(place):
+            if kind := listed.kinds.get(place):
                 by_kind[kind].append((kind, path, place))
         protocols = sorted(listing.protocols.items())
         files = by_kind["records"] + by_kind["note"]
@@ -95,7 +107,7 @@ class Reader:
             attachments=tuple(path for _, path, _ in by_kind["attachment"]),
             records=tuple(record for records, _ in rows for record in records),
             projects=tuple(projects),
-            outside=self._listed.outside,
+            outside=listed.outside,
             findings=(*listing.findings, *(finding for _, found in rows for finding in found)),
             fingerprint=self._digests.fingerprint,
         )
