@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
@@ -30,11 +30,13 @@ from teaparty_site.notes.document import Ref
 from teaparty_site.notes.wikilinks import WIKILINK, wikilink
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import site_files
+from teaparty_site.workspace.files import outside_folders
 from teaparty_site.workspace.load import load_workspace
-from teaparty_site.workspace.locate import find_root
+from teaparty_site.workspace.locate import find_root, load_config
 
 _log = get_plugin_logger("teaparty")
 _WIKILINK = rf"(?<![\\!]){WIKILINK.pattern}"  # not an embed
+_INCLUDED = InclusionLevel.INCLUDED
 _AFTER_CODE = 185  # Python-Markdown's priority: after backticks, before escapes and links
 # Cloudflare reads these at the top of a site only; lower down they would be published as files.
 _TOP_ONLY = ("_worker.js", "_headers", "_routes.json", "robots.txt")
@@ -87,9 +89,10 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             raise TeaPartyError("site_dir is inside the workspace\n  help: move it out")
         if ".." in note_path(self.config.path).split("/"):
             raise TeaPartyError("`path` leads out of the site\n  help: give one such as `notes`")
+        projects = outside_folders(root, load_config(root))
         # Whatever MkDocs found in the workspace is dropped: only the seat's view is published.
-        whole = docs.is_relative_to(root)
-        kept = [] if whole else [file for file in files if not _is_in(file, root)]
+        whole = any(map(docs.is_relative_to, (root, *projects)))
+        kept = [] if whole else [file for file in files if not _is_in(file, (root, *projects))]
         with tempfile.TemporaryDirectory(prefix="teaparty-") as scratch:
             added = _generated_notes(files, Path(scratch)) if whole else {}
             views = WorkspaceViews(load_workspace(root, added=added))
@@ -100,19 +103,28 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._prefix = "" if whole else f"{note_path(self.config.path) or 'notes'}/"
         if self._prefix and not self._site.view.is_public:
             _log.info("the site of %s has no gate here: publish it only behind a login", seat)
+        in_project = any(map(Path(config.site_dir).resolve().is_relative_to, projects))
+        if in_project and not self._site.view.is_public:
+            raise TeaPartyError(
+                f"site_dir is inside a project, whose other readers would get the site of {seat}\n"
+                "  help: move it out"
+            )
         if whole:
             config.theme.static_templates.clear()
         taken = {file.dest_uri for file in kept}
         for path, make in site_files(self._site).items():
-            if path == SITE_MARKER or (self._prefix and path in _TOP_ONLY):
+            if path == SITE_MARKER:
+                if in_project:  # so that the next build does not read this one as the project's
+                    kept.append(_Ready.generated(config, path, content="", inclusion=_INCLUDED))
+                continue
+            if self._prefix and path in _TOP_ONLY:
                 continue
             if self._prefix + path in taken:
                 raise TeaPartyError(
                     f"the site has a {self._prefix}{path}\n  help: set another `path`"
                 )
-            inclusion = InclusionLevel.INCLUDED
             kept.append(
-                _Ready.generated(config, self._prefix + path, content=make(), inclusion=inclusion)
+                _Ready.generated(config, self._prefix + path, content=make(), inclusion=_INCLUDED)
             )
         return Files(kept)
 
@@ -153,8 +165,9 @@ class _Ready(File):
         return False
 
 
-def _is_in(file: File, root: Path) -> bool:
-    return file.abs_src_path is not None and Path(file.abs_src_path).resolve().is_relative_to(root)
+def _is_in(file: File, folders: Iterable[Path]) -> bool:
+    place = file.abs_src_path
+    return place is not None and any(map(Path(place).resolve().is_relative_to, folders))
 
 
 def _generated_notes(files: Files, scratch: Path) -> dict[str, str]:

@@ -17,6 +17,7 @@ from teaparty_site.access.holdings import (
 )
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.names import NotePath, Seat
+from teaparty_site.workspace.notes import NoteFile
 
 
 class AccessChange(NamedTuple):
@@ -94,15 +95,20 @@ def _gain(
 def _moves(before: WorkspaceViews, after: WorkspaceViews) -> dict[NotePath, NotePath]:
     """For each new note that has the very text of one that is gone, that one's path."""
     old, new = before.workspace.notes, after.workspace.notes
-    gone: defaultdict[str, deque[NotePath]] = defaultdict(deque)
+    gone: defaultdict[str | None, deque[NotePath]] = defaultdict(deque)
     for path, note in old.items():
-        if path not in new and note.source.text.strip():
-            gone[note.source.text].append(path)
-    return {
-        path: gone[note.source.text].popleft()
-        for path, note in new.items()
-        if path not in old and gone.get(note.source.text)
-    }
+        if path not in new:
+            gone[_likeness(before, note)].append(path)
+    gone.pop(None, None)
+    added = ((path, _likeness(after, note)) for path, note in new.items() if path not in old)
+    return {path: gone[likeness].popleft() for path, likeness in added if gone.get(likeness)}
+
+
+def _likeness(views: WorkspaceViews, note: NoteFile) -> str | None:
+    """What a note keeps when it moves: its text, or with no text its header. None if empty."""
+    if note.source.text.strip():
+        return note.source.text
+    return views.workspace.digests[note.path] if note.source.first_line > 1 else None
 
 
 def _opened(

@@ -31,6 +31,7 @@ class YamlError(Exception):
 def read_yaml(text: str, first_line: int = 1) -> Value:
     if len(text) > limits.YAML_BYTES:
         raise YamlError(first_line, f"it is longer than {limits.YAML_BYTES // 1024} KB", True)
+    typed = text
     if "\t" in text or "\xa0" in text or "\u3000" in text:
         # Tabs and the spaces of a Chinese keyboard are plainly meant as indentation.
         text = _ODD_INDENT.sub(lambda found: found[0].translate(_SPACES), _ODD_SPACE.sub(" ", text))
@@ -41,7 +42,22 @@ def read_yaml(text: str, first_line: int = 1) -> Value:
         problem = getattr(error, "problem", None) or "it holds a control character"
         problem = next((plain for its, plain in _PLAIN_MESSAGES.items() if its in problem), problem)
         line = min(mark.line, text.rstrip().count("\n")) if mark else 0
-        raise YamlError(first_line + line, problem, "nesting depth" in problem) from None
+        is_too_deep = "nesting depth" in problem
+        if not is_too_deep and (tab := _tab_to_blame(typed, line)) is not None:
+            line, problem = tab, "a tab indents this line, where its neighbours have spaces"
+        raise YamlError(first_line + line, problem, is_too_deep) from None
+
+
+def _tab_to_blame(text: str, failed: int) -> int | None:
+    """The nearest line up to `failed` that a tab indents, in a text that spaces indent too."""
+    lines = text.split("\n")
+    if any(line.startswith(" ") for line in lines):
+        for number in range(failed, -1, -1):
+            if re.match(r" *\t\s*\S", lines[number]):
+                return number
+            if re.match(r"\w", lines[number]):  # a top-level key, so another block lies above
+                break
+    return None
 
 
 class _Builder:

@@ -117,6 +117,11 @@ def decode_config(root: Path, data: bytes, seat_folders: Iterable[str]) -> Confi
     if decoded.damaged:
         raise UsageError(f"{SITE_YML}:1: some bytes fit no encoding\n  help: {SAVE_AS_UTF8}")
     config = read_config(root, decoded.text, seat_folders)
+    if not re.search(r"^\s*[^\s#.-]", decoded.text, re.MULTILINE):
+        message = "this file holds no settings, so only the notes' headers say who reads them"
+        remedy = "if it once held a policy, restore that before you publish; else delete it"
+        empty = Finding(SITE_YML, 1, "bad-file", message, remedy)
+        return replace(config, findings=(empty,), digest=digest(config.digest + "empty"))
     if not decoded.guessed:
         return config
     _refuse_misread_paths(root, decoded)

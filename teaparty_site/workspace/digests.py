@@ -56,7 +56,7 @@ class FileDigests:
             assert self._listed
             listing = self._listed.listing
             digests = (known[1] for known in self.known.values())
-            rest = repr((listing.protocols, listing.findings))
+            rest = repr((listing.protocols, listing.misplaced, listing.findings))
             self._fingerprint = digest(
                 "\0".join([self._listed.config, rest, *listing.files, *digests])
             )

@@ -67,6 +67,10 @@ def refuse_output_inside(root: Path, config: Config, output: Path) -> None:
         )
 
 
+def outside_folders(root: Path, config: Config) -> list[Path]:
+    return [_outside(root, typed) for typed, _ in config.projects]
+
+
 def _outside(root: Path, typed: str) -> Path:
     return (root / typed_path(typed.replace("\\", "/"))).resolve()
 

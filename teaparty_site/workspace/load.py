@@ -10,9 +10,10 @@ from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.digests import FileDigests, Listed
 from teaparty_site.workspace.last_scan import Scan
 from teaparty_site.workspace.locate import load_config, policy_places
+from teaparty_site.workspace.misplaced_policy import protocols_outside_their_home
 from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.parsed_files import File, ParsedFiles
-from teaparty_site.workspace.projects import unreadable_project
+from teaparty_site.workspace.projects import unreadable_project, withheld_folder
 
 
 def load_workspace(
@@ -99,6 +100,10 @@ class Reader:
             next(readings) if place else unreadable_project(NotePath(path), doubt)
             for path, place in protocols
         ]
+        named_alike = {p: notes[p].source.text for p in notes if p[-12:].lower() == "/protocol.md"}
+        governed = {project.declared.folder for project in projects}
+        misplaced = [*listing.misplaced, *protocols_outside_their_home(named_alike, governed)]
+        projects += map(withheld_folder, misplaced)
         return Workspace(
             root=self.root,
             config=self.config,
@@ -109,5 +114,6 @@ class Reader:
             projects=tuple(projects),
             outside=listed.outside,
             findings=(*listing.findings, *(finding for _, found in rows for finding in found)),
+            digests={path: self._digests.digest_of(listing.files[path]) for path in notes},
             fingerprint=self._digests.fingerprint,
         )

@@ -26,7 +26,24 @@ def find_root(given: str | os.PathLike[str] | None) -> Path:
         raise UsageError(
             f"the workspace {root} {problem}\n  help: give -w the folder that holds your notes"
         )
-    return root.resolve()
+    root = root.resolve()
+    if not _configs(root):
+        _refuse_part_of_a_workspace(root)
+    return root
+
+
+def _refuse_part_of_a_workspace(folder: Path) -> None:
+    """Read alone, a workspace's subfolder would be free of the workspace's policy."""
+    root = next((above for above in folder.parents if _configs(above)), None)
+    if root is None:
+        return
+    inner = folder.relative_to(root)
+    is_skipped = any(part[0] == "." and part.lower() != ".teaparty" for part in inner.parts)
+    if not is_skipped and not load_config(root).excluded(f"{inner.as_posix()}/"):
+        raise UsageError(
+            f"{folder} is only a part of the workspace {root}, whose policy it would escape\n"
+            f"  help: give -w {root}"
+        )
 
 
 def config_file(root: Path) -> Path | None:
@@ -41,8 +58,10 @@ def config_file(root: Path) -> Path | None:
 
 def load_config(root: Path) -> "Config":
     from teaparty_site.workspace.config import decode_config, read_config
+    from teaparty_site.workspace.misplaced_policy import refuse_misplaced_settings
 
     path = config_file(root)
+    refuse_misplaced_settings(root, has_settings=bool(path))
     try:
         data = path.read_bytes() if path else None
     except OSError as error:
@@ -50,7 +69,7 @@ def load_config(root: Path) -> "Config":
             f"{SITE_YML}:1: it cannot be read: {error.strerror}\n  help: check its permissions"
         ) from error
     seats = [folder.name for folder in seat_folders(root)]
-    return decode_config(root, data, seats) if data else read_config(root, "", seats)
+    return read_config(root, "", seats) if data is None else decode_config(root, data, seats)
 
 
 def seat_folders(root: Path) -> list[Path]:

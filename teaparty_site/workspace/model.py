@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from teaparty_site.base.disk import typed_path
@@ -25,6 +25,7 @@ class Workspace:
     projects: tuple[ProjectFile, ...]
     outside: Mapping[str, Path]  # "projects/<id>" -> the folder that appears there
     findings: tuple[Finding, ...]  # about files and rows; each note carries its own
+    digests: Mapping[NotePath, str] = field(default_factory=dict)  # of each note's bytes
     fingerprint: str = ""
 
     def paths_of(self, typed: str | os.PathLike[str]) -> list[NotePath]:

@@ -17,6 +17,7 @@ from teaparty_site.notes.encoding import encoding_problems
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.notes.parse import parse
 from teaparty_site.view import Project
+from teaparty_site.workspace.misplaced_policy import Misplaced
 from teaparty_site.workspace.records import bare_name
 from teaparty_site.workspace.statement import Statement, read_statement
 
@@ -39,6 +40,12 @@ def unreadable_project(protocol: NotePath, reason: str) -> ProjectFile:
     folder = folder_of(folder_of(protocol))
     problem = doubt(1, f"the project is withheld whole: {reason}", "make it a readable file")
     return ProjectFile(Project(name_of(folder), folder, protocol), Statement(doubts=(problem,)))
+
+
+def withheld_folder(misplaced: Misplaced) -> ProjectFile:
+    folder, path, problem, remedy = misplaced
+    doubts = (doubt(1, f"{quoted(folder, 200)} is withheld whole: {problem}", remedy),)
+    return ProjectFile(Project(name_of(folder), folder, NotePath(path)), Statement(doubts=doubts))
 
 
 def read_project(protocol: NotePath, data: bytes) -> ProjectFile:

@@ -11,6 +11,7 @@ from teaparty_site.base.disk import SITE_MARKER
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import nfc
 from teaparty_site.base.patterns import Matcher
+from teaparty_site.workspace.misplaced_policy import Misplaced, misplaced_in, resembles_home
 from teaparty_site.workspace.notes import is_protocol
 
 # A folder that holds one of these is a built site or a Python environment, and is skipped.
@@ -23,6 +24,7 @@ class Listing:
     files: dict[str, str] = field(default_factory=dict)  # workspace path -> where it is on disk
     # A protocol is policy even where it is excluded. None stands for one that cannot be read.
     protocols: dict[str, str | None] = field(default_factory=dict)
+    misplaced: list[Misplaced] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)  # on disk: each one that was looked into
 
@@ -45,6 +47,8 @@ class Listing:
                 continue
             for entry in entries:
                 name = entry.name
+                if entry.is_dir(follow_symlinks=False) and resembles_home(name):
+                    self._look_for_policy(folder + _file_name(name), entry.path)
                 hidden = name.startswith(".") and name.lower() != ".teaparty"
                 if hidden or name in ("node_modules", "__pycache__", "__MACOSX"):
                     continue
@@ -56,6 +60,11 @@ class Listing:
                         pending += self._folder(path, entry.path)
                 elif entry.is_file():
                     self._file(path, entry.path, excluded)
+
+    def _look_for_policy(self, folder: str, place: str) -> None:
+        _, _, files = next(os.walk(place), ("", [], []))
+        self.misplaced += misplaced_in(folder, sorted(map(_file_name, files)))
+        self.folders.append(place)
 
     def _folder(self, path: str, place: str) -> list[tuple[str, str]]:
         # One level more for `.teaparty`: a project's notes must never be read without its policy.

@@ -83,6 +83,15 @@ def test_a_seats_own_new_note_is_no_widening_but_one_moved_to_it_is(town):
     assert widenings(w) == {("home", "note", "seats/home/a.md")}
 
 
+def test_a_note_that_is_only_a_header_moves_like_any_other(town):
+    w = town({"a.md": "---\nvisibility: shared\nrating: 7\n---\n"})
+    commit(w.root)
+    (w.root / "a.md").rename(w.root / "b.md")
+    assert not widenings(w)
+    w.write({"b.md": "---\nvisibility: shared\nsalary: 90\n---\n"})
+    assert ("home", "note", "b.md") in widenings(w)
+
+
 def test_files_without_history_are_judged_by_the_old_policy(tmp_path):
     projects = "projects: [../../Amber, ../Jade]\n"
     Town(tmp_path, {"Amber/m.md": "", "repo/Jade/j.md": ""}, policy=None)

@@ -56,3 +56,27 @@ def test_where_the_docs_are_the_workspace_mkdocs_copies_nothing_hidden(town):
 def test_a_broken_link_or_a_wrong_seat_fails_the_build(town, files, seat):
     with pytest.raises(Abort):
         mkdocs(town(NOTES | files), "w", seat)
+
+
+def test_an_outside_project_that_hosts_the_plugin_publishes_only_the_view(town):
+    amber = {
+        "../Amber/docs/index.md": public("oolong %%remark%%\n\n> [!private]\n> salary"),
+        "../Amber/docs/plan.md": "resign",
+    }
+    workspace = town(amber, policy="owner: k\nseats: [k, home]\nprojects: [../Amber]")
+    file = workspace.root.parent / "Amber/mkdocs.yml"
+
+    def built(seat, site_dir):
+        plugin = f"plugins: [{{teaparty: {{workspace: ../w, seat: {seat}}}}}]"
+        file.write_text(f"site_name: Amber\nsite_dir: {site_dir}\n{plugin}")
+        build(load_config(str(file), strict=True))
+        return files_in(file.parent / site_dir)
+
+    site = built("public", "site")
+    text = b"".join(data for path, data in site.items() if not path.startswith("-/assets/"))
+    assert b"oolong" in text
+    assert not any(word in text for word in (b"remark", b"salary", b"resign"))
+    assert built("public", "site") == site
+    assert b"resign" in b"".join(built("k", "../private").values())
+    with pytest.raises(Abort):
+        built("k", "site")
