@@ -24,6 +24,7 @@ from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.disk import SITE_MARKER, typed_path
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import NotePath, note_path
+from teaparty_site.base.streams import Content, Streamed, pieces, write_pieces
 from teaparty_site.checks.baseline import BASELINE, Baseline
 from teaparty_site.checks.run import run_checks
 from teaparty_site.notes.document import Ref
@@ -123,9 +124,16 @@ class TeaPartyPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 raise TeaPartyError(
                     f"the site has a {self._prefix}{path}\n  help: set another `path`"
                 )
-            kept.append(
-                _Ready.generated(config, self._prefix + path, content=make(), inclusion=_INCLUDED)
+            is_streamed = isinstance(make, Streamed)
+            file = (_Attached if is_streamed else _Ready).generated(
+                config,
+                self._prefix + path,
+                content=b"" if is_streamed else make(),
+                inclusion=_INCLUDED,
             )
+            if isinstance(file, _Attached):
+                file.source = make
+            kept.append(file)
         return Files(kept)
 
     def _link(self, ref: Ref) -> str:
@@ -163,6 +171,20 @@ class _Ready(File):
 
     def is_documentation_page(self) -> bool:
         return False
+
+
+class _Attached(_Ready):
+    """An attachment, which is copied a piece at a time."""
+
+    source: Content
+
+    def copy_file(self, dirty: bool = False) -> None:
+        place = Path(self.abs_dest_path)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            write_pieces(place, pieces(self.source))
+        except TeaPartyError as error:
+            raise PluginError(str(error)) from error
 
 
 def _is_in(file: File, folders: Iterable[Path]) -> bool:

@@ -6,7 +6,7 @@ Graph, recall and site are functions of a `View`. It has no way back to its work
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from teaparty_site.base.names import PUBLIC, NotePath, Seat, fold, stem_of
 from teaparty_site.notes.document import Dialect, Document, Source
@@ -108,7 +108,7 @@ class Attachment:
 
     path: str
     scope: Scope | None  # None: the seat reads its folder, so any note may use it
-    read: Callable[[], bytes] = field(compare=False)
+    open: Callable[[], BinaryIO] = field(compare=False)
 
 
 class Fact(NamedTuple):

@@ -10,7 +10,7 @@ from teaparty_site.access.sample import sample_verdicts
 from teaparty_site.base.names import NotePath, Seat, folder_of
 from teaparty_site.view import Attachment, Note, Scope, Settings, View
 from teaparty_site.workspace.config import Config, SeatConfig
-from teaparty_site.workspace.files import read_file
+from teaparty_site.workspace.files import open_file
 
 
 def view_for(decisions: Decisions, seat: Seat) -> View:
@@ -69,7 +69,7 @@ def whole_view(decisions: Decisions) -> View:
     notes = {path: file.without((), dialect) for path, file in workspace.notes.items()}
     facts, relations = facts_and_relations(workspace.records, notes)
     attachments = {
-        path: Attachment(path, None, partial(read_file, workspace.files[path]))
+        path: Attachment(path, None, partial(open_file, workspace.files[path]))
         for path in workspace.attachments
     }
     settings = Settings(dialect=dialect)
@@ -92,8 +92,8 @@ def _attachments(decisions: Decisions, seat: Seat, scopes: set[Scope]) -> dict[s
         is_open = seat in folder.readers
         carried = scope in scopes and not folder.in_doubt
         if (is_open or carried) and not any(deny.matches(path) for deny in denies):
-            read = partial(read_file, decisions.workspace.files[path])
-            attachments[path] = Attachment(path, None if is_open else scope, read)
+            opener = partial(open_file, decisions.workspace.files[path])
+            attachments[path] = Attachment(path, None if is_open else scope, opener)
     return attachments
 
 

@@ -11,3 +11,10 @@ class UsageError(TeaPartyError):
     """A wrong call or an unusable configuration."""
 
     exit_status = 2
+
+
+class AttachmentVanished(TeaPartyError):
+    """A file was listed, and was gone when its turn came. The one argument is its path."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} vanished while it was being read\n  help: run the command again"

@@ -15,3 +15,4 @@ YAML_VALUES = 50_000  # counted after aliases are expanded
 EMBED_DEPTH = 6
 EMBED_CHARACTERS = 2_000_000  # of embedded HTML on one page
 EMBED_COUNT = 2_000  # on one page, nested ones included
+PICTURE_BYTES = 64 * 1024 * 1024  # of a picture that is cleaned, which happens in memory

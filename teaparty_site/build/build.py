@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from teaparty_site.access.seats import seat_named
-from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.errors import AttachmentVanished, TeaPartyError
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.memory import free_memory
 from teaparty_site.base.names import PUBLIC, Seat
@@ -49,6 +49,25 @@ def build(
     strict: bool = False,
     index: bool = True,
     progress: Progress | None = None,
+) -> Report:
+    try:
+        return _build(root, folder, seats, strict, index, progress)
+    except AttachmentVanished as error:
+        from teaparty_site.checks.attachments import vanished
+
+        # Pages that are staged already may point at the file, so start again without it.
+        report = _build(root, folder, seats, strict, index, progress)
+        report.findings.append(replace(vanished(error.args[0]), level="warn"))
+        return report
+
+
+def _build(
+    root: Path,
+    folder: Path,
+    seats: Sequence[str],
+    strict: bool,
+    index: bool,
+    progress: Progress | None,
 ) -> Report:
     refuse_foreign_files(folder)
     steps = BuildSteps(root, progress or Progress())

@@ -4,11 +4,12 @@ import ctypes
 import os
 import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from teaparty_site.base.disk import SITE_MARKER, locked
 from teaparty_site.base.errors import TeaPartyError
+from teaparty_site.base.streams import Streamed, are_same, pieces, write_pieces
 from teaparty_site.workspace.files import read_file
 
 _LOCK, _WORK = ".teaparty-lock", ".teaparty-work"
@@ -50,10 +51,14 @@ class Output:
         replacing, made = os.path.isdir(live), {top}
         os.makedirs(top, exist_ok=True)
         for path, make in files:
-            place, data = f"{top}/{path}", make()
+            place = f"{top}/{path}"
             if (parent := place.rpartition("/")[0]) not in made:
                 _make_folder(parent)
                 made.add(parent)
+            if isinstance(make, Streamed):
+                _stream(Path(live, path), Path(place), make)
+                continue
+            data = make()
             if not (replacing and _link_if_same(f"{live}/{path}", place, data)):
                 _write(place, data)
 
@@ -114,6 +119,14 @@ def _write(place: str, data: bytes) -> None:
             written += os.write(handle, memoryview(data)[written:])
     finally:
         os.close(handle)
+
+
+def _stream(old: Path, new: Path, content: Streamed) -> None:
+    with suppress(OSError):
+        if not old.is_symlink() and are_same(Streamed.of_file(old), content):
+            os.link(old, new)
+            return
+    write_pieces(new, pieces(content))
 
 
 def _link_if_same(old: str, new: str, data: bytes) -> bool:

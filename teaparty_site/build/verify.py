@@ -9,6 +9,7 @@ from teaparty_site.access.seats import seat_named
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.disk import cache_folder, locked
 from teaparty_site.base.names import Seat
+from teaparty_site.base.streams import Streamed, are_same
 from teaparty_site.build.build import build
 from teaparty_site.build.progress import Progress
 from teaparty_site.checks.narrow_copy import site_of_narrow_copy
@@ -45,6 +46,8 @@ def _proof(views: WorkspaceViews, seat: Seat, site: Path) -> Proof:
         differing = (
             path
             for path in sorted(built.keys() | narrow.keys())
-            if path not in built or path not in narrow or built[path].read_bytes() != narrow[path]()
+            if path not in built
+            or path not in narrow
+            or not are_same(Streamed.of_file(built[path]), narrow[path])
         )
         return Proof(seat, len(built), hidden, next(differing, None))

@@ -11,10 +11,11 @@ from pathlib import Path
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.names import Seat
+from teaparty_site.base.streams import Streamed, pieces, write_pieces
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import Outputs, site_files
-from teaparty_site.view import Note
+from teaparty_site.view import Attachment, Note
 from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.projects import ProjectFile
@@ -29,10 +30,22 @@ def site_of_narrow_copy(views: WorkspaceViews, seat: Seat) -> Iterator[Outputs]:
             file = Path(scratch, path)
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(data)
+        links = views.seen_by(seat)
+        for path in links.used_attachments:
+            _copy_attachment(links.view.attachments[path], Path(scratch, path))
         # Outside projects now stand in the copy, where they appeared before.
         config = replace(views.workspace.config, projects=())
         copy = WorkspaceViews(load_workspace(Path(scratch), config))
         yield site_files(Site(copy.seen_by(seat).view))
+
+
+def _copy_attachment(attachment: Attachment, file: Path) -> None:
+    try:
+        attachment.open().close()
+    except OSError:  # no site holds it
+        return
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write_pieces(file, pieces(Streamed(attachment.open)))
 
 
 def _readable_files(views: WorkspaceViews, seat: Seat) -> Iterator[tuple[str, bytes]]:
@@ -43,8 +56,6 @@ def _readable_files(views: WorkspaceViews, seat: Seat) -> Iterator[tuple[str, by
         data = read_file(workspace.files[path])
         as_it_is = note.source.lines is None or views.decisions.notes[path].in_doubt
         yield path, data if as_it_is else _without_passages(data, note)
-    for attachment in sorted(links.used_attachments):
-        yield attachment, links.view.attachments[attachment].read()
     readable: dict[str, list[bool]] = {}
     for record, verdict in views.decisions.records:
         readable.setdefault(record.file, []).append(seat in verdict.readers)

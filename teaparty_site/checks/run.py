@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding
+from teaparty_site.checks.attachments import attachment_findings
 from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
 from teaparty_site.checks.links import link_findings
@@ -19,6 +20,7 @@ _CHECKS = (
     unused_rules,
     copy_findings,
     secret_findings,
+    attachment_findings,
     record_findings,
 )
 

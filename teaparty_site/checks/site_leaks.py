@@ -6,20 +6,25 @@ to the workspace.
 """
 
 import re
+from codecs import iterdecode
 from collections.abc import Iterator, Mapping
+from functools import partial
 from html import unescape
+from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
 from teaparty_site.access.workspace_views import WorkspaceViews
+from teaparty_site.base import limits
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import Finding
-from teaparty_site.base.names import Seat, digest, fold
+from teaparty_site.base.names import Seat, digest, ending_of, fold
+from teaparty_site.base.streams import PIECE, Content, Streamed, are_same, content_digest, pieces
 from teaparty_site.checks.narrow_copy import site_of_narrow_copy
 from teaparty_site.checks.site_urls import dead_urls
 from teaparty_site.site.emit import Outputs
-from teaparty_site.workspace.files import read_file
+from teaparty_site.workspace.files import open_file, read_file
 
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W_\u3040-\u9fff\uac00-\ud7af]+")
 _TAG = re.compile(r"<[^<>]*>")
@@ -45,7 +50,7 @@ def site_findings(views: WorkspaceViews, seat: Seat, folder: Path) -> Iterator[F
         strange = {
             name: path
             for name, path in files.items()
-            if name not in clean or clean[name]() != path.read_bytes()
+            if name not in clean or not are_same(clean[name], Streamed.of_file(path))
         }
         traced = _trace(views, seat, strange, clean) if strange else {}
     for name in strange:
@@ -64,11 +69,11 @@ def _trace(
     workspace, links = views.workspace, views.seen_by(seat)
     holders: dict[str, list[str]] = {}
     for name, path in strange.items():
-        data = path.read_bytes()
-        for mark in {digest(data), *_marks(name), *_marks_of_file(data)}:
+        content = Streamed.of_file(path)
+        for mark in {content_digest(content), *_marks(name), *_marks_of_file(content)}:
             holders.setdefault(mark, []).append(name)
     for name, make in clean.items():
-        for mark in _marks(name) | _marks_of_file(make()):
+        for mark in {content_digest(make), *_marks(name), *_marks_of_file(make)}:
             holders.pop(mark, None)
     for note in links.view.notes.values():
         for mark in _marks(note.source.text):
@@ -83,9 +88,21 @@ def _trace(
     record_files = {record.file for record in workspace.records}
     for source, place in workspace.files.items():
         is_text = source in record_files or source in views.decisions.notes
-        if source not in links.used_attachments:
-            data = read_file(place)
-            blame({digest(data)} if data else set(), source)
+        whole = Streamed(partial(open_file, place))
+        try:
+            marks = {content_digest(whole)} - {digest(b"")}
+        except OSError:
+            continue
+        if source in links.used_attachments:
+            if source not in links.own_attachments:
+                is_svg = ending_of(source) == "svg"
+                blame(
+                    marks | (_marks_of_file(whole) if is_svg else set()),
+                    f"the hidden parts of {source}",
+                )
+        else:
+            data = read_file(place) if is_text else b""
+            blame(marks, source)
             for number, line in enumerate(decode(data).text.split("\n") if is_text else (), 1):
                 blame(_marks(_unescaped(line)), f"{source}:{number}")
             if source not in links.view.notes:
@@ -93,9 +110,10 @@ def _trace(
     return traced
 
 
-def _marks_of_file(data: bytes) -> set[str]:
+def _marks_of_file(content: Content) -> set[str]:
+    """The words of a text file, as far as the longest note could reach."""
     try:
-        text = data.decode()
+        text = "".join(iterdecode(islice(pieces(content), limits.NOTE_BYTES // PIECE), "utf-8"))
     except UnicodeDecodeError:
         return set()
     text = _unescaped(text)

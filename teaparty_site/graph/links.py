@@ -70,6 +70,12 @@ class Links:
         used = {path for note in self.view.notes.values() for path in self.targets(note)}
         return frozenset(path for path in attachments if path in used)
 
+    @cached_property
+    def own_attachments(self) -> frozenset[str]:
+        """Those that a note of the seat's own uses. Only these keep their metadata."""
+        owned = (self.view.notes[path] for path in self.view.readers)
+        return self.used_attachments.intersection(p for note in owned for p in self.targets(note))
+
     @property
     def lookup(self) -> Lookup:
         return self.resolver.lookup

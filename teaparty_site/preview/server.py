@@ -4,11 +4,14 @@ import errno
 import mimetypes
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from io import SEEK_END, BytesIO
 from socketserver import TCPServer
-from typing import Any
+from typing import Any, BinaryIO
 
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import PUBLIC, Seat
+from teaparty_site.base.streams import PIECE, Streamed
+from teaparty_site.preview.ranges import asked_range
 from teaparty_site.preview.sites import Sites
 from teaparty_site.site.headers import site_headers
 
@@ -77,14 +80,36 @@ class _Handler(BaseHTTPRequestHandler):
     def _send_file(self) -> None:
         try:
             status, target, body, version = self.server.sites.answer(self.server.seat, self.path)
-        except (TeaPartyError, OSError) as error:
+            file = body.open() if isinstance(body, Streamed) else BytesIO(body)
+        except (TeaPartyError, OSError, ValueError) as error:
             self._send(503, f"{error}\n".encode(), {"Refresh": "1"})
             return
         kind = _TYPES.guess_type(target)[0] or "application/octet-stream"
         headers = {"Content-Type": kind + "; charset=utf-8" * kind.startswith("text/")}
         # The page learns from this header that it is a preview, so its bytes stay a build's.
         headers["Server-Timing"] = f'teaparty-live;desc="{version}"'
-        self._send(status, body, {"Location": target} if status == 308 else headers)
+        with file:
+            if status == 200:
+                self._send_range(file, headers)
+            else:
+                self._send(status, file.read(), {"Location": target} if status == 308 else headers)
+
+    def _send_range(self, file: BinaryIO, headers: dict[str, str]) -> None:
+        size = file.seek(0, SEEK_END)
+        status, part = 206, asked_range(self.headers.get("Range", ""), size)
+        if part is None:
+            status, part = 200, range(size)
+        elif part:
+            headers["Content-Range"] = f"bytes {part.start}-{part.stop - 1}/{size}"
+        else:
+            status, headers["Content-Range"] = 416, f"bytes */{size}"
+        self._send(
+            status, b"", headers | {"Accept-Ranges": "bytes", "Content-Length": str(len(part))}
+        )
+        if part and self.command != "HEAD":
+            file.seek(part.start)
+            for start in part[::PIECE]:
+                self.wfile.write(file.read(min(PIECE, part.stop - start)))
 
     def _tell_of_change(self, version: str) -> None:
         self.close_connection = True

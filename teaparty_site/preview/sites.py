@@ -10,6 +10,7 @@ from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import Seat
+from teaparty_site.base.streams import Streamed
 from teaparty_site.build.documents import parse_notes
 from teaparty_site.build.progress import Progress
 from teaparty_site.preview.routes import route
@@ -21,7 +22,7 @@ from teaparty_site.workspace.load import Reader
 class Answer(NamedTuple):
     status: int
     target: str
-    body: bytes
+    body: bytes | Streamed
     version: str
 
 
@@ -64,8 +65,10 @@ class Sites:
             if seat not in self._files:
                 self._files[seat] = site_files(site)
             status, target = route(request, self._files[seat])
-            body = b"" if status == 308 else self._files[seat][target]()
-            return Answer(status, target, body, self.version)
+            make = bytes if status == 308 else self._files[seat][target]
+            return Answer(
+                status, target, make if isinstance(make, Streamed) else make(), self.version
+            )
 
     def wait_for_change(self, version: str, seconds: float) -> bool:
         with self.changed:

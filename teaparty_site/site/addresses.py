@@ -6,9 +6,11 @@ slug can be, so neither displaces the other.
 
 from functools import cached_property, lru_cache
 
-from teaparty_site.base.names import digest, ending_of, fold, name_of
+from teaparty_site.base.names import ending_of, fold, name_of
+from teaparty_site.base.streams import Content, content_digest
 from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.project_memory import newest_first
+from teaparty_site.site.attachments import published
 from teaparty_site.site.slugs import distinct_slugs, slug, tree_urls
 from teaparty_site.view import Fact
 
@@ -90,17 +92,25 @@ class Addresses:
         return {folder: f"{PROJECTS}{slugs[name]}/" for folder, name in names.items()}
 
     def file(self, path: str) -> str | None:
-        """An attachment's URL. It is made from the content, so it does not reveal the folder."""
+        """An attachment's URL. None if the file is unreadable or withheld.
+
+        It is made from what is published, so it reveals neither the folder nor removed metadata.
+        """
         if path not in self._files:
             ending = slug(ending_of(path))
             ending += ".txt" if ending in _ACTIVE else ""
             name = slug(name_of(path).rpartition(".")[0]) or "file"
             try:
-                content = digest(self._view.attachments[path].read(), 12)
+                content = content_digest(self.content(path), 12)
                 self._files[path] = f"-/files/{content}-{name}.{ending}"
-            except OSError:
+            except (OSError, ValueError):  # the checks say why
                 self._files[path] = None
         return self._files[path]
+
+    def content(self, path: str) -> Content:
+        """What stands at an attachment's URL."""
+        is_own = path in self._knowledge.links.own_attachments
+        return published(self._view.attachments[path], is_own)
 
     def node(self, kind: str, name: str) -> str:
         if kind == "note":

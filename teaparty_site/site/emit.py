@@ -7,7 +7,7 @@ from json.encoder import encode_basestring
 
 from teaparty_site.base.disk import SITE_MARKER
 from teaparty_site.base.lazy import Lazy
-from teaparty_site.base.names import NotePath, ending_of
+from teaparty_site.base.names import NotePath
 from teaparty_site.site.bundles import bundle_files
 from teaparty_site.site.context import Site
 from teaparty_site.site.discovery import discovery_files, head_tags
@@ -19,8 +19,6 @@ from teaparty_site.site.page import Files, Page
 from teaparty_site.site.pages.notes import note_page
 from teaparty_site.site.pages.registry import PAGES
 from teaparty_site.site.search import search_files
-from teaparty_site.site.svg import inert_svg
-from teaparty_site.view import Attachment
 
 Outputs = dict[str, Callable[[], bytes]]
 
@@ -101,12 +99,7 @@ def _framer(site: Site) -> Callable[[str, Callable[[], Page]], bytes]:
 def _attachments(site: Site) -> Files:
     for path in sorted(site.links.used_attachments):
         if url := site.addresses.file(path):
-            yield url, partial(_attachment, site.view.attachments[path])
-
-
-def _attachment(attachment: Attachment) -> bytes:
-    data = attachment.read()
-    return inert_svg(data) if ending_of(attachment.path) == "svg" else data
+            yield url, site.addresses.content(path)
 
 
 def _graph(site: Site) -> bytes:

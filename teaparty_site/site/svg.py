@@ -4,6 +4,7 @@ import re
 from xml.etree import ElementTree
 
 from teaparty_site.base.decoding import decode
+from teaparty_site.site.svg_hidden import keep_only_drawing
 from teaparty_site.site.svg_names import ATTRIBUTES, ELEMENTS
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
@@ -15,8 +16,11 @@ ElementTree.register_namespace("", _SVG)
 ElementTree.register_namespace("xlink", _XLINK)
 
 
-def inert_svg(data: bytes) -> bytes:
-    """The drawing alone. One that cannot be parsed, which no browser would draw, is blank."""
+def inert_svg(data: bytes, only_drawing: bool = False) -> bytes:
+    """The drawing alone. One that cannot be parsed, which no browser would draw, is blank.
+
+    `only_drawing` also removes what is not drawn, and raises ValueError where it cannot.
+    """
     try:
         root = ElementTree.fromstring(decode(data).text.lstrip())
         if _local(root.tag) != "svg":
@@ -24,8 +28,13 @@ def inert_svg(data: bytes) -> bytes:
         for element in root.iter():
             element[:] = [child for child in element if _is_inert(child)]
             element.attrib = {k: v for k, v in element.attrib.items() if _is_safe(_local(k), v)}
+    except (ElementTree.ParseError, ValueError):
+        return _BLANK
+    try:
+        if only_drawing:
+            keep_only_drawing(root)
         return ElementTree.tostring(root, encoding="unicode").encode()
-    except (ElementTree.ParseError, ValueError, RecursionError):
+    except RecursionError:
         return _BLANK
 
 

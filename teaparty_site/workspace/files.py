@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import BinaryIO
 
 from teaparty_site.base import limits
 from teaparty_site.base.disk import typed_path
@@ -84,6 +85,11 @@ def kind_of(path: str, config: Config) -> str:
     ending = ending_of(path)
     attached = ending in MEDIA or ending in config.attachments
     return "attachment" if attached and not fold(path).endswith(_NEVER_ATTACHED) else "other"
+
+
+def open_file(place: str) -> BinaryIO:
+    """A listed file, to be read in pieces, unless it has turned into a symbolic link since."""
+    return open(place, "rb", opener=lambda path, _: os.open(path, _READ_ONLY))
 
 
 def read_file(place: str, most: int | None = None) -> bytes:
