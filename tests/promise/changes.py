@@ -103,9 +103,8 @@ def serve_follows(town, change):
         answers = {
             path: sites.answer(seat, "/" + path.removesuffix("index.html")) for path in asked
         }
-        return {
-            path: answer.body if answer.status == 200 else None for path, answer in answers.items()
-        }
+        bodies = {path: a.body if a.status == 200 else None for path, a in answers.items()}
+        return {path: body() if callable(body) else body for path, body in bodies.items()}
 
     for seat, (site, _) in expected("nothing").items():
         served(seat, site)

@@ -7,6 +7,7 @@ import properties
 import pytest
 
 from teaparty_site.access.workspace_views import WorkspaceViews
+from teaparty_site.base.streams import Streamed
 from teaparty_site.build import rendering
 from teaparty_site.graph.links import Links
 from teaparty_site.recall.index import Index
@@ -70,7 +71,7 @@ def test_copying_every_attachment_is_caught(monkeypatch, whole_of):
 
     def with_every_attachment(site):
         every = whole_of[site.view].view.attachments
-        return site_files(site) | {path: file.read for path, file in every.items()}
+        return site_files(site) | {path: Streamed(file.open) for path, file in every.items()}
 
     monkeypatch.setattr(rendering, "site_files", with_every_attachment)
     is_caught(properties.hidden_things_change_nothing, "the site differs.*pic.png")
