@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
-from teaparty_site.access.policy import Policy, Rule, Seats, Verdict
+from teaparty_site.access.policy import Policy, Rule, Seats, Verdict, with_denies_of
 from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import PUBLIC, NotePath, fold, folder_of, note_path
@@ -74,6 +74,8 @@ class Decisions:
         verdict = self._by_source(record, sources) if sources else self._by_default(record)
         if record.statement:
             verdict = self._by_own_keys(record, record.statement, verdict)
+        for path in paths:
+            verdict = with_denies_of(self.notes[NotePath(path)], verdict)
         typed = [note_path(name) for name in record.source_notes]
         return policy.denied(verdict, record.file, *paths, *typed, *(f"{t}.md" for t in typed))
 
@@ -104,10 +106,18 @@ class Decisions:
                 self.findings.append(Finding(cause.path, 1, "unclear-access", cause.says, remedy))
             return above
         if doubts := [problem for problem in problems if problem.code == "unclear-access"]:
-            return policy.withheld(note.path, doubts[0])
+            withheld = policy.withheld(note.path, doubts[0])
+            return with_denies_of(self._as_stated(note, above), withheld)
         return self._apply(note.statement, above, "header", note.path) if note.statement else above
 
+    def _as_stated(self, note: NoteFile, above: Verdict) -> Verdict:
+        """What a note in doubt does say: its `deny` still holds for the records that cite it."""
+        statement = note.statement or Statement()
+        rule = Rule("header", note.path, statement.line, statement.says)
+        return self.policy.apply(statement, above, rule)
+
     def _apply(self, statement: Statement, above: Verdict, kind: str, path: str) -> Verdict:
+        self.findings += [problem.at(path) for problem in statement.warnings]
         verdict = self.policy.apply(
             statement, above, Rule(kind, path, statement.line, statement.says)
         )

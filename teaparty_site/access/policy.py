@@ -33,11 +33,26 @@ class Verdict:
     deploy: Seats | None = None
     scope: str | None = None  # the nearest folder whose statement says who reads
     in_doubt: bool = False
+    closed: Seats = frozenset()  # by a statement's `deny`, which no nearer statement undoes
+    denies: tuple[Rule, ...] = ()  # those statements
 
     def may(self, right: str) -> Seats:
         """The seats that may `write`, `share` or `deploy`. None acts on what it cannot read."""
         named: Seats | None = getattr(self, right)
         return (self.owners if named is None else named) & self.readers
+
+
+def with_denies_of(source: Verdict, verdict: Verdict) -> Verdict:
+    """`verdict`, also closed to the seats that a statement's `deny` keeps from `source`."""
+    if not source.closed:
+        return verdict
+    return replace(
+        verdict,
+        readers=verdict.readers - source.closed,
+        because=tuple(dict.fromkeys((*source.denies, *verdict.because))),
+        closed=verdict.closed | source.closed,
+        denies=(*verdict.denies, *source.denies),
+    )
 
 
 class Policy:
@@ -95,7 +110,12 @@ class Policy:
         for right in rights:
             if (names := getattr(statement, right)) is not None:
                 rights[right] = self.named(names)
-        return Verdict(readers, owners, because, scope=above.scope, **rights)
+        verdict = Verdict(readers, owners, because, scope=above.scope, **rights)
+        verdict = with_denies_of(above, verdict)
+        if statement.deny:
+            closed = self.named(statement.deny) | {PUBLIC}
+            verdict = with_denies_of(replace(above, closed=closed, denies=(rule,)), verdict)
+        return verdict
 
     def parts(self, statement: Statement, owners: Seats) -> list[Seats]:
         """The readers that each part of a statement allows."""
@@ -138,12 +158,13 @@ class Policy:
             if problems:
                 return self.withheld(declared.protocol, problems[0])
             verdict = self._project(declared.protocol, statement, verdict)
-            stated = stated or bool(statement.audiences)
+            stated = stated or bool(statement.audiences or statement.deny)
         if entry := self._entries.get(key):
             says = f"folders: {entry.path or '.'}: {entry.statement.says}"
             rule = Rule("folder", SITE_YML, entry.statement.line, says)
             verdict = self.apply(entry.statement, verdict, rule)
             stated = stated or bool(entry.statement.audiences) or entry.statement.never_public
+            stated = stated or bool(entry.statement.deny)
         return replace(verdict, scope=key) if stated else verdict
 
     def _project(self, protocol: str, statement: Statement, above: Verdict) -> Verdict:
@@ -151,5 +172,5 @@ class Policy:
         verdict = self.apply(statement, above, rule)
         if statement.audiences and not statement.owner:
             # It names readers and no owners: an inherited owner is not let in unasked.
-            return replace(verdict, readers=self.named(statement.read))
+            return replace(verdict, readers=self.named(statement.read) - verdict.closed)
         return verdict

@@ -95,7 +95,8 @@ def _find(views: WorkspaceViews, seat: Seat, typed: str) -> NotePath:
 
 
 def _with_note(workspace: Workspace, path: NotePath, data: bytes) -> WorkspaceViews:
-    note = read_note(path, data, workspace.config.properties, workspace.config.dialect.redact)
+    config = workspace.config
+    note = read_note(path, data, config.properties, config.dialect.redact, config.publish_key)
     return WorkspaceViews(replace(workspace, notes={**workspace.notes, path: note}))
 
 
@@ -129,6 +130,8 @@ def _refuse_closed(views: WorkspaceViews, path: NotePath, to: Seat) -> None:
                 f"{path}: the deny {quoted(deny.pattern)} closes it to {to}\n"
                 f"  help: move the note, or change line {deny.line} of .teaparty/site.yml"
             )
+    if to in views.decisions.notes[path].closed:
+        raise _by_hand(path, f"a `deny` in its header, folder or project closes it to {to}")
     statement = views.workspace.notes[path].statement
     if to == PUBLIC and statement and statement.never_public:
         raise TeaPartyError(

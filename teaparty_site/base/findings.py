@@ -33,7 +33,7 @@ CODES: dict[str, Code] = {
     "dead-url": Code("error", "A built site points at a file or anchor that it lacks."),
     "site-leak": Code("error", "A built site holds something that its seat may not read."),
     "stale-file": Code("warn", "A built site differs from what the workspace gives now."),
-    "bad-header": Code("warn", "A header cannot be read, and is dropped."),
+    "bad-header": Code("warn", "A header, or a value in it, cannot be read."),
     "bad-record": Code("warn", "A row of facts or links cannot be read, and is skipped."),
     "bad-file": Code("warn", "A file cannot be read as it is, and is skipped or repaired."),
     "not-utf8": Code("warn", "A file is not Unicode, so its encoding was guessed."),

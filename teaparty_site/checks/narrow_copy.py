@@ -78,6 +78,7 @@ def _policy_alone(project: ProjectFile) -> bytes:
     rights = {right: getattr(statement, right) for right in ("write", "share", "deploy")}
     access = {right: names for right, names in rights.items() if names is not None}
     access |= {"read": statement.read} if statement.audiences else {}
+    access |= {"deny": statement.deny} if statement.deny else {}
     access |= {"unclear": ()} if statement.doubts else {}
     policy = {"project": {"id": project.declared.id, "owner_seats": statement.owner}}
     blocks = json.dumps(policy | ({"access": access} if access else {}), ensure_ascii=False)

@@ -3,14 +3,26 @@
 import re
 from functools import lru_cache
 
-from teaparty_site.base.data import as_flag
+from teaparty_site.base.data import Entry, Table, as_flag, as_text
 from teaparty_site.base.findings import Problem
 from teaparty_site.base.names import edit_distance, word
 
-ACCESS_KEYS = ("visibility", "access", "private", "publish", "draft")
+ACCESS_KEYS = ("visibility", "access", "private", "publish", "draft", "deny")
+# Common properties, which are access keys only when they are false.
+PUBLIC_FLAGS = ("published", "public")
 VISIBILITIES = ("public", "shared", "restricted", "private")
 RIGHTS = ("read", "write", "share")
 PROJECT_RIGHTS = (*RIGHTS, "deploy")
+
+# A pattern for a key and a value that together take readers away.
+HIDING_STATEMENT = (
+    r"""(?:visibility{is}(?:private|restricted|shared)["']?|(?:private|draft){is}(?:true|yes)["']?"""
+    r"""|(?:publish|published|public){is}(?:false|no)["']?"""
+    r"|(?:deny|access\.deny|access\.read){is}(?:\[[^\[\]\n]*+\]|(?-i:[a-z_]++)|(?=\n *+- ))"
+    r"|access{is}(?:\{[^\n]*|(?=(?:\n-++)?\n[ \t]++(?:read|deny):)))"
+).replace("{is}", r"""[ \t]*+[:：]++[ \t]*+["']?""")
+# Each is one letter from a key, and no misspelling of it.
+_OTHER_WORDS = ("craft", "kraft", "drift", "graft", "dent", "defy", "publisher", "publishes")
 
 _LINE_START = re.compile(
     r"""^(?P<lead>[ \t\u3000{"'*-]*)(?P<key>[^\W\d_]+)"""
@@ -30,11 +42,50 @@ def misspelt(key: str) -> str | None:
     start = re.split(r"[:：=]", key, maxsplit=1)[0].strip()
     if start != key and start.partition(".")[0] in ACCESS_KEYS:
         return start.partition(".")[0]
-    start = start.partition(".")[0] if start.endswith(PROJECT_RIGHTS) else start
+    if start != key and (end := re.split(r"[:：]", key)[-1].strip()) in ACCESS_KEYS:
+        return end  # the line break before it was lost
+    start = start.partition(".")[0] if start.endswith((*PROJECT_RIGHTS, "deny")) else start
     for known, slack in (("visibility", 2), ("private", 1), ("access", 1)):
-        if abs(len(start) - len(known)) <= slack and 0 < edit_distance(start, known) <= slack:
+        if is_near(start, known, slack):
             return known
     return None
+
+
+def is_near(typed: str, known: str, slack: int = 1) -> bool:
+    """Whether `typed` is a misspelling of `known`."""
+    return abs(len(typed) - len(known)) <= slack and 0 < edit_distance(typed, known) <= slack
+
+
+def meant_key(entry: Entry, publish_key: str = "") -> str | None:
+    """As `misspelt`, and also for the keys that resemble other words: their value must hide."""
+    if known := misspelt(entry.key):
+        return known
+    if entry.key in (*ACCESS_KEYS, *PUBLIC_FLAGS, *_OTHER_WORDS, publish_key):
+        return None
+    flag = as_flag(entry.value)
+    candidates: tuple[str, ...] = ("draft",) if flag else ("deny",) if entry.value else ()
+    if flag is False:
+        candidates = ("publish", *PUBLIC_FLAGS, publish_key or "publish")
+    key = entry.key.strip(":：")
+    return next((known for known in candidates if key == known or is_near(key, known)), None)
+
+
+def is_nearly_false(entry: Entry) -> bool:
+    return as_flag(entry.value) is False or is_near(word(as_text(entry.value)), "false")
+
+
+def hides(entry: Entry) -> bool:
+    """Whether `entry` would take readers away, if it stood at the top level of a header."""
+    key, value = entry.key, entry.value
+    if key == "visibility":
+        return word(as_text(value)) in VISIBILITIES[1:]
+    if key == "access":
+        return isinstance(value, Table) and bool(value.find("read", "deny"))
+    if key in ("private", "draft"):
+        return as_flag(value) is True
+    if key in ("publish", *PUBLIC_FLAGS):
+        return as_flag(value) is False
+    return key in ("deny", "access.deny", "access.read") and bool(value)
 
 
 def access_line(text: str, prose: bool = False) -> int | None:
@@ -45,8 +96,9 @@ def access_line(text: str, prose: bool = False) -> int | None:
     """
     for found in _LINE_START.finditer(text):
         key, value = word(found["key"]), word(found["rest"].strip(" \"'"))
-        closes = key == "published" and as_flag(value) is False
-        if not (key in ACCESS_KEYS or closes or misspelt(key)):
+        entry = Entry(key, value, 0, key)
+        closes = (key in PUBLIC_FLAGS and is_nearly_false(entry)) or meant_key(entry)
+        if not (key in ACCESS_KEYS or closes):
             continue
         states = found["colon"] or value in VISIBILITIES or as_flag(value) is not None
         states = states or (key == "visibility" and value.isalpha())

@@ -12,8 +12,9 @@ from teaparty_site.base.data import Table
 from teaparty_site.base.findings import Problem
 from teaparty_site.base.toml import read_toml
 from teaparty_site.base.yaml import YamlError, read_yaml
-from teaparty_site.notes.access_keys import ACCESS_KEYS, access_line, doubt
+from teaparty_site.notes.access_keys import ACCESS_KEYS, HIDING_STATEMENT, access_line, doubt
 from teaparty_site.notes.document import Source
+from teaparty_site.notes.stray_keys import ONE_HEADER, indented_keys, key_outside_header
 
 # Wider than the library's own delimiters: a header that goes unnoticed would lose its access keys.
 _OPENING = re.compile(
@@ -23,16 +24,12 @@ _CLOSING = re.compile(r"^(?: ?-{3,}|\.\.\.|\+\+\+|—-?)[ \t\u00a0\u3000]*$\n?",
 _DELIMITER = re.compile(rf"\A{_OPENING.pattern}|(?!\A){_CLOSING.pattern}", re.MULTILINE)
 _YAML_START = re.compile(r"(?:\s*+#.*+)*+\s*+[\w. -]++:")
 _KEY_LINES = re.compile(r"(?:[^\s:#>*][^:\n]{0,60}:(?: .*)?(?:\n|\Z)(?:[ \t-].*\n)*)+")
-_WIDE_COLON = re.compile(r"(?im)^[ \t\u3000]+(?:visibility|access|private|publish|draft) *：")
-# An access key inside `{…}`, or TOML's `[access]` table.
+_WIDE_COLON = re.compile(rf"(?im)^[ \t\u3000]+(?:{'|'.join(ACCESS_KEYS)}|public) *：")
+# An access key inside `{…}` or run into another line, or TOML's `[access]` table.
 _INLINE_ACCESS_KEY = re.compile(
     r"(?im)[{,]\s*[\"']?(?:visibility|access|private|draft)\b\W*[:=]|^[ \t]*\[ *access *\]"
-)
-# With no `---` around it, or among Logseq's `key:: value` lines.
-_BARE_STATEMENT = re.compile(
-    r"\s*+(?:- )?(?:[\w-]++::.*\n *+)*?"
-    r"(?:visibility *[:：]+ *(?:private|restricted|shared)|private *[:：]+ *(?:true|yes)) *$",
-    re.IGNORECASE | re.MULTILINE,
+    rf"|{HIDING_STATEMENT}[ \t]*$"
+    r"|\b(?:publi[a-z:]{1,5} *false|draf[t:]{1,2} *true)"
 )
 
 
@@ -100,7 +97,8 @@ def split_header(text: str) -> Split:
         if raw.is_toml:
             header = read_toml(raw.lines, line)
             return Split(header, body, _keys_under_a_table(header))
-        return Split(_yaml_header(raw.lines, line), body, [])
+        header = _yaml_header(raw.lines, line)
+        return Split(header, body, indented_keys(header))
     except YamlError as error:
         return Split(Table(), body, [_broken(raw, line, error)])
 
@@ -129,13 +127,10 @@ def _keys_under_a_table(header: Table, nested: bool = False) -> list[Problem]:
 
 
 def cut_misplaced_header(body: Source, after_header: bool) -> tuple[Source, list[Problem]]:
-    """Cut a header that stands under another or under a comment. An access key in it is a doubt."""
+    """Cut a header that stands under another or under a comment, and doubt a stray access key."""
     problems: list[Problem] = []
     text, position = body.text, 0
-    remedy = "keep one header, between two `---` lines at the very top of the file"
-    if bare := _BARE_STATEMENT.match(text):
-        line = body.line_in_file(text.count("\n", 0, bare.end()) + 1)
-        return body, [doubt(line, "this access line stands outside the header", remedy)]
+    remedy = ONE_HEADER
     # Under a header, the second one may share its opening `---` with the first one's end.
     keys = _KEY_LINES.match(text) if after_header else None
     if keys and _CLOSING.match(text, keys.end()) and access_line(keys[0], True) is not None:
@@ -152,6 +147,8 @@ def cut_misplaced_header(body: Source, after_header: bool) -> tuple[Source, list
         line = body.line_in_file(first)
         problems.append(Problem(line, "bad-header", "a second header is dropped", remedy))
         position = closing.end()
+    if stray := key_outside_header(body):
+        return body, stray
     cut = text.count("\n", 0, position)
     lines = body.lines[cut:] if body.lines else None
     return Source(text[position:], body.first_line + cut, lines), problems

@@ -24,7 +24,7 @@ from teaparty_site.base.names import (
     word,
 )
 from teaparty_site.base.patterns import Matcher, matcher
-from teaparty_site.notes.access_keys import ACCESS_KEYS, RIGHTS
+from teaparty_site.notes.access_keys import ACCESS_KEYS, PUBLIC_FLAGS, RIGHTS, misspelt
 from teaparty_site.notes.document import Dialect
 from teaparty_site.notes.encoding import SAVE_AS_UTF8, not_utf8
 from teaparty_site.registry import finding_codes
@@ -45,6 +45,7 @@ SETTINGS = {
     "exclude": "Gitignore patterns for files that are not read at all.",
     "attachments": "File endings that count as attachments, beside images, audio, video and PDF.",
     "properties": "Header keys to show on a note's page.",
+    "publish_key": "A further header key that means `publish`, such as `dg-publish`.",
     "unresolved_links": "`text` (the default) shows an unresolved link's words; `redact`, a mark.",
     "strict_line_breaks": "`true` joins a paragraph's lines, as CommonMark does.",
     "protocol_pages": "`true` puts the drawn guide to the protocol in every site.",
@@ -59,7 +60,12 @@ SEAT_SETTINGS = {
     "gate": "Who is let into the published site: `password`, or the settings of Cloudflare Access.",
     "pages_project": "The seat's Cloudflare Pages project. Default: from `name` and the seat's.",
 }
-_FOLDER_KEYS = (*ACCESS_KEYS, "published", "owner", *(f"access.{right}" for right in RIGHTS))
+_FOLDER_KEYS = (
+    *ACCESS_KEYS,
+    *PUBLIC_FLAGS,
+    "owner",
+    *(f"access.{key}" for key in (*RIGHTS, "deny")),
+)
 _LEVELS: dict[str, Level] = {
     "error": "error",
     "warn": "warn",
@@ -103,6 +109,7 @@ class Config:
     excluded: Matcher = field(default_factory=lambda: matcher([]))
     attachments: frozenset[str] = frozenset()
     properties: tuple[str, ...] = ()
+    publish_key: str = ""
     dialect: Dialect = field(default_factory=Dialect)
     protocol_pages: bool = False
     levels: Mapping[str, Level] = field(default_factory=dict)
@@ -165,6 +172,7 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
         excluded=_patterns(reader, top.find("exclude")),
         attachments=frozenset(word(e).lstrip("*.") for e in reader.texts(top.find("attachments"))),
         properties=tuple(map(word, reader.texts(top.find("properties")))),
+        publish_key=_publish_key(reader, top.find("publish_key")),
         dialect=Dialect(
             language=_LANGUAGES.get(language, "en"),
             strict_line_breaks=reader.flag(top.find("strict_line_breaks")),
@@ -177,6 +185,14 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
     )
     reader.raise_problems()
     return config
+
+
+def _publish_key(reader: SettingsReader, entry: Entry | None) -> str:
+    key = word(reader.text(entry))
+    if entry and key != "publish" and (key in (*ACCESS_KEYS, "owner") or misspelt(key)):
+        problem = f"{quoted(key)} has a meaning of its own"
+        reader.report(entry.line, problem, "name another key, such as `dg-publish`")
+    return key
 
 
 def _seats(
@@ -258,7 +274,7 @@ def _folders(
                 remedy = "add `visibility: shared`, or whatever is meant"
                 reader.report(folder.line, f"{quoted(path)} says nothing", remedy)
             continue
-        for problem in statement.doubts:
+        for problem in (*statement.doubts, *statement.warnings):
             reader.report(problem.line, problem.message, problem.help)
         for name, line in statement.named:
             _seat(reader, name, line, seats)

@@ -17,6 +17,7 @@ from teaparty_site.notes.encoding import encoding_problems
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.notes.inline import plain_words, uncommented
 from teaparty_site.notes.private import Passage, cut_passages, find_passages
+from teaparty_site.notes.stray_keys import key_outside_header
 from teaparty_site.registry import header_keys
 from teaparty_site.view import Note, Shown
 from teaparty_site.workspace.statement import Statement, read_statement
@@ -50,9 +51,13 @@ def is_protocol(path: str) -> bool:
     return fold(path[-22:]) == "/.teaparty/protocol.md"
 
 
-def read_note(path: NotePath, data: bytes, properties: tuple[str, ...], redact: bool) -> NoteFile:
+def read_note(
+    path: NotePath, data: bytes, properties: tuple[str, ...], redact: bool, publish_key: str = ""
+) -> NoteFile:
     decoded = decode(data)
     header, body, problems = split_header(decoded.text)
+    if publish_key and publish_key in decoded.text.lower():
+        problems = _stray_publish_key(decoded.text, publish_key, problems)
     problems += encoding_problems(data, decoded)
     if too_much := excess(body):
         return NoteFile(path, problems=(too_much,), readable=False)
@@ -66,12 +71,24 @@ def read_note(path: NotePath, data: bytes, properties: tuple[str, ...], redact: 
     shown = _shown(path, header, properties, redact, problems)
     return NoteFile(
         path=path,
-        statement=read_statement(header, PROJECT_RIGHTS if is_protocol(path) else RIGHTS),
+        statement=read_statement(
+            header, PROJECT_RIGHTS if is_protocol(path) else RIGHTS, publish_key=publish_key
+        ),
         shown=shown,
         source=body,
         passages=passages,
         problems=(*problems, *comment_problems, *header_problems, *passage_problems),
     )
+
+
+def _stray_publish_key(text: str, publish_key: str, problems: list[Problem]) -> list[Problem]:
+    """The doubts that `publish: false` would raise in this key's place; else `problems`."""
+    key = rf"(?i)(?<![\w-]){re.escape(publish_key)}(?=\W*(?:false|no)\b)"
+    respelt, count = re.subn(key, "publish", text)
+    _, body, found = split_header(respelt)
+    if count and not excess(body):
+        found += key_outside_header(cut_comments(body)[0])
+    return [problem for problem in found if problem.code == "unclear-access"][:1] or problems
 
 
 def _without_comments(value: Value) -> Value:

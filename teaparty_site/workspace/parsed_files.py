@@ -35,7 +35,7 @@ class ParsedFiles:
 
     def of(self, files: Sequence[File], config: Config) -> list[Any]:
         """For each file a `NoteFile`, `Rows` or a `ProjectFile`. Unchanged files keep theirs."""
-        settings = digest(repr((config.properties, config.dialect.redact)), 16)
+        settings = digest(repr((config.properties, config.dialect.redact, config.publish_key)), 16)
         digest_of = self._digests.digest_of
 
         def key_of(file: File) -> str:
@@ -76,7 +76,7 @@ def _read(file: File, config: Config) -> tuple[str, bytes]:
 
 def _note(path: NotePath, data: bytes | Exception, config: Config) -> NoteFile:
     if isinstance(data, bytes):
-        return read_note(path, data, config.properties, config.dialect.redact)
+        return read_note(path, data, config.properties, config.dialect.redact, config.publish_key)
     problem = Problem(1, "over-limit", "the note is over 10 MB, and is skipped", "split it")
     if isinstance(data, OSError):
         problem = _unreadable("note", data)

@@ -134,7 +134,7 @@ def _policy(entries: list[Entry], doubts: list[Problem]) -> tuple[Table, Table]:
             project.entries += entry.value
         elif entry.key.startswith("project."):
             project.entries.append(entry._replace(key=entry.key.removeprefix("project.")))
-        elif entry.key.partition(".")[0] == "access" or misspelt(entry.key) == "access":
+        elif entry.key.partition(".")[0] in ("access", "deny") or misspelt(entry.key) == "access":
             policy.entries.append(entry)
         elif entry.key == "owner_seats" or (
             isinstance(entry.value, Table) and entry.value.find("owner_seats")

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from teaparty_site.base.data import Entry, Table, as_flag, as_list
 from teaparty_site.base.findings import Problem, quoted
-from teaparty_site.base.names import suggest, word
+from teaparty_site.base.names import PUBLIC, suggest, word
 from teaparty_site.notes.access_keys import (
     ACCESS_KEYS,
+    PUBLIC_FLAGS,
     RIGHTS,
     VISIBILITIES,
     doubt,
-    misspelt,
+    is_nearly_false,
+    meant_key,
 )
 
 Names = tuple[str, ...]  # folded, and not yet checked against the workspace's seats
@@ -31,37 +33,42 @@ class Statement(NamedTuple):
     deploy: Names | None = None
     named: tuple[tuple[str, int], ...] = ()  # every seat named, with its line
     doubts: tuple[Problem, ...] = ()
+    deny: Names = ()  # `public` is among them, if there are any
+    warnings: tuple[Problem, ...] = ()
 
 
 def read_statement(
-    table: Table, rights: Names = RIGHTS, lone_owner: bool = False
+    table: Table, rights: Names = RIGHTS, lone_owner: bool = False, publish_key: str = ""
 ) -> Statement | None:
     """What `table` says about access, or None if nothing.
 
     `owner` is a common property, so it counts only beside `visibility` or `access`, unless
-    `lone_owner` is set.
+    `lone_owner` is set. `publish_key` is a further key that means `publish`.
     """
     entries = [
         entry
         for entry in table
         if entry.key in ACCESS_KEYS
         or entry.key.startswith("access.")
-        or (entry.key == "published" and as_flag(entry.value) is False)
-        or misspelt(entry.key)
+        or (entry.key in PUBLIC_FLAGS and is_nearly_false(entry))
+        or (publish_key and entry.key == publish_key)
+        or meant_key(entry, publish_key)
     ]
     if lone_owner or any(entry.key.startswith(("visibility", "access")) for entry in entries):
         entries += [entry for entry in table if entry.key == "owner"]
     if not entries:
         return None
-    builder = _StatementBuilder(rights)
+    builder = _StatementBuilder(rights, publish_key)
     for entry in entries:
         builder.add(entry)
     return builder.statement(entries[0].line)
 
 
 class _StatementBuilder:
-    def __init__(self, rights: Names) -> None:
-        self.rights = rights
+    def __init__(self, rights: Names, publish_key: str) -> None:
+        self.rights = (*rights, "deny")
+        self.publish_key = publish_key
+        self.warnings: list[Problem] = []
         self.seen: set[str] = set()
         self.says: list[str] = []
         self.audiences: list[str] = []
@@ -75,14 +82,14 @@ class _StatementBuilder:
         if key in self.seen:
             self.doubt(entry, f"{quoted(key)} is given twice", "keep one of them")
         self.seen.add(key)
-        if known := misspelt(key):
+        if known := meant_key(entry, self.publish_key):
             message = f"the key {quoted(entry.typed_key)} looks like `{known}`"
             self.doubt(entry, message, f"write `{known}: …`, or give the property another name")
         elif key == "visibility":
             self.visibility(entry)
         elif key == "access":
             self.access(entry)
-        elif key == "owner" or key.startswith("access."):
+        elif key in ("owner", "deny") or key.startswith("access."):
             self.seats(entry, key.removeprefix("access.").strip())
         else:
             self.flag(entry)
@@ -103,7 +110,7 @@ class _StatementBuilder:
     def access(self, entry: Entry) -> None:
         if not isinstance(entry.value, Table):
             remedy = "indent `read: [seat]` under it, or give the property another name"
-            self.doubt(entry, "`access` holds no `read`, `write` or `share`", remedy)
+            self.doubt(entry, "`access` holds no `read`, `write`, `share` or `deny`", remedy)
             return
         for inner in entry.value:
             self.add(inner._replace(key=f"access.{inner.key}"))
@@ -116,22 +123,46 @@ class _StatementBuilder:
             self.doubt(entry, f"`{right}` is no list of seats", f"write `{right}: [seat, seat]`")
         else:
             names = tuple(word(name) for item in items for name in as_list(item))
-            self.lists[right] = names
-            self.named += [(name, entry.line) for name in names]
             self.says.append(f"{entry.key}: [{', '.join(names)}]")
+            if right == "deny":
+                self.deny(entry, names)
+            else:
+                self.lists[right] = names
+                self.named += [(name, entry.line) for name in names]
+
+    def deny(self, entry: Entry, names: Names) -> None:
+        if not names:
+            self.warn(entry, "`deny` names no seat", "write `deny: [seat]`, or remove the line")
+        self.lists["deny"] = (*self.lists.get("deny", (PUBLIC,)), *names)
+        self.named += [(name, entry.line) for name in names if name != PUBLIC]
 
     def flag(self, entry: Entry) -> None:
+        key = "publish" if entry.key == self.publish_key else entry.key
         flag = as_flag(entry.value)
         if flag is None:
             if entry.value is not None and entry.value != "":
-                message = f"`{entry.key}` is neither true nor false"
-                self.doubt(entry, message, f"write `{entry.key}: true` or `{entry.key}: false`")
+                self.no_flag(entry)
             return
-        if flag and entry.key in ("publish", "private"):
-            self.audiences.append("public" if entry.key == "publish" else "private")
-        elif flag == (entry.key == "draft") and entry.key != "private":
+        if flag and key in ("publish", "private"):
+            self.audiences.append("public" if key == "publish" else "private")
+        elif flag == (key == "draft") and key != "private":
             self.never_public = True
         self.says.append(f"{entry.key}: {str(flag).lower()}")
+
+    def no_flag(self, entry: Entry) -> None:
+        message = f"`{entry.key}` is neither true nor false"
+        remedy = f"write `{entry.key}: true` or `{entry.key}: false`"
+        if entry.key == "private":
+            self.doubt(entry, message, remedy)
+            return
+        # It may be a book's publisher or a draft's number, so the seats keep the note.
+        self.never_public = True
+        self.says.append(message)
+        self.warn(entry, message, f"{remedy}, or give the property another name")
+
+    def warn(self, entry: Entry, problem: str, remedy: str) -> None:
+        message = f"{problem}, so this is never public"
+        self.warnings.append(Problem(entry.line, "bad-header", message, remedy))
 
     def doubt(self, entry: Entry, message: str, remedy: str) -> None:
         self.doubts.append(doubt(entry.line, message, remedy))
@@ -151,4 +182,6 @@ class _StatementBuilder:
             deploy=self.lists.get("deploy"),
             named=tuple(self.named),
             doubts=tuple(self.doubts),
+            deny=self.lists.get("deny", ()),
+            warnings=tuple(self.warnings),
         )

@@ -43,7 +43,8 @@ def audience(world, said, otherwise=None):
     parts += [levels["public"]] * (words.get("publish") is True)
     parts += [set(words["only"])] if "only" in words else []
     allowed = set.intersection(*parts) if parts else audience(world, said[1:], otherwise)
-    return allowed - {"public"} if words.get("publish") is False or words.get("draft") else allowed
+    never_public = False in (words.get("publish"), words.get("public")) or words.get("draft")
+    return allowed - {"public"} if never_public else allowed
 
 
 def denied(world, path):
@@ -51,11 +52,16 @@ def denied(world, path):
     return {seat for seats in hits for seat in [*seats, "public"]}
 
 
+def closed_by(said):
+    """A statement's deny holds however far away it stands."""
+    return {seat for words in said if "deny" in words for seat in [*words["deny"], "public"]}
+
+
 def note_readers(world, path):
     said = statements(world, path)
     if any("doubt" in words for words in said):
         return set()
-    return audience(world, said) - denied(world, path)
+    return audience(world, said) - denied(world, path) - closed_by(said)
 
 
 def passage_readers(world, path, passage):
@@ -74,7 +80,7 @@ def attachment_readers(world, file, path):
     same = above and above[:1] == mine[:1]
     loose = not above and world.owner in owners(world, statements(world, path))
     open_to = {*world.seats, "public"} if same or loose else audience(world, said)
-    return (open_to - denied(world, file)) & note_readers(world, path)
+    return (open_to - denied(world, file) - closed_by(said)) & note_readers(world, path)
 
 
 def record_readers(world, record):
@@ -87,4 +93,6 @@ def record_readers(world, record):
         usual = note_readers(world, record.source) - {"public"} if known else set()
     words = record.words if record.words.get("private") is True else own_words(record.words)
     words = {"owner": usual & {world.owner}} | words
-    return audience(world, [words], usual) - denied(world, record.source)
+    source = statements(world, record.source) if record.source in world.notes else []
+    closed = closed_by([words, *source]) | denied(world, record.source)
+    return audience(world, [words], usual) - closed

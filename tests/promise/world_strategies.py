@@ -51,6 +51,7 @@ linking_titles = one_of(("Tea", "Tea", "See [[zqt0x]]", "See [[zqt0x [draft] lis
 PLAIN_WORDS = (
     *({"visibility": level} for level in ("public", "shared", "restricted", "private")),
     *({"publish": True}, {"private": True}, {"publish": False}, {"draft": True}),
+    *({"public": False}, {"deny": ["home"]}, {"deny": ["k", "work_k"]}),
 )
 
 

@@ -20,7 +20,7 @@ class Passage(NamedTuple):
 
 
 class Note(NamedTuple):
-    header: dict  # access words: visibility, owner, read, publish, private, draft, doubt
+    header: dict  # access words: visibility, owner, read, publish, private, draft, deny, doubt
     shown: dict  # title, aliases, tags
     passages: tuple
     style: int = 0  # how the header is spelt

@@ -68,7 +68,7 @@ DOUBTFUL = [
     note("access: {read: [public]}"),
     note("access:\nread: [k]"),
     note("access: {read: [k]}\naccess.read: [home]"),
-    note("draft: maybe"),
+    note("private: maybe"),
     note("visibility: public\nVisibility: private"),
     note("title: Plan: two\nprivate: true"),
     note("title: Plan: two\npublished: false"),
