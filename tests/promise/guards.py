@@ -42,7 +42,7 @@ GUARDS = {
     "the fingerprint covers the policy": Guard("build", "deny added", {r"\[self\._listed\.config, ": "["}),
     "the fingerprint covers the files' names": Guard("build", "note renamed", {r"\*listing\.files, (\*digests)": r"\1"}),
     "a parsed file's key covers the shown properties": Guard("build", "property hidden", {r"(repr\(\()config\.properties, ": r"\1"}),
-    "a parsed file's key covers redaction": Guard("build", "redaction off", {r"(repr\(\(config\.properties,) config\.dialect\.redact": r"\1"}),
+    "a parsed file's key covers redaction": Guard("build", "redaction off", {r"(repr\(\(config\.properties,) config\.dialect\.redact,": r"\1"}),
     "a document's key covers the dialect": Guard("build", "line breaks", {r"repr\(tuple\(dialect\)\)": '""'}),
     "the frame's key covers the site's name": Guard("build", "site renamed", {r"(repr\(\()settings\.name, ": r"\1"}),
     "an old file is reused only if its bytes are the same": Guard("build", "title", {r"read_file\(old, len\(data\)\) != data": "False"}),
