@@ -39,6 +39,7 @@ class Report:
     sites: list[Built] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     refused: bool = False  # by `strict`
+    out_of_date: list[Seat] = field(default_factory=list)  # other sites in the folder
 
 
 def build(
@@ -93,6 +94,8 @@ def _build(
             counts[seat] = made
     sites = [Built(seat, *made, str(folder / seat)) for seat, made in counts.items() if made]
     report = Report(*baseline.sift(steps.findings()), sites, removed)
+    others = (seat for seat in every if seat not in chosen and (folder / seat).is_dir())
+    report.out_of_date = [seat for seat in others if steps.results.site(folder / seat) is None]
     if index:
         update_indexes(steps, chosen)
     return report

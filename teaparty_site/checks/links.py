@@ -81,8 +81,11 @@ class _Checker:
     def _no_anchor(self, target: Note, ref: Ref) -> tuple[str, str, str]:
         document = target.document
         if target not in self._headings:
-            names = [document.plain(heading.text) for heading in document.headings]
-            self._headings[target] = Suggestions([*names, *(f"^{b}" for b in document.blocks)])
+            names = []  # where a callout is private, a suggestion might repeat it
+            if not self._views.workspace.notes[target.path].passages:
+                names = [document.plain(heading.text) for heading in document.headings]
+                names += [f"^{block}" for block in document.blocks]
+            self._headings[target] = Suggestions(names)
         near = self._headings[target].nearest(ref.anchor)
         kind = "block" if ref.anchor.startswith("^") else "heading"
         remedy = f"did you mean {quoted(near)}?" if near else "link to the whole note instead"

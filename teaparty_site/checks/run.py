@@ -8,6 +8,7 @@ from teaparty_site.base.findings import Finding
 from teaparty_site.checks.attachments import attachment_findings
 from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
+from teaparty_site.checks.discretion import discreet
 from teaparty_site.checks.links import link_findings
 from teaparty_site.checks.records import record_findings
 from teaparty_site.checks.rules import unused_rules
@@ -30,7 +31,7 @@ def run_checks(views: WorkspaceViews) -> list[Finding]:
     found = {*views.workspace.findings, *views.decisions.findings}
     for check in (*_CHECKS, *(one.checks for one in protocols())):
         found.update(check(views))
-    return with_levels(views, found)
+    return with_levels(views, discreet(views, found))
 
 
 def with_levels(views: WorkspaceViews, found: Iterable[Finding]) -> list[Finding]:

@@ -9,6 +9,13 @@ import click
 from teaparty_site.cli.findings import finding_data, plural, print_grouped
 from teaparty_site.cli.options import json_option, print_json, say, workspace_option
 from teaparty_site.cli.progress import shown_progress
+from teaparty_site.cli.public_log import (
+    FOR_DETAILS,
+    HIDDEN,
+    is_public_log,
+    loggable,
+    public_log_option,
+)
 
 if TYPE_CHECKING:
     from teaparty_site.deploy.report import Outcome
@@ -31,6 +38,7 @@ if TYPE_CHECKING:
 @click.option("--prune-all", is_flag=True, help="Delete every older deployment.")
 @click.option("--paid-plan", is_flag=True, help="Allow 100,000 files in a site, not 20,000.")
 @json_option
+@public_log_option
 def deploy(
     workspace: str | None,
     seats: tuple[str, ...],
@@ -47,8 +55,15 @@ def deploy(
     from teaparty_site.workspace.locate import find_root
 
     options = Options(dry_run, prune, prune_all, paid_plan, deployers)
+    root = find_root(workspace)
     with shown_progress() as progress:
-        report = run.deploy(find_root(workspace), seats, options, progress)
+        report = run.deploy(root, seats, options, progress)
+    report.findings = loggable(root, report.findings)
+    if is_public_log():
+        report.sites = [site.for_the_public(HIDDEN, FOR_DETAILS) for site in report.sites]
+        report.problems = [
+            f"the deploy met a problem\n  help: {FOR_DETAILS}" for _ in report.problems
+        ]
     if as_json:
         print_json(
             {

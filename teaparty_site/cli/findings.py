@@ -8,6 +8,7 @@ import click
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.terminal import printable
 from teaparty_site.cli.options import say
+from teaparty_site.cli.public_log import HIDDEN
 
 _FIRST_FEW = 5
 
@@ -37,6 +38,8 @@ def annotation(finding: Finding, folder: str) -> str:
     file = file.replace(":", "%3A").replace(",", "%2C")
     level = "error" if finding.level == "error" else "warning"
     message = escaped(f"{finding.message}\n{finding.help}".strip())
+    if finding.path == HIDDEN:
+        return f"::{level} title={finding.code}::{message}"
     return f"::{level} file={file},line={finding.line},title={finding.code}::{message}"
 
 

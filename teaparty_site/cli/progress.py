@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import click
 
 from teaparty_site.build.progress import Progress
+from teaparty_site.cli.public_log import is_public_log
 
 _QUIET_SECONDS = 1.0
 
@@ -49,6 +50,9 @@ class _Bar(Progress):
 
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
+    if is_public_log():  # steps name seats, and count hidden notes
+        yield Progress()
+        return
     if not sys.stderr.isatty():
         yield _Lines()
         return

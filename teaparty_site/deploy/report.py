@@ -1,10 +1,10 @@
 """What a deploy is asked to do, and what came of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from teaparty_site.base.findings import Finding
-from teaparty_site.base.names import Seat
+from teaparty_site.base.names import PUBLIC, Seat
 
 Status = Literal["planned", "not uploaded", "failed", "exposed", "taken down", "published"]
 
@@ -32,6 +32,14 @@ class Outcome:
     withdrawn: list[str] = field(default_factory=list)
     pruned: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    def for_the_public(self, blank: str, advice: str) -> "Outcome":
+        """Without a private site's names, or the address of a page that was once public."""
+        warnings = [advice for _ in self.warnings]
+        withdrawn, pruned = [blank for _ in self.withdrawn], [blank for _ in self.pruned]
+        if self.seat == PUBLIC:
+            return replace(self, probes={}, withdrawn=withdrawn, pruned=pruned, warnings=warnings)
+        return Outcome(Seat(blank), blank, self.gate, self.status, url=blank, warnings=warnings)
 
 
 @dataclass

@@ -18,6 +18,8 @@ permissions:
 
 env:
   SOURCE: ${{ vars.TEAPARTY_SITE }}
+  # Anyone can read the logs of a public repository, so there they name nothing hidden.
+  TEAPARTY_PUBLIC_LOG: ${{ !github.event.repository.private }}
 
 jobs:
   check:
@@ -37,7 +39,7 @@ jobs:
       - run: teaparty check
       - run: teaparty verify
       - name: Who gains and who loses
-        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        if: ${{ !cancelled() && github.event_name == 'pull_request' && github.event.repository.private }}
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
         run: teaparty access diff "$BASE" --markdown >> "$GITHUB_STEP_SUMMARY"
