@@ -93,7 +93,7 @@ def test_the_manuals_examples_run(page, tmp_path, monkeypatch):
 
 
 def test_the_workflows_pass_actionlint_and_keep_no_artifact():
-    assert len(WORKFLOWS) == 2
+    assert len(WORKFLOWS) == 3
     subprocess.run([REPO / ".tools" / "bin" / "actionlint", *WORKFLOWS], check=True)
     assert not any("upload-artifact" in workflow.read_text() for workflow in WORKFLOWS)
 

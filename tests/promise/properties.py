@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import naive_model as model
-from hypothesis import HealthCheck, Phase, assume, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, seed, settings
 from hypothesis import strategies as st
 from support import Built, Town, files_in
 from support import note as with_header
@@ -41,6 +41,7 @@ readers = st.sampled_from(("public", *SEATS))
 
 # Shrinking a failure builds sites for minutes on end, so it is done only when asked for.
 SHRINK = bool(os.environ.get("SHRINK"))
+SEED = os.environ.get("PROMISE_SEED")  # without it, every run tries the same cases
 
 
 class Property(NamedTuple):
@@ -51,7 +52,7 @@ class Property(NamedTuple):
     def run(self, shrink=SHRINK):
         @settings(
             max_examples=self.examples,
-            derandomize=True,
+            derandomize=not SEED,
             database=None,
             deadline=None,
             phases=[Phase.generate, Phase.shrink] if shrink else [Phase.generate],
@@ -62,7 +63,7 @@ class Property(NamedTuple):
         def holds(case):
             self.check(*case)
 
-        holds()
+        (seed(int(SEED))(holds) if SEED else holds)()
 
 
 def for_all(*strategies, examples):
