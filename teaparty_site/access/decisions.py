@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from teaparty_site.access.policy import Policy, Rule, Seats, Verdict, with_denies_of
 from teaparty_site.base.findings import Finding, Problem
@@ -18,6 +19,15 @@ from teaparty_site.workspace.records import Record
 from teaparty_site.workspace.statement import Statement
 
 
+class _Sources(NamedTuple):
+    """What the notes that a `source` names allow. Many records share one."""
+
+    first: NotePath | None  # None if a name means no note
+    readers: Seats
+    denied: list[str]  # one path for each deny that covers any of them
+    denying: list[Verdict]  # of those among them that deny a seat
+
+
 class Decisions:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -29,6 +39,7 @@ class Decisions:
         self.notes: dict[NotePath, Verdict] = {
             path: self.of_note(note) for path, note in workspace.notes.items()
         }
+        self._sources: dict[tuple[str, ...], _Sources] = {}
         self.records = [(record, self.of_record(record)) for record in workspace.records]
 
     def carried_to(self, workspace: Workspace) -> "tuple[Decisions, list[NotePath]] | None":
@@ -69,15 +80,32 @@ class Decisions:
 
     def of_record(self, record: Record) -> Verdict:
         policy = self.policy
-        sources = [self._lookup.every(name) for name in record.source_notes]
-        paths = [path for found in sources for path in found]
-        verdict = self._by_source(record, sources) if sources else self._by_default(record)
+        names = record.source_notes
+        if names not in self._sources:
+            self._sources[names] = self._sources_called(names)
+        sources = self._sources[names]
+        verdict = self._by_source(record, sources) if names else self._by_default(record)
         if record.statement:
             verdict = self._by_own_keys(record, record.statement, verdict)
-        for path in paths:
-            verdict = with_denies_of(self.notes[NotePath(path)], verdict)
-        typed = [note_path(name) for name in record.source_notes]
-        return policy.denied(verdict, record.file, *paths, *typed, *(f"{t}.md" for t in typed))
+        for source in sources.denying:
+            verdict = with_denies_of(source, verdict)
+        return policy.denied(verdict, record.file, *sources.denied)
+
+    def _sources_called(self, names: Sequence[str]) -> _Sources:
+        found = [self._lookup.every(name) for name in names]
+        paths = [NotePath(path) for group in found for path in group]
+        typed = [note_path(name) for name in names]
+        spelt = [*paths, *typed, *(f"{path}.md" for path in typed)]
+        matches = (next(filter(deny.matches, spelt), None) for deny in self.policy.config.denies)
+        denied = [path for path in matches if path is not None]
+        open_to_all = Verdict(self.policy.seats | {PUBLIC}, frozenset(), ())
+        verdicts = [self.notes[path] for path in paths]
+        denying = [v for v in verdicts if with_denies_of(v, open_to_all) != open_to_all]
+        if not found or not all(found):
+            return _Sources(None, frozenset(), denied, denying)
+        # A name that several notes answer to could mean any of them: all must allow the reader.
+        readers = frozenset.intersection(*(verdict.readers for verdict in verdicts))
+        return _Sources(paths[0], readers - {PUBLIC}, denied, denying)
 
     @cached_property
     def _lookup(self) -> Lookup:
@@ -157,8 +185,8 @@ class Decisions:
         rule = Rule("default", record.file, record.line, f"with no keys and no source, {says}")
         return Verdict(self.policy.seats if record.ends else owner, owner, (rule,))
 
-    def _by_source(self, record: Record, sources: Sequence[Sequence[str]]) -> Verdict:
-        if not all(sources):
+    def _by_source(self, record: Record, sources: _Sources) -> Verdict:
+        if sources.first is None:
             if not (record.statement and record.statement.audiences):
                 message = "its source names no note, so the record is withheld"
                 remedy = "mend the `source`, or give the record a `visibility` of its own"
@@ -167,11 +195,9 @@ class Decisions:
                 )
             rule = Rule("source", record.file, record.line, "its source note is missing")
             return Verdict(frozenset(), frozenset(), (rule,))
-        # A name that several notes answer to could mean any of them: all must allow the reader.
-        verdicts = [self.notes[NotePath(path)] for found in sources for path in found]
-        readers = frozenset.intersection(*(verdict.readers for verdict in verdicts)) - {PUBLIC}
-        rule = Rule("source", record.file, record.line, f"it follows {sources[0][0]}")
-        return Verdict(readers, verdicts[0].owners, (rule, *verdicts[0].because))
+        first = self.notes[sources.first]
+        rule = Rule("source", record.file, record.line, f"it follows {sources.first}")
+        return Verdict(sources.readers, first.owners, (rule, *first.because))
 
 
 def _narrowed(verdict: Verdict, limit: Limit | None, path: str) -> Verdict:

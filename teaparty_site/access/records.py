@@ -20,7 +20,8 @@ class Ends:
         return name if name in self._facts else self._ids.get(fold(name))
 
     def find(self, name: str) -> End | None:
-        if found := self._lookup.find(name):
+        # A path is taken from the root: if its note is hidden, no namesake may stand in for it.
+        if found := self._lookup.find(f"/{name}" if name.lower().endswith(".md") else name):
             return End("note", found.path)
         if fact := self.fact(name):
             return End("fact", fact)

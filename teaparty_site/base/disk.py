@@ -49,20 +49,27 @@ def cache_folder(workspace: Path) -> Path:
 def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
     """Replace `path` whole or not at all. A file that exists keeps its permissions."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    try:
+    with failures_named(path):
         handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".teaparty-", suffix=".tmp")
-    except OSError as error:
-        error.filename = str(path)  # name the real file, not the temporary one
-        raise
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.chmod(temporary, path.stat().st_mode & 0o7777 if path.exists() else mode)
+            os.replace(temporary, path)
+        except BaseException:
+            Path(temporary).unlink(missing_ok=True)
+            raise
+
+
+@contextmanager
+def failures_named(path: Path) -> Iterator[None]:
+    """Make an `OSError` name `path`. A full disk names no file, or only a temporary one."""
     try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        os.chmod(temporary, path.stat().st_mode & 0o7777 if path.exists() else mode)
-        os.replace(temporary, path)
-    except BaseException:
-        Path(temporary).unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        error.filename = str(path)
         raise
 
 

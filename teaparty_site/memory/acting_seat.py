@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,6 +53,23 @@ class ActingSeat:
         from teaparty_site.workspace.load import Reader
 
         return Reader(self.root)
+
+    def without_records(self) -> ActingSeat:
+        """This seat, for questions about notes and rights: it need not read facts or links.
+
+        Do not ask it for the index, which would then lack them.
+        """
+        if self._snapshot:
+            return self
+        other = copy(self)
+        other._reader = self._reader_of_notes
+        return other
+
+    @cached_property
+    def _reader_of_notes(self) -> Reader:
+        from teaparty_site.workspace.load import Reader
+
+        return Reader(self.root, records=False)
 
     def refresh(self) -> None:
         """Drop the snapshot, so that the next question sees what was written since."""

@@ -6,23 +6,29 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from teaparty_site.base.decoding import decode
+from teaparty_site.base.disk import failures_named
 from teaparty_site.base.editing import folder_locked
 from teaparty_site.base.errors import TeaPartyError
 
 
 def append_row(place: Path, row: Mapping[str, object]) -> None:
     # Not `edit_file`: re-encoding would change mixed line ends and refuse a row that was cut off.
-    with folder_locked(place.parent), place.open("a+b") as file:
+    with folder_locked(place.parent), failures_named(place), place.open("a+b", 0) as file:
         file.seek(0)
-        addition = _addition(file.read(), row)
+        before = file.read()
+        addition = _addition(before, row)
         if addition is None:
             raise TeaPartyError(
                 f"{place.name} is cut off or in an unclear encoding, so no row was added\n"
                 "  help: remove an unfinished last row, and save the file as UTF-8"
             )
-        file.write(addition)
-        file.flush()
-        os.fsync(file.fileno())
+        try:
+            while addition:  # a disk that is nearly full takes only a part
+                addition = addition[file.write(addition) :]
+            os.fsync(file.fileno())
+        except BaseException:
+            file.truncate(len(before))
+            raise
 
 
 def _addition(before: bytes, row: Mapping[str, object]) -> bytes | None:

@@ -50,7 +50,7 @@ def new_project(
         actor.refresh()  # another command may have taken the id before we had the lock
         actor.require("write", "projects/")
         seeds = _seeds(actor, name, owners, read, idea)
-        folder = _free_folder(actor, name)
+        folder = _free_folder(actor, name, seeds)
         present = {fold(path) for path in actor.decisions().workspace.files}
         texts = {f"{folder}/{path}": text for path, text in seeds.items()}
         kept = [path for path in texts if fold(path) in present or actor.place_of(path).exists()]
@@ -60,7 +60,7 @@ def new_project(
         for path in created:
             actor.edit(path, partial(unless_there, texts[path]))
         actor.refresh()  # the new protocol decides who reads the folder
-        if f"{folder}/map.md" in created:
+        if _is_as_seeded(actor, f"{folder}/map.md", seeds["map.md"]):
             refresh_map(actor, folder)
     return NewProject(name, folder, sorted(actor.verdict(f"{folder}/").readers), created, kept)
 
@@ -134,7 +134,23 @@ def _listed(actor: ActingSeat, folder: str, path: str) -> str:
     return file_list((f[start:] for f in files), {f[start:] for f in files if f in decisions.notes})
 
 
-def _free_folder(actor: ActingSeat, name: str) -> str:
+def _is_as_seeded(actor: ActingSeat, path: str, seed: str) -> bool:
+    return path in actor.view().notes and decode(actor.place_of(path).read_bytes()).text == seed
+
+
+def _was_cut_short(actor: ActingSeat, folder: str, seeds: dict[str, str]) -> bool:
+    """Whether the same command wrote this project's protocol, and stopped before its end."""
+    protocol = ".teaparty/protocol.md"
+    if not _is_as_seeded(actor, f"{folder}/{protocol}", seeds[protocol]):
+        return False
+    if _is_as_seeded(actor, f"{folder}/map.md", seeds["map.md"]):
+        return map_is_stale(actor, folder)
+    return not actor.place_of(map_path(actor, folder)).exists() or not all(
+        actor.place_of(f"{folder}/{path}").exists() for path in seeds if path != "map.md"
+    )
+
+
+def _free_folder(actor: ActingSeat, name: str, seeds: dict[str, str]) -> str:
     """The project's folder, spelt as it is on disk if it is there."""
     workspace, folder = actor.decisions().workspace, f"projects/{name}"
     inside = [path for path in workspace.files if fold(path).startswith(fold(folder) + "/")]
@@ -142,6 +158,8 @@ def _free_folder(actor: ActingSeat, name: str) -> str:
         folder = "/".join(inside[0].split("/")[:2])
     protocol = f"{folder}/.teaparty/protocol.md"
     actor.require("write", protocol)
+    if _was_cut_short(actor, folder, seeds):
+        return folder
     taken = [p.declared for p in workspace.projects if fold(p.declared.folder) == fold(folder)]
     if taken or any(fold(project.id) == fold(name) for project in actor.view().projects):
         raise TeaPartyError(

@@ -4,6 +4,7 @@ import datetime
 import json
 import secrets
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from teaparty_site.access.records import Ends, note_lookup
@@ -74,13 +75,18 @@ class _Writer:
     """A seat that may add to a records file."""
 
     def __init__(self, actor: ActingSeat, file: str) -> None:
+        # Records may be many, so they are read only if the new row names one of them.
+        self._with_records, actor = actor, actor.without_records()
         self.actor, self.seat = actor, actor.seat
         self.decisions, self.view = actor.decisions(), actor.view()
         self.config = self.decisions.workspace.config
         self.file = next((p for p in self.decisions.workspace.files if p.lower() == file), file)
         self.lookup = note_lookup(self.view.notes)
-        self.ends = Ends(self.lookup, self.view.facts)
         self._require_write()
+
+    @cached_property
+    def ends(self) -> Ends:
+        return Ends(self.lookup, self._with_records.view().facts)
 
     def add(self, row: Row, source: str, date: str, visibility: str, read: Sequence[str]) -> Row:
         note = self._source_note(source)
@@ -124,12 +130,12 @@ class _Writer:
             raise TeaPartyError(
                 f"no fact has the id {quoted(typed)}\n  help: find it with `teaparty recall`"
             )
-        old = self.view.facts[name]
+        old = self._with_records.view().facts[name]
         # The view invents an id for a row whose own is missing or repeated, so match the content
         # too.
         verdicts = [
             verdict
-            for record, verdict in self.decisions.records
+            for record, verdict in self._with_records.decisions().records
             if self.seat in verdict.readers
             and (record.text, record.date) == (old.text, old.date)
             and name.startswith(record.id)

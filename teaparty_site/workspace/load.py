@@ -33,8 +33,9 @@ class Reader:
         added: Mapping[str, str] | None = None,
         *,
         cached: bool = True,
+        records: bool = True,
     ) -> None:
-        self.root, self._fixed_config = root, config
+        self.root, self._fixed_config, self._reads_records = root, config, records
         # The cache describes the workspace as it is on disk, with its own settings.
         self.cache = cache_folder(root) if cached and not (config or added) else None
         self.last_scan: Scan | None = None
@@ -89,6 +90,8 @@ class Reader:
         for path, place in listing.files.items():
             if kind := listed.kinds.get(place):
                 by_kind[kind].append((kind, path, place))
+        if not self._reads_records:
+            by_kind["records"].clear()
         protocols = sorted(listing.protocols.items())
         files = by_kind["records"] + by_kind["note"]
         files += (("project", path, place) for path, place in protocols if place)

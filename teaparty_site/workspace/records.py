@@ -22,6 +22,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _INDENTED = re.compile(r"[\s\[]*+\{[ \t]*\n")
 _NEXT_OBJECT = re.compile(r"[^\s,\[\]]")
 _NEXT_VALUE = re.compile("[^ \t,\ufeff]")
+_TEXTS = ("text", "fact", "content", "statement")
 _DATES = ("date", "created", "timestamp", "created_at")
 
 
@@ -80,9 +81,28 @@ def _read(
             remedy = f"mend the row, and {SAVE_AS_UTF8}"
             problems.append(_bad_row(line, "this row has bytes that fit no encoding", remedy))
             continue
-        for table in _objects(row, line, problems):
-            if record := _record(file, line, table, redact, problems):
-                yield record, table
+        for found in _objects(row, line, problems):
+            for table in _observations(found, line) or [found]:
+                if record := _record(file, line, table, redact, problems):
+                    yield record, table
+
+
+def _observations(row: Table, line: int) -> list[Table]:
+    """An entity of the MCP memory server as one row for each observation; else no rows."""
+    observed = row.get("observations")
+    if observed is None or not (name := row.text("name")) or row.text(*_TEXTS):
+        return []
+    kind = row.text("entitytype", "entity_type")
+    # An entity with no observation still gets a fact, so that relations can lead to it.
+    texts = [text for item in _items(observed) if (text := as_text(item))]
+    rows = []
+    for text in texts or [f"{name} ({kind})" if kind else name]:
+        fact = Table()
+        fact.entries = [entry for entry in row if entry.key not in ("observations", "id")]
+        for key, value in (("text", text), ("subject", name), ("tags", "-".join(kind.split()))):
+            fact.add(key, value, line)
+        rows.append(fact)
+    return rows
 
 
 def _as_json(value: Value) -> str:
@@ -163,7 +183,7 @@ def _value(parsed: Any, line: int, depth: int) -> Value:
 def _record(
     file: str, line: int, row: Table, redact: bool, problems: list[Problem]
 ) -> Record | None:
-    text = row.text("text", "fact", "content", "statement")
+    text = row.text(*_TEXTS)
     triple = [row.text("subject", "entity"), row.text("predicate"), row.text("object")]
     in_links = file.lower() == LINKS
     sources = [as_text(v) for e in row if e.key == "source" for v in _items(e.value)]
@@ -179,7 +199,9 @@ def _record(
         source=bare_name(sources[0]) if sources else "",
     )
     if all(ends) and (in_links or not text):
-        kind = row.text("type", "relation", "relationtype", "predicate")
+        # The MCP memory server gives every link the `type` "relation", beside its `relationType`.
+        keys = ("relation", "relationtype", "predicate")
+        kind = row.text(*keys, "type") if row.get("type") == "relation" else row.text("type", *keys)
         return record._replace(
             ends=tuple(map(bare_name, ends)), type=plain_words(kind) or "related"
         )

@@ -86,6 +86,7 @@ def approve(actor: ActingSeat, name: str, mode: str, confirm: Callable[[str], bo
             "approved_digest": ticket._replace(text=text).digest,
             "approved_shown": shown_digest(ticket.path, note.shown, note.source.text),
         }
+        snapshots.keep(actor.root, ticket.id, before)  # first, so that no approval lacks one
         return with_keys(text, seal)
 
     place = actor.place_of(ticket.path)
@@ -93,7 +94,6 @@ def approve(actor: ActingSeat, name: str, mode: str, confirm: Callable[[str], bo
     before = snapshots.take(actor.root, actor.place_of(ticket.project.folder))
     with folder_locked(place.parent):
         edit_file(place, signed)
-        snapshots.keep(actor.root, ticket.id, before)
     return ticket
 
 

@@ -73,12 +73,13 @@ def run(actor: ActingSeat, name: str, mode: str) -> dict[str, str]:
                 f"{ticket.id} has already been run or edited by another command\n"
                 "  help: see `teaparty dispatch list`"
             )
+        # Before the claim is saved: a request that is marked as started cannot be run again.
+        snapshots.keep(actor.root, ticket.id, before)
         return with_keys(ticket.text, {"started_by": actor.seat, "started_at": stamp()})
 
     before = snapshots.take(actor.root, recorder.place)
     with folder_locked(actor.root / REQUESTS):
         edit_file(actor.place_of(ticket.path), claim)
-        snapshots.keep(actor.root, ticket.id, before)
     env = {variable: os.environ[variable] for variable in call.env}
     command = [os.path.abspath(program), *call.command[1:]]
     ended = run_worker(command, recorder.place, env, call.prompt, call.timeout)

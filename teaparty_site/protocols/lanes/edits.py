@@ -159,12 +159,12 @@ class LanesEditor:
                 self._rehearse(path, change)
             if not self.yes:
                 return
-            # The registry last: it never names a worklog that is yet to be written.
-            for path in reversed(self.changes):
-                self.actor.edit(path, changes[path])
             for lane in lanes:
                 place = self.actor.place_of(f"{self.folder}/{lane.workspace}")
                 place.mkdir(parents=True, exist_ok=True)
+            # The registry last: it never names a worklog that is yet to be written.
+            for path in reversed(self.changes):
+                self.actor.edit(path, changes[path])
 
     def _rehearse(self, path: str, change: TextChange) -> None:
         self.actor.require("write", path)

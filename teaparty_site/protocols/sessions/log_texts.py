@@ -1,4 +1,7 @@
-"""What leaving a session adds to the log, `progress.md` and `decisions.md`."""
+"""What leaving a session adds to the log, `progress.md` and `decisions.md`.
+
+Each change leaves a file alone if it is already there, so a command that failed can be run again.
+"""
 
 import re
 from typing import NamedTuple
@@ -26,6 +29,7 @@ WORDS = {
     "zh": Words("完成", "决定", "下一步", "当前重点", "此前（至 {}）"),
 }
 _FOCUS_HEADING = re.compile(rf"\W{{0,4}}(?:{FOCUS_WORDS})[:：]? *", re.I)
+_TIME = re.compile(r"^## [0-9]{2}:[0-9]{2}", re.MULTILINE)
 _UPDATED = re.compile(r"^(updated: *[\"']?)[0-9]{4}-[0-9]{2}-[0-9]{2}(?=[\"']? *$)", re.MULTILINE)
 
 
@@ -35,13 +39,17 @@ def with_entry(path: str, text: str | None, entry: LogEntry, day: str, words: Wo
     blocks += [f"### {label}\n\n{_items(items)}" for label, items in parts if items]
     if not (text or "").strip():
         return with_header(f"date: {day}\ntags: [session]", "\n\n".join(blocks) + "\n")
+    if text and _TIME.sub("##", text).endswith(_TIME.sub("##", "\n\n".join(blocks) + "\n")):
+        return text
     # A horizontal rule ends any hand-written entry above, whatever the level of its headings.
     return _appended(path, text or "", "\n\n".join(["***", *blocks]))
 
 
 def with_decisions(path: str, text: str | None, decided: list[str], day: str, seat: str) -> str:
-    added = "\n\n".join(f"## {as_text(one)}\n\n{day} · {as_text(seat)}" for one in decided)
-    return _dated(_appended(path, text or "", added), day)
+    text = text or ""
+    blocks = (f"## {as_text(one)}\n\n{day} · {as_text(seat)}" for one in decided)
+    added = "\n\n".join(block for block in blocks if f"\n{block}\n" not in f"\n{text}")
+    return _dated(_appended(path, text, added), day) if added else text
 
 
 def with_focus(path: str, text: str | None, ahead: list[str], day: str, words: Words) -> str:
@@ -60,8 +68,11 @@ def with_focus(path: str, text: str | None, ahead: list[str], day: str, words: W
         for node in blocks
         if node.kind == "heading" and node.first == node.last
     }
+    focus = f"## {words.focus}\n\n{_items(ahead)}\n"
     for place, heading in headings.items():
         if _FOCUS_HEADING.fullmatch(heading.words()) and not HIDING.search(lines[place]):
+            if re.match(rf"{re.escape(focus)}(?:\Z|\n#)", "\n".join(lines[place:])):
+                return _dated(text, day)
             heading.number = max(heading.number, 2)
             lines[place] = f"{'#' * heading.number} {earlier}"
             break
@@ -74,7 +85,7 @@ def with_focus(path: str, text: str | None, ahead: list[str], day: str, words: W
     if filled and filled[0] not in headings:
         rest = f"## {earlier}\n\n{rest}"
     above = "".join(f"{line}\n" for line in lines[:top])
-    return _dated(f"{above}## {words.focus}\n\n{_items(ahead)}\n" + (rest and f"\n{rest}"), day)
+    return _dated(above + focus + (rest and f"\n{rest}"), day)
 
 
 def _items(items: list[str]) -> str:
