@@ -235,6 +235,20 @@ def test_requests_of_one_second_all_survive(office, monkeypatch):
     assert [request.goal for request in office.ledger().requests] == ["Second", "First"]
 
 
+def test_a_run_whose_snapshot_cannot_be_saved_can_be_run_again(office, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    office.worker()
+    name = office.approved()
+    approved = office.file(name).read_text()
+    with monkeypatch.context() as disk:
+        disk.setattr("teaparty_site.protocols.dispatch.snapshots.write_atomically", full_disk)
+        refused(office.town.run("dispatch", "run", name, "--mode", "plan", "--seat", "k"), "space")
+    assert office.file(name).read_text() == approved
+    assert office.town.run("dispatch", "run", name, "--mode", "plan", "--seat", "k").exit_code == 0
+
+
 def test_two_runs_at_once_start_one_worker(office):
     office.worker(act="time.sleep(0.3)")
     name = office.approved()
