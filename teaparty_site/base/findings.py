@@ -38,6 +38,7 @@ CODES: dict[str, Code] = {
     "bad-file": Code("warn", "A file cannot be read as it is, and is skipped or repaired."),
     "not-utf8": Code("warn", "A file is not Unicode, so its encoding was guessed."),
     "symbolic-link": Code("warn", "A symbolic link, which is never followed."),
+    "nested-comment": Code("warn", "A comment holds another; all of the outer one is hidden."),
     "unclosed-comment": Code("warn", "A comment never closes, and hides the rest of its note."),
     "over-limit": Code("error", "A note, folder, header, row or embed is past a stated limit."),
 }

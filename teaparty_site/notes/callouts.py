@@ -57,6 +57,7 @@ def callout(like: Node, name: str, fold: str, title: list[Child], body: list[Chi
     """A callout on the lines of `like`. `fold` is "-" for closed, "+" for open, or empty."""
     heading = Node("title", title, like.first, like.first)
     name = "-".join(name.lower().split())
+    name = "private" if name == _TITLES["zh"]["private"] else name
     return Node("callout", [heading, *body], like.first, like.last, name, 0, {"fold": fold})
 
 

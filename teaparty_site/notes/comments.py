@@ -11,9 +11,13 @@ from typing import NamedTuple
 
 from teaparty_site.base.findings import Problem
 from teaparty_site.notes.bounds import count_marks
+from teaparty_site.notes.comment_ends import CommentEnds
+from teaparty_site.notes.definitions import without_orphans
 from teaparty_site.notes.document import Source
+from teaparty_site.notes.hidden_html import hidden_elements
 from teaparty_site.notes.literals import in_code
 from teaparty_site.notes.scan import CodeGuess
+from teaparty_site.notes.slips import damaged_comments, unclear
 
 Range = tuple[int, int]  # the end is excluded
 
@@ -22,8 +26,9 @@ _OPENER = re.compile(r"%%|<!--(?<!\\<!--)")
 _SEPARATOR = re.compile(r"<!--[ \t]*-->[ \t]*(?:\n|\Z)")
 _BLANK_OR_ITEM = re.compile(r"[ \t]*\Z| {0,3}(?:[-+*]|1[.)]) +[^\s>]")
 _QUOTED = re.compile(r"[ \t]*>")
-_PRIVATE = re.compile(r"\[![ \t]*private", re.IGNORECASE)
+_PRIVATE = re.compile(r"\[![ \t]*(?:private|私密)", re.IGNORECASE)
 _GOES_ON = re.compile(r"[ \t]*(?:\S|\n[ \t]*>)")
+_HALF_AN_OPENER = re.compile(r"%\s%|^[ \t]*%[ \t]*$|(?:^|[ \t])%[ \t][^\n%]*+\Z", re.MULTILINE)
 _PARSE_BUDGET = 40_000_000  # characters that one note may have parsed again
 _LEAST_CHARGE = 200_000
 _MARK_CHARGE = 20
@@ -33,10 +38,25 @@ class _Reading(NamedTuple):
     comments: list[Range]
     kept: list[Range]  # openers that are taken for code
     unclosed: bool
+    nested: list[int]  # comments that go on past their first closing mark
 
 
 def cut_comments(source: Source) -> tuple[Source, list[Problem]]:
-    """The text without its comments. One that never closes takes the rest of the note."""
+    """The text without its comments and hidden HTML. One left open takes the rest of the note."""
+    hidden: list[str] = []
+    source, problems = _cut_marked(source, hidden)
+    cuts, unclosed = hidden_elements(source.text)
+    if cuts:
+        if unclosed:
+            problems.append(_unclosed_element(source.line_at(cuts[-1][0])))
+        source, more = _cut_marked(_cut(source, cuts, hidden, problems), hidden)
+        problems += more
+    problems += damaged_comments(source)
+    return without_orphans(source, hidden) if hidden else source, problems
+
+
+def _cut_marked(source: Source, hidden: list[str]) -> tuple[Source, list[Problem]]:
+    """Cut `%%` and `<!--` comments, and add their texts to `hidden`."""
     problems: list[Problem] = []
     budget = _PARSE_BUDGET
     is_code: dict[int, bool] = {}  # what the tree has said of openers, by their offset
@@ -49,28 +69,43 @@ def cut_comments(source: Source) -> tuple[Source, list[Problem]]:
         if budget < 0 and (corrections or cuts):
             start = min(corrections, default=0) if corrections else cuts[0][0]
             cuts = [*(cut for cut in cuts if cut[1] <= start), (start, len(text))]
-            problems.append(_too_many(_line_of(source, start)))
+            problems.append(_too_many(source.line_at(start)))
         elif corrections:
             is_code |= corrections
             continue
         elif not cuts:
             break
         elif reading.unclosed:
-            problems.append(_unclosed(_line_of(source, cuts[-1][0])))
-        if halved := next((cut for cut in cuts if _halves_private_callout(text, *cut)), None):
-            problems.append(_halving(_line_of(source, halved[0])))
-        source, is_code = _without(source, cuts), {}
+            report = _mispaired if _is_mispaired(text, cuts) else _unclosed
+            problems.append(report(source.line_at(cuts[-1][0])))
+        problems += [_nested(source.line_at(start)) for start in reading.nested[:1]]
+        source, is_code = _cut(source, cuts, hidden, problems), {}
     return source, problems
 
 
-def _line_of(source: Source, offset: int) -> int:
-    return source.line_in_file(source.text.count("\n", 0, offset) + 1)
+def _cut(source: Source, cuts: list[Range], hidden: list[str], problems: list[Problem]) -> Source:
+    if halved := next((cut for cut in cuts if _halves_private_callout(source.text, *cut)), None):
+        problems.append(_halving(source.line_at(halved[0])))
+    hidden += (source.text[start:end] for start, end in cuts)
+    return _without(source, cuts)
+
+
+def _is_mispaired(text: str, cuts: Sequence[Range]) -> bool:
+    """Whether the last `%%`, which nothing closes, may itself close a comment above it."""
+    *closed, (last, _) = cuts
+    if not text.startswith("%%", last):
+        return False
+    pairs = [(start, end) for start, end in closed if text.startswith("%%", start)]
+    return any("\n" in text[start:end] for start, end in pairs) or bool(
+        _HALF_AN_OPENER.search(text, closed[-1][1] if closed else 0, last)
+    )
 
 
 def _scan(text: str, is_code: Mapping[int, bool]) -> _Reading:
     comments: list[Range] = []
     kept: list[Range] = []
-    position, guess = 0, CodeGuess(text)
+    nested: list[int] = []
+    position, guess, ends = 0, CodeGuess(text), CommentEnds(text)
     while opener := _OPENER.search(text, position):
         start, position = opener.span()
         if is_code.get(start, guess.covers(start)):
@@ -78,11 +113,13 @@ def _scan(text: str, is_code: Mapping[int, bool]) -> _Reading:
         elif not _is_separator(text, start):
             closer = "%%" if opener[0] == "%%" else "-->"
             if (end := text.find(closer, position)) < 0:
-                return _Reading([*comments, (start, len(text))], kept, True)
-            position = end + len(closer)
+                return _Reading([*comments, (start, len(text))], kept, True, nested)
+            position = ends.of(start, end)
+            if position > end + len(closer):
+                nested.append(start)
             comments.append((start, position))
             guess.resume_at(position)
-    return _Reading(comments, kept, False)
+    return _Reading(comments, kept, False, nested)
 
 
 def _is_separator(text: str, start: int) -> bool:
@@ -143,6 +180,21 @@ def _unclosed(line: int) -> Problem:
         "this comment never closes, so the rest of the note is hidden",
         "close it with `%%` or `-->`, or put the opener in backticks if it is meant as text",
     )
+
+
+def _unclosed_element(line: int) -> Problem:
+    message = "this hidden element never closes, so the rest of the note is hidden"
+    return Problem(line, "unclosed-comment", message, "close it, or put its tag in backticks")
+
+
+def _mispaired(line: int) -> Problem:
+    message = "this `%%` has no partner, so a comment above it may have lost a mark"
+    return unclear(line, message, "give each comment one `%%` at each end")
+
+
+def _nested(line: int) -> Problem:
+    message = "this comment holds comment marks; it is hidden up to its outer end"
+    return Problem(line, "nested-comment", message, "take the inner marks out")
 
 
 def _halving(line: int) -> Problem:

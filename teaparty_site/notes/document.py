@@ -101,3 +101,14 @@ class Source(NamedTuple):
         if not self.lines:
             return self.first_line + line - 1
         return self.lines[min(line, len(self.lines)) - 1]
+
+    def line_at(self, offset: int) -> int:
+        """The line of the file on which this offset of the text stands."""
+        return self.line_in_file(self.text.count("\n", 0, offset) + 1)
+
+    def without_lines(self, gone: set[int]) -> "Source":
+        if not gone:
+            return self
+        kept = [pair for pair in enumerate(self.text.split("\n"), 1) if pair[0] not in gone]
+        numbers = tuple(self.line_in_file(number) for number, _ in kept)
+        return Source("\n".join(line for _, line in kept), self.first_line, numbers)

@@ -10,8 +10,8 @@ from typing import Any
 from teaparty_site.base import limits
 from teaparty_site.notes.tree import Child, Node
 
-_VOID = {"br", "hr", "img", "wbr", "col", "source", "input"}
-NEED_NO_CLOSING = _VOID | {"p", "li", "td", "th", "tr"}
+VOID = {"br", "hr", "img", "wbr", "col", "source", "input"}
+NEED_NO_CLOSING = VOID | {"p", "li", "td", "th", "tr"}
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 # Words on the two sides of one of these tags are not one word.
 BLOCKS = {*HEADINGS} | set(
@@ -25,7 +25,7 @@ _KEPT |= set(
 )
 _DROPPED_WHOLE = {"script", "style", "svg", "iframe", "noscript", "template", "object"}
 _UNWRAPPED = {"picture", "article", "aside", "header", "footer", "main", "nav", "form", "button"}
-_KNOWN = _KEPT | _DROPPED_WHOLE | _UNWRAPPED
+KNOWN = _KEPT | _DROPPED_WHOLE | _UNWRAPPED
 _PLAYER = {"src", "controls", "loop", "muted", "width", "height"}
 _ATTRIBUTES = {
     "*": {"title", "lang", "dir", "align", "style"},
@@ -53,7 +53,7 @@ _TAG_LIKE = re.compile(
     r"/?([A-Za-z][A-Za-z0-9-]*+)(?=[\s/>])(\s+[\w:-]++\s*=)?"
 )
 _CLOSING_TAG = re.compile(r"</([A-Za-z][A-Za-z0-9]*)\s*>")
-_TAG = re.compile(
+TAG = re.compile(
     r"""<(/?)([A-Za-z][^\s/<>]*+)((?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+)>"""
     r"|<!\[CDATA\[(?s:.{0,9999}?)\]\]>|<[!?][^<>]*+>"
 )
@@ -66,12 +66,12 @@ def mask_prose_in_brackets(text: str, mask: str) -> str:
 
     def masked(found: re.Match[str]) -> str:
         name, start = found[1].lower(), found.start()
-        if name in NEED_NO_CLOSING or (name in _KNOWN and name in closed):
+        if name in NEED_NO_CLOSING or (name in KNOWN and name in closed):
             return found[0]
         before = text[max(start - 20, 0) : start].rpartition("\n")[2]
         opens_a_block = name in BLOCKS and name != "pre" and not before.strip(" \t>")
         # An unclosed `<script …>` or `<pre>` would take the rest of the note with it.
-        if opens_a_block or (found[2] and name in _KNOWN - {"script", "style", "pre"}):
+        if opens_a_block or (found[2] and name in KNOWN - {"script", "style", "pre"}):
             return found[0]
         return mask + found[0][1:]
 
@@ -88,7 +88,7 @@ class RawHtml:
 
     def pieces(self, html: str, line: int) -> Iterator[Child]:
         position = 0
-        for found in _TAG.finditer(html):
+        for found in TAG.finditer(html):
             if found.start() > position and not self.dropping:
                 yield unescape(html[position : found.start()])
             line += html.count("\n", position, found.end())
@@ -108,7 +108,7 @@ class RawHtml:
             if not typed.endswith("/") and re.search(f"(?i)</{name}", self._text):
                 self.dropping = name
             # A site loads no one else's pages, so a frame becomes a link.
-            source = re.fullmatch(r"(?i)(?:https?:)?(//\S+)", _attributes(typed).get("src", ""))
+            source = re.fullmatch(r"(?i)(?:https?:)?(//\S+)", attributes_in(typed).get("src", ""))
             if name == "iframe" and source:
                 yield Node("start_tag", [], line, line, "a", 0, {"href": f"https:{source[1]}"})
                 yield from (f"https:{source[1]}", Node("end_tag", text="a"))
@@ -116,10 +116,10 @@ class RawHtml:
             yield " "
         else:
             self._depths[name] += name not in NEED_NO_CLOSING and name != "a"
-            yield Node("start_tag", [], line, line, name, 0, _attributes(typed))
+            yield Node("start_tag", [], line, line, name, 0, attributes_in(typed))
 
 
-def _attributes(typed: str) -> dict[str, str]:
+def attributes_in(typed: str) -> dict[str, str]:
     attributes: dict[str, str] = {}
     for name, *value in _ATTRIBUTE.findall(typed):
         attributes.setdefault(name.lower(), unescape("".join(value)))
