@@ -38,7 +38,7 @@ _CONTAINERS = ("quote", "callout", "list")
 
 
 class Passage(NamedTuple):
-    """A private callout or a remark: its lines in the source, and the seats it names beside the owners."""
+    """A private callout or a remark: its lines, and the seats it names beside the owners."""
 
     first: int
     last: int

@@ -56,6 +56,16 @@ def markup(text):
         quoted = f"{inner} {SECRET}".replace("<!--", "").replace("\r", "\n").replace("\n", "\n> ")
         callout = f"x\n{before}\n\n> [!private]\n> {quoted}\n\n{after}"
         assert SECRET not in _visible(callout), "callout survives"
+        if "<" not in before:
+            for hidden in (
+                f"<!-- a <!-- b --> {SECRET} -->",
+                f"<div hidden><div>a</div>{SECRET}</div>",
+                f"```mermaid\n%% {SECRET}\n```",
+                f"> [!私密]\n> a[^zq]\n\n[^zq]: {SECRET}",
+                f"> [!private] Pay\n- {SECRET}",
+            ):
+                note = f"x\n{before}\n\nx\n\n{hidden}\n\n{after}"
+                assert SECRET not in _visible(note), f"survives: {hidden}"
 
 
 def header(text):

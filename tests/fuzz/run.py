@@ -20,7 +20,7 @@ PIECES = {
     "markup": """[[¦]]¦![[a]]¦[[a]]¦[[a|b]]¦%%¦<!--¦-->¦`¦`a`¦```¦~~~¦\n¦\n\n¦> ¦> [!private]¦> [!note]- ¦$¦$a$¦$$¦- ¦# ¦ #t
 ¦ ^b¦[^¦[^1]¦[^1]: ¦^[¦](¦](a)¦](http://a ¦![¦[a](¦ "¦")¦<a ¦</a>¦<a href="¦<img src="¦" alt="¦" title="¦">¦<b>¦</b>¦<video src="\
 ¦</video>¦<script>¦</script>¦<svg>¦</svg>¦<code>¦</code>¦<pre>¦</pre>¦<h1>¦</h1>¦ onclick=¦javascript:¦http://a.b/¦&#xfdd0;¦&#64976;\
-¦&#¦xfdd0;¦\ufdd0¦%EF%B7%90¦\\#¦|a|b|\n|-|-|\n¦ id="fnref-¦ class="language-¦<span data-math-style="¦</span>¦<iframe src="//¦</iframe>¦，¦a:: ¦\x01¦    """,
+¦&#¦xfdd0;¦\ufdd0¦%EF%B7%90¦\\#¦|a|b|\n|-|-|\n¦ id="fnref-¦ class="language-¦<span data-math-style="¦</span>¦<iframe src="//¦</iframe>¦，¦a:: ¦<div hidden>¦</div>¦```mermaid\n¦[a]: ¦[a]¦``¦\x01¦    """,
     "header": """---\n¦\n¦: ¦- ¦  ¦&a ¦*a¦<<: ¦? ¦!!¦|\n¦title: ¦tags: ¦aliases: ¦date: ¦visibility: ¦access:¦read: ¦private¦owner: \
 ¦project:¦owner_seats: ¦context:¦```yaml\n¦```\n¦2026¦may¦"\\ud800"¦"\\U¦%YAML ¦%TAG ¦\u3000¦\x85¦\u2028¦²¦٣¦中¦...\n""",
     "records": """{¦}¦[¦]¦"text":¦"date":¦"tags":¦"source":¦"access":¦"read":¦"visibility":¦"supersedes":¦"id":¦"subject":\

@@ -17,6 +17,7 @@ def read(text):
         "> [!private] Pay\n- zq",
         "> [!private]\n\n> zq",
         "> [!private]\n\nzq",
+        ">> [!private]\n> a\n>\n> zq",
         "> [!private] Pay\n\n> zq",
         "> [!private]\n> a\n!!! note\n    zq",
         "> [!private]\n> a\n>\nzq",
