@@ -69,7 +69,7 @@ def _without_passages(data: bytes, note: Note) -> bytes:
     header, body, _ = split_header(text)
     top = text[: len(text) - len(body.text)] if header.entries else "---\n---\n"
     if cut_misplaced_header(note.source, after_header=False)[1]:
-        top += "> [!private]\n"  # what followed a hidden callout must not turn into a header
+        top += "> [!private]\n> x\n"  # what followed a hidden callout must not become a header
     return f"{top}\n{note.source.text}".encode()
 
 
