@@ -4,13 +4,19 @@ import os
 import re
 
 import pytest
-from damage import HIDDEN, SECRET, damaged, gets_through, read_by
+from damage import HIDDEN, OPEN, SECRET, damaged, gets_through, read_by
 
 SEED = int(os.environ.get("DAMAGE_SEED", "0"))
 CASES = 1500
 # The slips that leave nothing to recognise. The manual's page on the promise lists them.
 LEAVES_NO_SIGN = {
     "header": lambda text: not re.search(r"\b(visib|private|access|publi|draft|deny)", text),
+    # The marker's line is lost, or a blank line parts a whole callout from a quotation.
+    "callout": lambda text: "private" not in text or re.search(r"zq>?\n\n> ", text),
+    # The words stand before the comment opens or after it closes, or `<!--` became an arrow.
+    "comment": lambda text: re.search(
+        r"\A[^%<\n]*zq|\n\n(%%|-->)\n.*zq| <-- ", text.removeprefix(OPEN)
+    ),
 }
 
 
