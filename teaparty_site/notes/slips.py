@@ -115,5 +115,6 @@ def _ends_early(node: Node, last: int, after: Node | None, lines: Sequence[str])
     if 0 < lines[last - 1].count(">") < depth:  # the marker's line has one `>` too many
         return True
     # A quotation further down is its own, unless one of the two has a loose end.
-    edges = lines[last - 1], lines[after.first - 1]
-    return after.kind == "quote" and not (has_body and all(line.strip("> \t") for line in edges))
+    return after.kind == "quote" and not (
+        has_body and lines[last - 1].strip("> \t") and lines[after.first - 1].strip("> \t")
+    )

@@ -30,3 +30,8 @@ def test_the_oracles_notice_a_planted_fault(monkeypatch, module, name, broken, t
     monkeypatch.setattr(module, name, broken)
     with pytest.raises(AssertionError, match=complaint):
         oracles.markup(text)
+
+
+@pytest.mark.parametrize("text", ["\x01[a]: [^<!--[a](", "\x01[a]: [^[^1]: "])
+def test_a_node_placed_past_the_last_line_breaks_no_scan(text):
+    oracles.markup(text)
