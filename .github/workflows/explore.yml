@@ -19,18 +19,18 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.x"
+          python-version: "3.13"
       - uses: actions/setup-node@v5
         with:
           node-version: 22
       - run: make bundle
       - name: Try the promise with fresh seeds
+        run: .venv/bin/python tests/promise/explore.py 10000
+      - name: Damage hidden text with a fresh seed
         run: |
-          for _ in 1 2 3 4 5; do
-            export PROMISE_SEED="$RANDOM$RANDOM"
-            echo "To repeat this round, set PROMISE_SEED=$PROMISE_SEED"
-            .venv/bin/pytest tests/promise/test_promise_properties.py
-          done
+          export DAMAGE_SEED="$RANDOM"
+          echo "To repeat this, set DAMAGE_SEED=$DAMAGE_SEED"
+          .venv/bin/pytest tests/promise -k damage
 
   fuzz:
     runs-on: ubuntu-latest

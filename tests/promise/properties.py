@@ -41,7 +41,6 @@ readers = st.sampled_from(("public", *SEATS))
 
 # Shrinking a failure builds sites for minutes on end, so it is done only when asked for.
 SHRINK = bool(os.environ.get("SHRINK"))
-SEED = os.environ.get("PROMISE_SEED")  # without it, every run tries the same cases
 
 
 class Property(NamedTuple):
@@ -49,10 +48,12 @@ class Property(NamedTuple):
     cases: st.SearchStrategy
     examples: int
 
-    def run(self, shrink=SHRINK):
+    def run(self, shrink=SHRINK, chosen_seed=None):
+        """With no seed, every run tries the same cases."""
+
         @settings(
             max_examples=self.examples,
-            derandomize=not SEED,
+            derandomize=chosen_seed is None,
             database=None,
             deadline=None,
             phases=[Phase.generate, Phase.shrink] if shrink else [Phase.generate],
@@ -63,7 +64,7 @@ class Property(NamedTuple):
         def holds(case):
             self.check(*case)
 
-        (seed(int(SEED))(holds) if SEED else holds)()
+        (holds if chosen_seed is None else seed(chosen_seed)(holds))()
 
 
 def for_all(*strategies, examples):
