@@ -9,9 +9,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from teaparty_site.base.names import PUBLIC, NotePath, Seat, fold, stem_of
-from teaparty_site.notes.document import Dialect, Document, Source
+from teaparty_site.notes.document import Dialect, Document, Ref, Source
+from teaparty_site.notes.properties import Property
 
 if TYPE_CHECKING:
+    from teaparty_site.notes.canvas import Canvas
     from teaparty_site.notes.outline import Block
     from teaparty_site.notes.tree import Tree
 
@@ -44,6 +46,13 @@ class Note:
     shown: Shown
     source: Source
     dialect: Dialect
+    properties: tuple[Property, ...] = ()  # those that its reader sees
+    canvas: "Canvas | None" = None
+
+    @property
+    def refs(self) -> tuple[Ref, ...]:
+        """The refs of its text, and after them those of its properties."""
+        return self.document.refs
 
     @cached_property
     def document(self) -> Document:
@@ -177,6 +186,7 @@ class Settings:
 
     name: str = "TeaParty"
     language: str = "en"
+    today: str = "1970-01-01"  # only a query may depend on it
     seat_title: str = ""
     home: str = ""
     url: str = ""

@@ -1,0 +1,30 @@
+"""Run a query's text. The grammars are imported late, so a vault with no query pays nothing."""
+
+from teaparty_site.notes.document import Fence
+from teaparty_site.query.results import Failure, Result
+from teaparty_site.query.vault import Vault
+
+
+def run_fence(vault: Vault, fence: Fence, this: str, view_name: str = "") -> list[Result | Failure]:
+    """`this` is the path of the note that shows it. A base gives one answer for each view."""
+    if fence.language == "base":
+        return run_base(vault, fence.code, this, view_name)
+    if fence.language == "dataview":
+        return [run_dataview(vault, fence.code, this)]
+    if fence.language == "dataview-inline":
+        return [run_inline(vault, fence.code, this)]
+    return [Failure("scripts are never run", "write it as a Dataview query or as a base")]
+
+
+def run_base(vault: Vault, text: str, this: str, view_name: str = "") -> list[Result | Failure]:
+    """Every view of a base, or just the named one."""
+    return [Failure("bases are not run")]
+
+
+def run_dataview(vault: Vault, text: str, this: str) -> Result | Failure:
+    return Failure("Dataview queries are not run")
+
+
+def run_inline(vault: Vault, expression: str, this: str) -> Result | Failure:
+    """`expression` has no `=` in front."""
+    return Failure("Dataview queries are not run")
