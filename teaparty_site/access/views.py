@@ -13,7 +13,7 @@ from teaparty_site.workspace.config import Config, SeatConfig
 from teaparty_site.workspace.files import open_file
 
 
-def view_for(decisions: Decisions, seat: Seat) -> View:
+def view_for(decisions: Decisions, seat: Seat, today: str = Settings.today) -> View:
     workspace, config = decisions.workspace, decisions.workspace.config
     notes: dict[NotePath, Note] = {}
     scopes: dict[NotePath, tuple[Scope, ...]] = {}
@@ -30,7 +30,7 @@ def view_for(decisions: Decisions, seat: Seat) -> View:
     facts, relations = facts_and_relations(records, notes)
     return View(
         seat=seat,
-        settings=_settings(config, seat),
+        settings=replace(_settings(config, seat), today=today),
         notes=notes,
         attachments=_attachments(decisions, seat, set().union(*scopes.values())),
         scopes=scopes,
@@ -63,7 +63,7 @@ def _note_for(decisions: Decisions, path: NotePath, seat: Seat) -> Note:
     return file.without(tuple(hidden), decisions.workspace.config.dialect)
 
 
-def whole_view(decisions: Decisions) -> View:
+def whole_view(decisions: Decisions, today: str = Settings.today) -> View:
     """Every note and file, as no seat sees them. For findings only: never publish it."""
     workspace, dialect = decisions.workspace, decisions.workspace.config.dialect
     notes = {path: file.without((), dialect) for path, file in workspace.notes.items()}
@@ -72,7 +72,7 @@ def whole_view(decisions: Decisions) -> View:
         path: Attachment(path, None, partial(open_file, workspace.files[path]))
         for path in workspace.attachments
     }
-    settings = Settings(dialect=dialect)
+    settings = Settings(dialect=dialect, today=today)
     return View(Seat("*"), settings, notes, attachments, facts=facts, relations=relations)
 
 

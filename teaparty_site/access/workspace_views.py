@@ -5,6 +5,7 @@ from functools import cached_property
 from teaparty_site.access.decisions import Decisions
 from teaparty_site.access.views import view_after, view_for, whole_view
 from teaparty_site.base.names import PUBLIC, Seat
+from teaparty_site.base.today import current_day
 from teaparty_site.graph.embeds import Parts
 from teaparty_site.graph.links import Links
 from teaparty_site.graph.resolver import Resolver
@@ -13,9 +14,11 @@ from teaparty_site.workspace.model import Workspace
 
 
 class WorkspaceViews:
-    def __init__(self, workspace: Workspace, earlier: "WorkspaceViews | None" = None) -> None:
+    def __init__(
+        self, workspace: Workspace, earlier: "WorkspaceViews | None" = None, today: str = ""
+    ) -> None:
         """`earlier` is the same workspace before an edit. What is still valid in it is reused."""
-        self.workspace = workspace
+        self.workspace, self.today = workspace, today or current_day()
         carried = earlier.decisions.carried_to(workspace) if earlier else None
         self.decisions: Decisions = carried[0] if carried else Decisions(workspace)
         self.seats = (*workspace.config.seats, PUBLIC)
@@ -27,17 +30,17 @@ class WorkspaceViews:
         )
         del self._earlier_resolvers[len(self.seats) + 1 :]
         self._carried: dict[Seat, View] = {}
-        if earlier and carried:
+        if earlier and carried and earlier.today == self.today:
             views = earlier._carried | {seat: links.view for seat, links in earlier._links.items()}
             self._carried = {seat: view_after(view, *carried) for seat, view in views.items()}
 
     @cached_property
     def whole(self) -> Links:
-        return self._linked(whole_view(self.decisions))
+        return self._linked(whole_view(self.decisions, self.today))
 
     def seen_by(self, seat: Seat) -> Links:
         if seat not in self._links:
-            view = self._carried.get(seat) or view_for(self.decisions, seat)
+            view = self._carried.get(seat) or view_for(self.decisions, seat, self.today)
             self._links[seat] = self._linked(view)
         return self._links[seat]
 

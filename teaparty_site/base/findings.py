@@ -29,6 +29,10 @@ CODES: dict[str, Code] = {
     "unused-rule": Code("warn", "A `folders` or `deny` entry matches nothing."),
     "dangling-record": Code("warn", "An end of a link record names no note, fact or subject."),
     "duplicate-fact": Code("warn", "Two facts have the same id."),
+    "not-shown": Code("warn", "A script, a failing query or an unknown view, which no site shows."),
+    "hidden-property": Code(
+        "warn", "A query is empty for a seat only because the seat may not see a property."
+    ),
     "bad-table": Code("warn", "A table of lanes or of a team is malformed."),
     "dead-url": Code("error", "A built site points at a file or anchor that it lacks."),
     "site-leak": Code("error", "A built site holds something that its seat may not read."),

@@ -50,14 +50,15 @@ def build(
     strict: bool = False,
     index: bool = True,
     progress: Progress | None = None,
+    today: str = "",
 ) -> Report:
     try:
-        return _build(root, folder, seats, strict, index, progress)
+        return _build(root, folder, seats, strict, index, progress, today)
     except AttachmentVanished as error:
         from teaparty_site.checks.attachments import vanished
 
         # Pages that are staged already may point at the file, so start again without it.
-        report = _build(root, folder, seats, strict, index, progress)
+        report = _build(root, folder, seats, strict, index, progress, today)
         report.findings.append(replace(vanished(error.args[0]), level="warn"))
         return report
 
@@ -69,9 +70,10 @@ def _build(
     strict: bool,
     index: bool,
     progress: Progress | None,
+    today: str,
 ) -> Report:
     refuse_foreign_files(folder)
-    steps = BuildSteps(root, progress or Progress())
+    steps = BuildSteps(root, progress or Progress(), today)
     refuse_output_inside(root, steps.config, folder)
     baseline = Baseline.read(root / BASELINE)
     every = (*steps.config.seats, PUBLIC)
@@ -90,7 +92,7 @@ def _build(
         for seat, paths in written.items():
             view = steps.views.seen_by(seat).view
             made = sum(path.endswith(".html") for path in paths), len(view.notes), len(view.facts)
-            steps.results.save_site(folder / seat, made, paths)
+            steps.results.save_site(folder / seat, made, paths, dated=steps.has_queries(seat))
             counts[seat] = made
     sites = [Built(seat, *made, str(folder / seat)) for seat, made in counts.items() if made]
     report = Report(*baseline.sift(steps.findings()), sites, removed)

@@ -10,18 +10,22 @@ from teaparty_site.base.names import digest
 
 
 class SavedResults:
-    """Findings and finished sites, valid while the workspace's fingerprint is the same."""
+    """Findings and finished sites, valid while the workspace's fingerprint is the same.
 
-    def __init__(self, cache: Path, fingerprint: str) -> None:
+    One that is saved as `dated` may depend on the date, and so is valid for that day alone.
+    """
+
+    def __init__(self, cache: Path, fingerprint: str, today: str) -> None:
+        self._today = today
         self._folder, self._fingerprint = cache / "results", fingerprint
 
     def findings(self) -> list[Finding] | None:
         rows = self._read("findings")
         return None if rows is None else [Finding(*row) for row in rows]
 
-    def save_findings(self, findings: list[Finding]) -> None:
+    def save_findings(self, findings: list[Finding], *, dated: bool) -> None:
         # A finding may quote a secret. That is safe here: the cache is private, and has the note.
-        self._write("findings", [tuple(vars(finding).values()) for finding in findings])
+        self._write("findings", [tuple(vars(finding).values()) for finding in findings], dated)
 
     def site(self, folder: Path) -> tuple[int, int, int] | None:
         """The site's numbers of pages, notes and facts, or None if it must be built again."""
@@ -30,21 +34,29 @@ class SavedResults:
         counts, paths, state = kept
         return tuple(counts) if _state(folder, paths) == state else None
 
-    def save_site(self, folder: Path, counts: tuple[int, int, int], files: list[str]) -> None:
+    def save_site(
+        self, folder: Path, counts: tuple[int, int, int], files: list[str], *, dated: bool
+    ) -> None:
         # Folders are recorded too: their stamps show that a file was added.
         paths = {".": None}
         for path in files:
             while path and path not in paths:
                 paths[path] = None
                 path = path.rpartition("/")[0]
-        self._write(_name(folder), (counts, listed := list(paths), _state(folder, listed)))
+        self._write(_name(folder), (counts, listed := list(paths), _state(folder, listed)), dated)
+
+    def day_of(self, folder: Path) -> str:
+        """The day for which the site in this folder was built, if that bears on it."""
+        kept = read_cache(self._folder / _name(folder))
+        return str(kept[2]) if kept else ""
 
     def _read(self, name: str) -> Any:
         kept = read_cache(self._folder / name)
-        return kept[1] if kept and kept[0] == self._fingerprint else None
+        is_valid = kept and kept[0] == self._fingerprint and kept[2] in ("", self._today)
+        return kept[1] if is_valid else None
 
-    def _write(self, name: str, value: object) -> None:
-        write_cache(self._folder / name, (self._fingerprint, value))
+    def _write(self, name: str, value: object, dated: bool) -> None:
+        write_cache(self._folder / name, (self._fingerprint, value, self._today if dated else ""))
 
 
 def _name(folder: Path) -> str:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.findings import Finding
+from teaparty_site.base.names import Seat
+from teaparty_site.base.today import current_day
 from teaparty_site.build.progress import Progress
 from teaparty_site.build.results import SavedResults
 from teaparty_site.workspace.load import Reader
@@ -16,7 +18,8 @@ if TYPE_CHECKING:
 
 
 class BuildSteps:
-    def __init__(self, root: Path, progress: Progress) -> None:
+    def __init__(self, root: Path, progress: Progress, today: str = "") -> None:
+        self.today = today or current_day()
         self.root, self.progress = root, progress
         self.cache = cache_folder(root)
         progress.begin("Reading the workspace")
@@ -28,13 +31,13 @@ class BuildSteps:
 
     @property
     def results(self) -> SavedResults:
-        return SavedResults(self.cache, self.fingerprint)
+        return SavedResults(self.cache, self.fingerprint, self.today)
 
     @cached_property
     def views(self) -> "WorkspaceViews":
         from teaparty_site.access.workspace_views import WorkspaceViews
 
-        views = WorkspaceViews(self._reader.load(just_scanned=True))
+        views = WorkspaceViews(self._reader.load(just_scanned=True), today=self.today)
         self.fingerprint = views.workspace.fingerprint
         return views
 
@@ -54,5 +57,10 @@ class BuildSteps:
 
             self.parse()
             self._findings = run_checks(self.views)
-            self.results.save_findings(self._findings)
+            self.results.save_findings(self._findings, dated=self.has_queries())
         return self._findings
+
+    def has_queries(self, seat: Seat | None = None) -> bool:
+        """Whether the seat, or anyone, reads a query. Nothing else can depend on the date."""
+        notes = (self.views.seen_by(seat) if seat else self.views.whole).view.notes
+        return any(note.document.fences for note in notes.values())

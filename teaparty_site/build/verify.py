@@ -23,9 +23,11 @@ class Proof(NamedTuple):
     differs: str | None  # the first file that does
 
 
-def verify_seats(root: Path, names: Sequence[str], progress: Progress) -> list[Proof]:
+def verify_seats(
+    root: Path, names: Sequence[str], progress: Progress, today: str = ""
+) -> list[Proof]:
     """Compare what `build` writes with each named seat's site, made alone and with no cache."""
-    views = WorkspaceViews(load_workspace(root))
+    views = WorkspaceViews(load_workspace(root), today=today)
     seats = [seat_named(views.workspace.config, name) for name in names] or views.seats
     # Always the same folder, since the cache keeps a record for each that a build writes into.
     folder = cache_folder(root) / "verify"
@@ -33,7 +35,7 @@ def verify_seats(root: Path, names: Sequence[str], progress: Progress) -> list[P
         shutil.rmtree(folder, ignore_errors=True)  # what a killed run left
         try:
             # Build every seat, whichever are named: a leak can come from work that seats share.
-            build(root, folder, index=False, progress=progress)
+            build(root, folder, index=False, progress=progress, today=views.today)
             return [_proof(views, s, folder / s) for s in progress.over("Verifying", seats)]
         finally:
             shutil.rmtree(folder, ignore_errors=True)

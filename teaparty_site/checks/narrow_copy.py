@@ -35,7 +35,7 @@ def site_of_narrow_copy(views: WorkspaceViews, seat: Seat) -> Iterator[Outputs]:
             _copy_attachment(links.view.attachments[path], Path(scratch, path))
         # Outside projects now stand in the copy, where they appeared before.
         config = replace(views.workspace.config, projects=())
-        copy = WorkspaceViews(load_workspace(Path(scratch), config))
+        copy = WorkspaceViews(load_workspace(Path(scratch), config), today=views.today)
         yield site_files(Site(copy.seen_by(seat).view))
 
 

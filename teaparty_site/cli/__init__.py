@@ -25,6 +25,7 @@ _CORE_COMMANDS = {
     "recall": ("cli.recall", "Search the notes and facts that a seat may read."),
     "reindex": ("cli.recall", "Rebuild the recall indexes."),
     "grep": ("cli.grep", "Find a pattern in the text that a seat may read."),
+    "query": ("cli.query", "Run a Dataview query or a base on what a seat may read."),
     "graph": ("cli.graph", "Ask about a seat's knowledge graph, or export it."),
     "context": ("cli.context", "Print what a project declares as its context."),
     "remember": ("cli.remember", "Add a fact or a link."),

@@ -7,7 +7,7 @@ import click
 from teaparty_site.base.disk import SITE_MARKER, typed_path
 from teaparty_site.base.names import PUBLIC, Seat
 from teaparty_site.cli.findings import finding_data, plural, print_grouped
-from teaparty_site.cli.options import json_option, print_json, say, workspace_option
+from teaparty_site.cli.options import date_option, json_option, print_json, say, workspace_option
 from teaparty_site.cli.progress import shown_progress
 from teaparty_site.cli.public_log import HIDDEN, is_public_log, loggable, public_log_option
 
@@ -24,6 +24,7 @@ from teaparty_site.cli.public_log import HIDDEN, is_public_log, loggable, public
     "--strict", is_flag=True, help="On any error-level finding, write nothing and exit 1."
 )
 @click.option("--no-index", is_flag=True, help="Leave the recall indexes for the next query.")
+@date_option
 @json_option
 @public_log_option
 def build(
@@ -32,6 +33,7 @@ def build(
     seats: tuple[str, ...],
     strict: bool,
     no_index: bool,
+    today: str,
     as_json: bool,
 ) -> None:
     """Build each seat's site, graph and recall index, and the public site."""
@@ -52,7 +54,7 @@ def build(
     context.find_root().call_on_close(warn_of_the_old_site)  # after whatever error ends the build
     with shown_progress() as progress:
         report = pipeline.build(
-            root, folder, seats, strict=strict, index=not no_index, progress=progress
+            root, folder, seats, strict=strict, index=not no_index, progress=progress, today=today
         )
     is_empty = bool(report.sites) and not any(site.notes or site.facts for site in report.sites)
     report.findings = loggable(root, report.findings)

@@ -11,7 +11,7 @@ from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import Seat
 from teaparty_site.base.terminal import printable
 from teaparty_site.cli.findings import annotation, finding_data, plural, tally
-from teaparty_site.cli.options import json_option, print_json, workspace_option
+from teaparty_site.cli.options import date_option, json_option, print_json, workspace_option
 from teaparty_site.cli.progress import shown_progress
 from teaparty_site.cli.public_log import HIDDEN, is_public_log, loggable, public_log_option
 
@@ -35,6 +35,7 @@ from teaparty_site.cli.public_log import HIDDEN, is_public_log, loggable, public
 @click.option("--no-baseline", is_flag=True, help="Report what the baseline holds, too.")
 @click.option("--site", metavar="DIR", help="Look through a built site instead.")
 @click.option("--seat", metavar="SEAT", help="With --site: the seat whose site it is.")
+@date_option
 @public_log_option
 def check(
     workspace: str | None,
@@ -46,6 +47,7 @@ def check(
     no_baseline: bool,
     site: str | None,
     seat: str | None,
+    today: str,
 ) -> None:
     """Find broken links and leaks. Exit 1 on any error."""
     from teaparty_site.access.seats import acting_seat
@@ -60,14 +62,17 @@ def check(
     recorded: list[str] = []
     root, old = find_root(workspace), 0
     with shown_progress() as progress:
-        job = BuildSteps(root, progress)
+        job = BuildSteps(root, progress, today)
         if site:
             from teaparty_site.checks.run import with_levels
             from teaparty_site.checks.site_leaks import site_findings
 
+            reader = acting_seat(root, job.config, seat)
+            # A site is compared with what the workspace gives for the day on which it was built.
+            built_for = job.results.day_of(Path(site)) or job.results.day_of(Path(site, reader))
+            job.today = today or built_for or job.today
             job.parse()
             views = job.views
-            reader = acting_seat(root, views.workspace.config, seat)
             findings = with_levels(views, site_findings(views, reader, Path(site)))
         else:
             findings = job.findings()
@@ -118,15 +123,16 @@ def _record(
 @click.option(
     "--seat", "seats", metavar="SEAT", multiple=True, help="Verify only this seat. Repeatable."
 )
+@date_option
 @json_option
 @public_log_option
-def verify(workspace: str | None, seats: tuple[str, ...], as_json: bool) -> None:
+def verify(workspace: str | None, seats: tuple[str, ...], today: str, as_json: bool) -> None:
     """Build each site twice, once without all that its seat may not read, and compare bytes."""
     from teaparty_site.build.verify import verify_seats
     from teaparty_site.workspace.locate import find_root
 
     with shown_progress() as progress:
-        proofs = verify_seats(find_root(workspace), seats, progress)
+        proofs = verify_seats(find_root(workspace), seats, progress, today)
     if is_public_log():
         proofs = [
             proof._replace(seat=Seat(HIDDEN), differs=proof.differs and HIDDEN) for proof in proofs

@@ -20,6 +20,14 @@ seat_option = click.option(
     "--seat", metavar="SEAT", help="The seat to act as. Default: the one that `whoami` names."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+date_option = click.option(
+    "--date",
+    "today",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    callback=lambda context, option, moment: moment.date().isoformat() if moment else "",
+    help="The day that queries take as today. Default: SOURCE_DATE_EPOCH, else today.",
+)
 
 
 def seat_options(command: Callable[..., None]) -> Callable[..., None]:

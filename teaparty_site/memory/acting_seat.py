@@ -16,6 +16,7 @@ from teaparty_site.base.editing import edit_file
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import PUBLIC, NotePath, fold, note_path
+from teaparty_site.base.today import current_day
 from teaparty_site.workspace.last_scan import LastScan
 from teaparty_site.workspace.locate import find_root
 
@@ -38,6 +39,7 @@ class ActingSeat:
         self.root = find_root(workspace)
         self._last_scan = LastScan(self.root)
         self.seat = acting_seat(self.root, self._last_scan, seat)
+        self.today = ""  # the day for queries, if not the current one
         self._snapshot: Workspace | None = None
         self._decisions: Decisions | None = None
         self._links: tuple[Decisions, Links] | None = None
@@ -111,9 +113,10 @@ class ActingSeat:
         from teaparty_site.access.views import view_for
         from teaparty_site.graph.links import Links
 
-        if self._links is None or self._links[0] is not decisions:
-            self._links = decisions, Links(view_for(decisions, self.seat))
-        return self._links[1]
+        today, kept = self.today or current_day(), self._links
+        if kept is None or kept[0] is not decisions or kept[1].view.settings.today != today:
+            kept = self._links = decisions, Links(view_for(decisions, self.seat, today))
+        return kept[1]
 
     def view(self) -> View:
         return self.links().view

@@ -18,6 +18,7 @@ from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.context import context
 from teaparty_site.memory.graph import ask
 from teaparty_site.memory.grep import Line, grep
+from teaparty_site.memory.query import json_value, query
 from teaparty_site.memory.read import fact_line, read
 from teaparty_site.memory.recall import recall
 from teaparty_site.memory.remember import remember, remember_link
@@ -45,7 +46,7 @@ def server_for(actor: ActingSeat, *, allow_write: bool = False, version: str = "
     server = MCPServer("teaparty", instructions=instructions, version=version, log_level="WARNING")
     tools, lock = _Tools(actor), threading.Lock()
     reading: list[Callable[..., str]] = [tools.recall, tools.read, tools.grep, tools.graph]
-    reading.append(tools.context)
+    reading += [tools.query, tools.context]
     for tool in [*reading, tools.remember] if allow_write else reading:
         hints = ToolAnnotations(
             read_only_hint=tool in reading, destructive_hint=False, open_world_hint=False
@@ -171,6 +172,23 @@ class _Tools:
             rows = [row | {"nodes": row["nodes"][:_MOST_MEMBERS]} for row in rows]
         lines = [json.dumps(row, ensure_ascii=False) for row in rows]
         return _listed(lines, len(lines) if question == "path" else limit)
+
+    def query(
+        self,
+        text: Annotated[str, Field(description="A Dataview query, or a .base file's path.")],
+        view: Annotated[str, Field(description="A base's view; else its first.")] = "",
+        this: Annotated[str, Field(description="The note that `this` stands for.")] = "",
+        limit: Limit = 100,
+    ) -> str:
+        """Select notes by their properties, as in `TABLE rating FROM #book SORT rating DESC`.
+
+        LIST and TASK queries run too. Gives JSON: a line with the columns, then a row a line.
+        """
+        table = query(self.actor.parsed_links(), text, view, this)
+        head = {"columns": table.columns, "count": len(table.rows)}
+        summaries = {"summaries": table.summaries} if table.summaries else {}
+        shown = [head | summaries, *table.rows[: limit + 1]]
+        return _listed([json.dumps(json_value(x), ensure_ascii=False) for x in shown], limit + 1)
 
     def context(
         self,

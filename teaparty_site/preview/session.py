@@ -57,7 +57,7 @@ class Preview:
             ignore_permission_denied=True,
         ):
             # Reload once at the start: a file saved before the watch began raises no event.
-            if changes or not begun:
+            if changes or not begun or self.sites.is_from_another_day():
                 self._reload({path for _, path in changes})
             begun = True
             self._open_ports()

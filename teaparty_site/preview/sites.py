@@ -11,6 +11,7 @@ from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import Seat
 from teaparty_site.base.streams import Streamed
+from teaparty_site.base.today import current_day
 from teaparty_site.build.documents import parse_notes
 from teaparty_site.build.progress import Progress
 from teaparty_site.preview.routes import route
@@ -38,18 +39,24 @@ class Sites:
         self._files: dict[Seat, Outputs] = {}
 
     def reload(self) -> bool:
-        """Whether the workspace has changed. If it cannot be read, nothing is served for now."""
+        """Whether the workspace or the day has changed. If reading fails, nothing is served."""
         with self.changed:
             earlier, self.views = self.views, None
             try:
                 workspace = self._reader.load()
-                is_same = earlier and workspace is earlier.workspace
+                is_same = (
+                    earlier and workspace is earlier.workspace and earlier.today == current_day()
+                )
                 self.views = earlier if is_same else WorkspaceViews(workspace, earlier)
             finally:
                 if self.views is None or self.views is not earlier:
                     self._files, self.version = {}, os.urandom(6).hex()
                     self.changed.notify_all()
             return self.views is not earlier
+
+    def is_from_another_day(self) -> bool:
+        views = self.views
+        return views is not None and views.today != current_day()
 
     def answer(self, seat: Seat, request: str) -> Answer:
         with self.changed:

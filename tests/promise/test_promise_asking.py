@@ -42,6 +42,9 @@ def commands(path):
         *(("graph", name, *(path, "plan")[:nodes], "--json") for name, nodes in QUESTIONS.items()),
         ("graph", "neighbours", "f-1", "--depth", "2"),
         *(("graph", "export", "--format", form) for form in FORMATS),
+        ("query", "TABLE rating, mood, see, file.inlinks SORT rating DESC", "--json"),
+        ("query", "LIST FROM [[]]", "--this", path),
+        *(("query", name) for name in ("all.base", "a/all.base", "a/al.base")),
         ("context", "p"),
         ("context", "Q", "--json"),
         ("remember", "--from", path, "--to", "amber"),
@@ -58,6 +61,8 @@ def tool_calls(path):
         *(("graph", {"question": q, "nodes": [path, "tea"][:n]}) for q, n in QUESTIONS.items()),
         ("context", {"project": "p", "budget": 2500}),
         ("context", {"project": "q"}),
+        ("query", {"text": "TABLE length(rows), sum(rows.rating) GROUP BY see"}),
+        ("query", {"text": "all.base", "this": path}),
         ("remember", {"link_from": path, "link_to": "f-2"}),
         ("remember", {"text": "new", "source": path, "supersedes": "f-2"}),
     ]
