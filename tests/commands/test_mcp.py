@@ -13,7 +13,7 @@ from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.mcp_server import MOST_CHARACTERS, server_for
 
 COMMAND = ["-c", "from teaparty_site.cli import main; main()", "mcp"]
-READING = {"recall", "read", "grep", "graph", "context"}
+READING = {"recall", "read", "grep", "graph", "query", "context"}
 FILES = {
     "tea.md": shared("# Tea\n\n绿茶 brews cool. See [[pot]].\n\n> [!private]\n> SALARY brews"),
     "pot.md": shared("A clay pot."),
