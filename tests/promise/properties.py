@@ -189,8 +189,8 @@ def no_tangle_uncovers_a_private_callout(before, inside):
 @for_all(linking_titles, tangled_names(), examples=60)
 def a_name_that_the_page_redacts_is_nowhere(title, text):
     """Malformed Markdown may make a link plain text. Then the page shows it, as the author sees."""
-    site, shown, _ = public_reading(title, f"tea{text}")
-    leaked = shown - set(MARK.findall(site.body("a.md")))
+    site, shown, in_doubt = public_reading(title, f"tea{text}")
+    leaked = shown - set(MARK.findall("" if in_doubt else site.body("a.md")))
     assert not leaked, f"redacted on the page, but not everywhere: {leaked}"
 
 

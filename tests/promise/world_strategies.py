@@ -148,6 +148,8 @@ def _note(draw, marks):
     header = draw(one_of(({"visibility": "public"}, {"visibility": "shared"}, {})) | statements())
     shown = {key: name if key == "title" else [name]} if key else {}
     ending = draw(st.just("") | one_of(UNCLOSED + COMMENT_OPENERS))
+    if ending.startswith("%%") and any(passage.kind == "comment" for passage in passages):
+        ending = "<!--\n\n"  # a lone `%%` below a comment puts the whole note in doubt
     ending += next(marks) if ending in COMMENT_OPENERS else ""
     passages = (*passages[turn:], *passages[:turn])
     return Note(header, shown, passages, draw(st.integers(0, 3)), ending)
