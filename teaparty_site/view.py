@@ -3,14 +3,14 @@
 Graph, recall and site are functions of a `View`. It has no way back to its workspace.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from teaparty_site.base.names import PUBLIC, NotePath, Seat, fold, stem_of
 from teaparty_site.notes.document import Dialect, Document, Ref, Source
-from teaparty_site.notes.properties import Property
+from teaparty_site.notes.properties import DATING_KEYS, NAMING_KEYS, Property, refs_in
 
 if TYPE_CHECKING:
     from teaparty_site.notes.canvas import Canvas
@@ -27,7 +27,6 @@ class Shown(NamedTuple):
     description: str = ""
     created: str = ""  # "2026-05-18"
     updated: str = ""
-    properties: tuple[tuple[str, str], ...] = ()  # those listed under `properties:`
     fields: tuple[tuple[str, tuple[str, ...]], ...] = ()  # what a protocol's board draws
 
     def values(self, key: str) -> tuple[str, ...] | None:
@@ -52,7 +51,32 @@ class Note:
     @property
     def refs(self) -> tuple[Ref, ...]:
         """The refs of its text, and after them those of its properties."""
-        return self.document.refs
+        return self.document.refs + self.property_refs
+
+    @cached_property
+    def property_refs(self) -> tuple[Ref, ...]:
+        """Each has its property's key as its `relation`, and its line in the file as its `line`."""
+        return tuple(
+            ref._replace(relation=found.key, line=found.line)
+            for found in self.properties
+            for ref in refs_in(found.value)
+        )
+
+    def placed_refs(self) -> Iterator[tuple[Ref, int, bool]]:
+        """Each of `refs` with its line in the file, and whether it stands in a property."""
+        yield from ((ref, self.source.line_in_file(ref.line), False) for ref in self.document.refs)
+        yield from ((ref, ref.line, True) for ref in self.property_refs)
+
+    @property
+    def other_properties(self) -> list[Property]:
+        """The properties that `shown` does not give in full: all but its names and dates."""
+        dates = self.shown.created, self.shown.updated
+        return [
+            found
+            for found in self.properties
+            if found.key not in NAMING_KEYS
+            and not (found.key in DATING_KEYS and str(found.value) in dates)
+        ]
 
     @cached_property
     def document(self) -> Document:

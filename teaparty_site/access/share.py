@@ -96,14 +96,15 @@ def _find(views: WorkspaceViews, seat: Seat, typed: str) -> NotePath:
 
 def _with_note(workspace: Workspace, path: NotePath, data: bytes) -> WorkspaceViews:
     config = workspace.config
-    note = read_note(path, data, config.properties, config.dialect.redact, config.publish_key)
+    note = read_note(
+        path, data, config.hidden_properties, config.dialect.redact, config.publish_key
+    )
     return WorkspaceViews(replace(workspace, notes={**workspace.notes, path: note}))
 
 
 def _content(note: NoteFile) -> tuple[object, ...]:
-    keys = ("visibility", "private", "access")
-    properties = tuple(p for p in note.shown.properties if not p[0].lower().startswith(keys))
-    return note.source.text, note.shown._replace(properties=properties)
+    # A lone `owner` is a property, and becomes an access key beside the keys that sharing adds.
+    return note.source.text, note.shown, [p[:2] for p in note.properties if p.key != "owner"]
 
 
 def _readers(views: WorkspaceViews, path: NotePath, to: Seat) -> list[Seat]:

@@ -11,6 +11,7 @@ from teaparty_site.base.names import NotePath, Seat, folder_of
 from teaparty_site.view import Attachment, Note, Scope, Settings, View
 from teaparty_site.workspace.config import Config, SeatConfig
 from teaparty_site.workspace.files import open_file
+from teaparty_site.workspace.properties import EVERY_KEY
 
 
 def view_for(decisions: Decisions, seat: Seat, today: str = Settings.today) -> View:
@@ -50,8 +51,8 @@ def view_after(view: View, decisions: Decisions, edited: Sequence[NotePath]) -> 
 def every_variant(decisions: Decisions) -> Iterator[Note]:
     """Each note whole, and as each of its readers reads it."""
     for path, file in decisions.workspace.notes.items():
-        yield file.without((), decisions.workspace.config.dialect)
-        if file.passages:
+        yield file.without((), decisions.workspace.config.dialect, (EVERY_KEY,))
+        if file.passages or file.unreleased:
             yield from (_note_for(decisions, path, seat) for seat in decisions.notes[path].readers)
 
 
@@ -60,13 +61,17 @@ def _note_for(decisions: Decisions, path: NotePath, seat: Seat) -> Note:
     for passage in file.passages:
         if seat not in decisions.passage_readers(passage, decisions.notes[path]):
             hidden.append(passage)
-    return file.without(tuple(hidden), decisions.workspace.config.dialect)
+    config = decisions.workspace.config
+    seen = config.keys_seen(seat, seat in decisions.notes[path].owners) if file.unreleased else ()
+    return file.without(tuple(hidden), config.dialect, seen)
 
 
 def whole_view(decisions: Decisions, today: str = Settings.today) -> View:
     """Every note and file, as no seat sees them. For findings only: never publish it."""
     workspace, dialect = decisions.workspace, decisions.workspace.config.dialect
-    notes = {path: file.without((), dialect) for path, file in workspace.notes.items()}
+    notes = {
+        path: file.without((), dialect, (EVERY_KEY,)) for path, file in workspace.notes.items()
+    }
     facts, relations = facts_and_relations(workspace.records, notes)
     attachments = {
         path: Attachment(path, None, partial(open_file, workspace.files[path]))

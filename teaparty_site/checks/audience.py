@@ -15,8 +15,8 @@ def audience_findings(views: WorkspaceViews) -> Iterator[Finding]:
     seats: dict[tuple[str, int, str, str, str | None], list[Seat]] = {}
     for seat in views.seats:
         links = views.seen_by(seat)
-        for note, ref, meant, reached in _differences(views, links):
-            key = note.path, note.source.line_in_file(ref.line), ref.target, meant, reached
+        for note, ref, line, meant, reached in _differences(views, links):
+            key = note.path, line, ref.target, meant, reached
             if seat not in seats.setdefault(key, []):
                 seats[key].append(seat)
         if links.resolver is not views.whole.resolver:
@@ -47,21 +47,21 @@ def audience_findings(views: WorkspaceViews) -> Iterator[Finding]:
 
 def _differences(
     views: WorkspaceViews, links: Links
-) -> Iterator[tuple[Note, Ref, str, str | None]]:
+) -> Iterator[tuple[Note, Ref, int, str, str | None]]:
     whole, notes = views.whole, links.view.notes
     everything = whole.view.notes
     # Hiding other files never moves a link whose own target is a note that stays as it is.
-    safe = {None, *(path for path, note in notes.items() if note is everything[path])}
+    safe = {None, *(path for path, note in notes.items() if note.source is everything[path].source)}
     for path, note in notes.items():
-        if path in safe and safe.issuperset(whole.targets(note)):
+        if path in safe and safe.issuperset(whole.targets(everything[path])):
             continue
-        for ref in note.document.refs:
+        for ref, line, _ in note.placed_refs():
             if not (meant := whole.find(path, ref)) or meant.path in safe:
                 continue
             reached = (found := links.find(path, ref)) and found.path
             if meant.path != reached:
-                yield note, ref, meant.path, reached
+                yield note, ref, line, meant.path, reached
             elif ref.anchor and (seen := notes.get(NotePath(meant.path))):
                 anchor = views.parts.anchor
                 if anchor(everything[seen.path], ref.anchor) and not anchor(seen, ref.anchor):
-                    yield note, ref, f"a private passage of {meant.path}", None
+                    yield note, ref, line, f"a private passage of {meant.path}", None

@@ -175,7 +175,9 @@ def _judge(places: Sequence[Place], holders: tuple[int, ...]) -> dict[int, tuple
 
 
 def _quotes(fact: Place, note: Place) -> bool:
-    """A fact that repeats its own source note hides nothing of that note."""
+    """A fact that repeats its source, or a property that repeats its note, hides nothing of it."""
+    if fact.kind == "property":
+        return fact.path == note.path and note.kind in ("note", "header")
     if not fact.record or note.record:
         return False
     names = (fact.record.source, *fact.record.source_notes)

@@ -18,10 +18,13 @@ def link_findings(views: WorkspaceViews, only: Container[str] | None = None) -> 
     for note in views.whole.view.notes.values():
         if only is not None and note.path not in only:
             continue
-        for ref in note.document.refs:
+        for ref, line, in_property in note.placed_refs():
             if ref.kind != "tag" and (problem := checker.problem(note, ref)):
-                line, about = note.source.line_in_file(ref.line), f"{ref.target}#{ref.anchor}"
-                yield Finding(note.path, line, *problem, about=about)
+                code, message, remedy = problem
+                if in_property and code != "ambiguous-link":
+                    code = "broken-property-link"
+                about = f"{ref.target}#{ref.anchor}"
+                yield Finding(note.path, line, code, message, remedy, about=about)
         yield from checker.embed_limits(note)
 
 

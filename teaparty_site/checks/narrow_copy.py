@@ -12,6 +12,7 @@ from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.names import Seat
 from teaparty_site.base.streams import Streamed, pieces, write_pieces
+from teaparty_site.checks.narrow_header import without_unseen
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import Outputs, site_files
@@ -54,6 +55,7 @@ def _readable_files(views: WorkspaceViews, seat: Seat) -> Iterator[tuple[str, by
         yield project.declared.protocol, _policy_alone(project)
     for path, note in links.view.notes.items():
         data = read_file(workspace.files[path])
+        data = without_unseen(data, note, views.decisions, seat)
         as_it_is = note.source.lines is None or views.decisions.notes[path].in_doubt
         yield path, data if as_it_is else _without_passages(data, note)
     readable: dict[str, list[bool]] = {}

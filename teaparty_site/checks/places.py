@@ -9,13 +9,15 @@ from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base import limits
 from teaparty_site.base.decoding import decode
 from teaparty_site.notes.document import Source
+from teaparty_site.notes.properties import value_text
 from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.notes import NoteFile
+from teaparty_site.workspace.properties import is_listed
 from teaparty_site.workspace.records import Record
 
 
 class Place(NamedTuple):
-    kind: Literal["note", "private callout", "header", "record"]
+    kind: Literal["note", "private callout", "header", "property", "record"]
     path: str
     readers: Seats
     text: str
@@ -41,10 +43,10 @@ def places(views: WorkspaceViews) -> Iterator[Place]:
         note = views.workspace.notes[path]
         shown = note.shown
         values = [shown.title, shown.description, *shown.aliases, *shown.tags]
-        values += [f"{key}: {value}" for key, value in shown.properties]
         values += [text for _, texts in shown.fields for text in texts]
         if header := "\n".join(filter(None, values)):
             yield Place("header", path, verdict.readers, header)
+        yield from _properties(views, note)
         if note.passages:
             yield from _split_by_readers(views, note)
         else:
@@ -61,6 +63,19 @@ def file_text(views: WorkspaceViews, path: str) -> str:
         return decode(read_file(views.workspace.files[path], limits.NOTE_BYTES)).text
     except (OSError, OverflowError):
         return ""
+
+
+def _properties(views: WorkspaceViews, note: NoteFile) -> Iterator[Place]:
+    verdict, config = views.decisions.notes[note.path], views.workspace.config
+    for found in note.unreleased:
+        readers = frozenset(
+            seat
+            for seat in verdict.readers
+            if is_listed(found.key, config.keys_seen(seat, seat in verdict.owners))
+        )
+        if readers and (text := value_text(found.value, lambda ref: ref.words)):
+            text = f"{found.name}: {' '.join(text.split())}"
+            yield Place("property", note.path, readers, text, Source(text, found.line))
 
 
 def _split_by_readers(views: WorkspaceViews, note: NoteFile) -> Iterator[Place]:

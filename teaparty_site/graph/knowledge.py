@@ -80,7 +80,7 @@ class Knowledge:
     def _from_notes(self) -> Iterator[tuple[str, str, str]]:
         notes = self.view.notes
         for path, note in notes.items():
-            for ref, target in zip(note.document.refs, self.links.targets(note), strict=True):
+            for ref, target in zip(note.refs, self.links.targets(note), strict=True):
                 if target and target in notes and target != path:
                     yield path, target, "embed" if ref.kind == "embed" else "link"
                     if ref.relation:

@@ -1,12 +1,13 @@
 """Resolve links inside one view. A hidden target and a missing one are the same thing here."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 from teaparty_site.base.lookup import Found, Lookup
 from teaparty_site.base.names import NotePath
 from teaparty_site.graph.resolver import Names, Resolver
 from teaparty_site.notes.document import REDACTED, SLOT, SLOT_OPEN, Document, Ref
+from teaparty_site.notes.properties import value_text
 from teaparty_site.view import Note, View
 
 
@@ -33,6 +34,12 @@ class Links:
         refs, pieces = (document or note.document).refs, SLOT.split(text)
         pieces[1::2] = [self.words(note.path, refs[int(number)]) for number in pieces[1::2]]
         return "".join(pieces)
+
+    def property_texts(self, note: Note) -> list[tuple[str, str]]:
+        """The name and the words of each of a note's `other_properties` that has a value."""
+        spell = partial(self.words, note.path)
+        texts = ((found.name, value_text(found.value, spell)) for found in note.other_properties)
+        return [(name, text) for name, text in texts if text]
 
     def typed(self) -> Iterator[tuple[NotePath, NotePath, str]]:
         """Each relation that a note's text states: from, to, and its type."""

@@ -71,9 +71,7 @@ class Resolver:
         known = self._targets.get(note.path)
         if known is None or known[0] is not note:
             path, find = note.path, self.find
-            paths = [
-                found.path if (found := find(path, ref)) else None for ref in note.document.refs
-            ]
+            paths = [found.path if (found := find(path, ref)) else None for ref in note.refs]
             known = self._targets[path] = note, tuple(paths)
         return known[1]
 

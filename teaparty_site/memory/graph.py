@@ -12,7 +12,7 @@ from teaparty_site.graph.hubs import hubs, orphans
 from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.links import Links
 from teaparty_site.memory.graph_names import node_named
-from teaparty_site.memory.markdown import markdown_of
+from teaparty_site.memory.markdown import markdown_of, property_lines
 
 if TYPE_CHECKING:
     import networkx  # slow to import, so only the questions that need it do
@@ -87,9 +87,13 @@ class _Answers:
             line, text = None, ""
             if source in refs:
                 note = links.view.notes[NotePath(source)]
-                number = note.document.refs[refs[source]].line
-                line = note.source.line_in_file(number)
-                text = "".join(markdown_of(links, note).split("\n")[number - 1 : number]).strip()
+                ref = note.refs[refs[source]]
+                if refs[source] < len(note.document.refs):
+                    line, lines = note.source.line_in_file(ref.line), markdown_of(links, note)
+                    text = "".join(lines.split("\n")[ref.line - 1 : ref.line]).strip()
+                else:  # a property, whose line would count the unseen ones above it
+                    header = property_lines(links, note)
+                    text = next((t for t in header if word(t).startswith(f"{ref.relation}:")), "")
             yield self._node(source) | {"edges": inward, "line": line, "text": text}
 
     def hubs(self) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import fold, folders_above, note_path
 from teaparty_site.base.patterns import Matcher, matcher
 from teaparty_site.graph.links import Links
-from teaparty_site.memory.markdown import markdown_of
+from teaparty_site.memory.markdown import markdown_of, property_lines
 from teaparty_site.view import Fact, Note, View
 
 # A view keeps no place for a header value or a fact: a row's number would count hidden rows.
@@ -81,17 +81,7 @@ def _alternatives(glob: str) -> list[str]:
 
 
 def _of_note(links: Links, note: Note) -> Text:
-    shown, source = note.shown, note.source
-    values = (
-        ("title", shown.title),
-        ("aliases", ", ".join(shown.aliases)),
-        ("tags", ", ".join(shown.tags)),
-        ("description", shown.description),
-        ("created", "" if shown.created in note.path else shown.created),  # from the file's name
-        ("updated", shown.updated),
-        *shown.properties,
-    )
-    header = [f"{key}: {' '.join(value.split())}" for key, value in values if value]
+    header, source = property_lines(links, note), note.source
     body = markdown_of(links, note).split("\n")
     if not body[-1]:
         body.pop()

@@ -2,6 +2,7 @@
 
 from teaparty_site.graph.links import Links
 from teaparty_site.notes.document import REDACTED, Ref
+from teaparty_site.notes.properties import value_text
 from teaparty_site.notes.typed_links import TypedLink, with_links_replaced
 from teaparty_site.view import Note
 
@@ -18,6 +19,28 @@ def markdown_of(links: Links, note: Note) -> str:
         return (link.label or REDACTED) + "\n" * link.typed.count("\n")
 
     return with_links_replaced(text, redacted)
+
+
+def property_lines(links: Links, note: Note) -> list[str]:
+    """What the seat sees of a note's header, as `name: value` lines with links in brackets."""
+
+    def spell(ref: Ref) -> str:
+        if note.dialect.redact and not links.find(note.path, ref):
+            return ref.label or REDACTED
+        anchor, label = ref.anchor and f"#{ref.anchor}", ref.label and f"|{ref.label}"
+        return f"[[{ref.target}{anchor}{label}]]"
+
+    shown = note.shown
+    values = (
+        ("title", shown.title),
+        ("aliases", ", ".join(shown.aliases)),
+        ("tags", ", ".join(shown.tags)),
+        ("description", shown.description),
+        ("created", "" if shown.created in note.path else shown.created),  # from the file's name
+        ("updated", shown.updated),
+        *((found.name, value_text(found.value, spell)) for found in note.other_properties),
+    )
+    return [" ".join(f"{name}: {value}".split()) for name, value in values if value]
 
 
 def tidy_lines(links: Links, note: Note) -> list[tuple[int, str]]:

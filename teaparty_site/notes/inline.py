@@ -10,6 +10,7 @@ _LINK = re.compile(
     rf"!?{WIKILINK.pattern}"
     r"|!?\[(?P<words>(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\((?!https?:)(?:[^()\n]|\([^()\n]*+\))*+\)"
 )
+_TITLE = re.compile(r'\s"[^"]*+"$')
 _UNWRITABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\ud800-\udfff\ufdd0-\ufdef]")
 
 
@@ -17,9 +18,35 @@ def uncommented(text: str) -> str:
     return _COMMENT.sub("", text) if "%%" in text or "<!--" in text else text
 
 
+def writable(text: str) -> str:
+    """`text` without control characters, and without the marks that stand for slots."""
+    return _UNWRITABLE.sub("", text)
+
+
+def split_links(text: str, redact: bool) -> tuple[str | Ref, ...]:
+    """A text's links into the workspace, and the words between them."""
+    from teaparty_site.notes.references import SCHEME, target_of
+
+    parts: list[str | Ref] = []
+    done = 0
+    for found in _LINK.finditer(text):
+        part: str | Ref | None
+        if found["words"] is None:
+            part = wikilink(found, embed=found[0][0] == "!")
+            part = part and part._replace(kind="link")
+        else:
+            part = plain_words(found["words"], redact)
+            address = _TITLE.sub("", text[found.end("words") + 2 : found.end() - 1])
+            if (address := address.strip("<> ")) and not SCHEME.match(address):
+                part = Ref("link", *target_of(address), label=part)
+        parts += text[done : found.start()], found[0] if part is None else part
+        done = found.end()
+    return tuple(filter(None, (*parts, text[done:])))
+
+
 def plain_words(text: str, redact: bool = False) -> str:
     """`text` without comments, and with each link as its words alone."""
-    text = uncommented(_UNWRITABLE.sub("", text))
+    text = uncommented(writable(text))
 
     def words(found: re.Match[str]) -> str:
         if found["words"] is not None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from teaparty_site.base.names import digest, fold, nfc, stem_of
 from teaparty_site.notes.document import SECTION_MARK
+from teaparty_site.notes.properties import value_text
 from teaparty_site.recall.hits import Kind
 from teaparty_site.view import Fact, Note, View
 
@@ -32,7 +33,7 @@ class IndexEntry(NamedTuple):
     stamp: str  # a digest of everything that the entry was made from
     title: str
     names: str  # title, aliases and file name, or a fact's subject
-    about: str  # description and shown properties
+    about: str  # description and the properties that the seat sees
     tags: tuple[str, ...]
     date: str
     projects: tuple[str, ...]  # folded; what `project:` finds it by
@@ -76,7 +77,9 @@ def _stamp(note: Note, projects: tuple[str, ...], targets: str) -> str:
     """A digest of all that the note's entry is made from, kept since every seat asks for it."""
     kept = note.memo.get("recall")
     if kept is None or kept[0] != (projects, targets):
-        context = targets if "[" in note.source.text or "<" in note.source.text else ""
+        has_links = "[" in note.source.text or "<" in note.source.text or note.property_refs
+        values = [value_text(found.value, repr) for found in note.other_properties]
+        context = (targets if has_links else ""), values
         made_from = (note.path, *note.shown, *note.dialect, *note.source, projects, context)
         # Quicker than `repr`. Version 2, as later ones can give equal values different bytes.
         kept = note.memo["recall"] = (projects, targets), digest(marshal.dumps(made_from, 2))
@@ -104,7 +107,7 @@ def _note_entry(
 ) -> IndexEntry:
     shown = note.shown
     names = dict.fromkeys((note.title, *shown.aliases, stem_of(note.path)))
-    about = (shown.description, *(value for _, value in shown.properties))
+    about = (shown.description, *(value for _, value in links().property_texts(note)))
     return IndexEntry(
         kind="note",
         path=note.path,

@@ -30,6 +30,9 @@ class Body:
     def html(self) -> str:
         return self._whole(self._page, self._page.document, self._page.document.html, "")
 
+    def property_link(self, ref: Ref) -> str:
+        return self._ref(self._page, self._page.document, ref, in_link=False)
+
     def _whole(self, note: Note, document: Document, html: str, id_prefix: str) -> str:
         html = self._fill(note, document, html.replace(ID_PREFIX, id_prefix))
         if not document.fences:

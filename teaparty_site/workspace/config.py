@@ -30,6 +30,7 @@ from teaparty_site.notes.encoding import SAVE_AS_UTF8, not_utf8
 from teaparty_site.registry import finding_codes
 from teaparty_site.view import Gate, Theme
 from teaparty_site.workspace.gate import read_gate
+from teaparty_site.workspace.properties import EVERY_KEY
 from teaparty_site.workspace.settings import SettingsReader
 from teaparty_site.workspace.statement import Statement, read_statement
 from teaparty_site.workspace.theme import read_theme
@@ -44,7 +45,8 @@ SETTINGS = {
     "projects": "Project folders outside the workspace. Each appears as `projects/<id>/`.",
     "exclude": "Gitignore patterns for files that are not read at all.",
     "attachments": "File endings that count as attachments, beside images, audio, video and PDF.",
-    "properties": "Header keys to show on a note's page.",
+    "properties": 'The header keys that every seat sees, or `"*"`. Default: owners see all.',
+    "hide_properties": "Header keys that no seat sees.",
     "publish_key": "A further header key that means `publish`, such as `dg-publish`.",
     "unresolved_links": "`text` (the default) shows an unresolved link's words; `redact`, a mark.",
     "strict_line_breaks": "`true` joins a paragraph's lines, as CommonMark does.",
@@ -58,6 +60,7 @@ SEAT_SETTINGS = {
     "home": "The note that opens this seat's home page.",
     "url": "Where the site is published.",
     "gate": "Who is let into the published site: `password`, or the settings of Cloudflare Access.",
+    "properties": "The header keys that this seat sees, in place of the top `properties`.",
     "pages_project": "The seat's Cloudflare Pages project. Default: from `name` and the seat's.",
 }
 _FOLDER_KEYS = (
@@ -82,6 +85,7 @@ class SeatConfig(NamedTuple):
     url: str = ""
     gate: Gate | None = None
     pages_project: str = ""
+    properties: tuple[str, ...] | None = None
 
 
 class FolderEntry(NamedTuple):
@@ -108,7 +112,8 @@ class Config:
     projects: tuple[tuple[str, int], ...] = ()  # each with its line
     excluded: Matcher = field(default_factory=lambda: matcher([]))
     attachments: frozenset[str] = frozenset()
-    properties: tuple[str, ...] = ()
+    properties: tuple[str, ...] | None = None  # None: a note's owners see all, others none
+    hidden_properties: tuple[str, ...] = ()
     publish_key: str = ""
     dialect: Dialect = field(default_factory=Dialect)
     protocol_pages: bool = False
@@ -116,6 +121,12 @@ class Config:
     theme: Theme = field(default_factory=Theme)
     findings: tuple[Finding, ...] = ()  # about the file itself
     digest: str = ""  # of everything that this was read from
+
+    def keys_seen(self, seat: Seat, is_owner: bool) -> tuple[str, ...]:
+        """The keys that a seat is given of a note's header, beyond those that all readers see."""
+        own = self.seat_configs.get(seat)
+        keys = own.properties if own and own.properties is not None else self.properties
+        return keys if keys is not None else (EVERY_KEY,) if is_owner else ()
 
 
 def decode_config(root: Path, data: bytes, seat_folders: Iterable[str]) -> Config:
@@ -171,7 +182,8 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
         projects=tuple((p, e.line) for e in top if e.key == "projects" for p in reader.texts(e)),
         excluded=_patterns(reader, top.find("exclude")),
         attachments=frozenset(word(e).lstrip("*.") for e in reader.texts(top.find("attachments"))),
-        properties=tuple(map(word, reader.texts(top.find("properties")))),
+        properties=_keys(reader, top.find("properties")),
+        hidden_properties=_keys(reader, top.find("hide_properties")) or (),
         publish_key=_publish_key(reader, top.find("publish_key")),
         dialect=Dialect(
             language=_LANGUAGES.get(language, "en"),
@@ -185,6 +197,10 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
     )
     reader.raise_problems()
     return config
+
+
+def _keys(reader: SettingsReader, entry: Entry | None) -> tuple[str, ...] | None:
+    return tuple(map(word, reader.texts(entry))) if entry else None
 
 
 def _publish_key(reader: SettingsReader, entry: Entry | None) -> str:
@@ -233,6 +249,7 @@ def _seat_config(reader: SettingsReader, table: Table) -> SeatConfig:
         url=url.rstrip("/") + "/" if url else "",
         gate=read_gate(reader, table.find("gate")),
         pages_project=reader.text(table.find("pages_project")),
+        properties=_keys(reader, table.find("properties")),
     )
 
 

@@ -1,7 +1,9 @@
 """A note's file, read: its statement, what of its header is shown, and its hidden passages."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from teaparty_site.base import limits
 from teaparty_site.base.data import Table, Value, as_list, as_text
@@ -17,13 +19,14 @@ from teaparty_site.notes.encoding import encoding_problems
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.notes.inline import plain_words, uncommented
 from teaparty_site.notes.private import Passage, cut_passages, find_passages
+from teaparty_site.notes.properties import CREATED, UPDATED, Property
 from teaparty_site.notes.stray_keys import key_outside_header
 from teaparty_site.registry import header_keys
 from teaparty_site.view import Note, Shown
-from teaparty_site.workspace.statement import Statement, read_statement
+from teaparty_site.workspace.properties import is_listed, read_properties, without_keys
+from teaparty_site.workspace.statement import Statement, access_entries, read_statement
 
-_CREATED = ("date", "created", "date created", "date_created", "created_at", "published")
-_UPDATED = ("updated", "modified", "date modified", "date_modified", "updated_at", "lastmod")
+_PROJECT_POLICY = ("project", "owner", "owner_seats")
 _DATED_NAME = re.compile(r"(?:^|/)(\d{4}-\d\d-\d\d)[^/]*$")
 
 
@@ -36,15 +39,31 @@ class NoteFile:
     passages: tuple[Passage, ...] = ()
     problems: tuple[Problem, ...] = ()
     readable: bool = True  # False when the file could not be read at all
-    _variants: dict[tuple[tuple[Passage, ...], Dialect], Note] = field(default_factory=dict)
+    properties: tuple[Property, ...] = ()  # all but those under `hide_properties:`
+    released: tuple[Property, ...] = ()  # what every reader of the note sees of them
+    _variants: dict[object, Note] = field(default_factory=dict)
 
-    def without(self, hidden: tuple[Passage, ...], dialect: Dialect) -> Note:
-        """The note for a reader from whom these passages are hidden."""
-        key = hidden, dialect
+    def without(
+        self, hidden: tuple[Passage, ...], dialect: Dialect, seen: Collection[str] = ()
+    ) -> Note:
+        """The note for a reader from whom these passages are hidden, and who sees these keys."""
+        extra = tuple(p.key for p in self.unreleased if is_listed(p.key, seen)) if seen else ()
+        key = hidden, dialect, extra
         if key not in self._variants:
             source = cut_passages(self.source, hidden) if hidden else self.source
-            self._variants[key] = Note(self.path, self.shown, source, dialect)
+            properties = self._seen(set(extra)) if extra else self.released
+            self._variants[key] = Note(self.path, self.shown, source, dialect, properties)
         return self._variants[key]
+
+    @cached_property
+    def unreleased(self) -> tuple[Property, ...]:
+        """The properties that a seat sees only if it is given their keys."""
+        return tuple(found for found in self.properties if found not in self.released)
+
+    def _seen(self, extra: Collection[str]) -> tuple[Property, ...]:
+        released = {found.key: found for found in self.released}
+        seen = (p if p.key in extra else released.get(p.key) for p in self.properties)
+        return tuple(filter(None, seen))
 
 
 def is_protocol(path: str) -> bool:
@@ -52,7 +71,7 @@ def is_protocol(path: str) -> bool:
 
 
 def read_note(
-    path: NotePath, data: bytes, properties: tuple[str, ...], redact: bool, publish_key: str = ""
+    path: NotePath, data: bytes, hidden_keys: tuple[str, ...], redact: bool, publish_key: str = ""
 ) -> NoteFile:
     decoded = decode(data)
     header, body, problems = split_header(decoded.text)
@@ -68,7 +87,12 @@ def read_note(
     if any(problem.code == "unclear-access" for problem in problems):
         header_problems = []  # an unclosed header would be reported again, as a second one
     passages, passage_problems = find_passages(body)
-    shown = _shown(path, header, properties, redact, problems)
+    unhidden = without_keys(header, hidden_keys)
+    fields = _fields(header, header_keys(fold(path)), redact)  # protocols cannot work without them
+    shown = _shown(path, unhidden, redact, problems)._replace(fields=fields)
+    access = access_entries(header, publish_key)
+    access += [e for e in header if e.key in _PROJECT_POLICY] if is_protocol(path) else []
+    properties, released = read_properties(unhidden, access, shown, redact)
     return NoteFile(
         path=path,
         statement=read_statement(
@@ -78,6 +102,8 @@ def read_note(
         source=body,
         passages=passages,
         problems=(*problems, *comment_problems, *header_problems, *passage_problems),
+        properties=properties,
+        released=released,
     )
 
 
@@ -122,9 +148,7 @@ def date_in(table: Table, keys: tuple[str, ...], code: str, problems: list[Probl
     return ""
 
 
-def _shown(
-    path: str, header: Table, properties: tuple[str, ...], redact: bool, problems: list[Problem]
-) -> Shown:
+def _shown(path: str, header: Table, redact: bool, problems: list[Problem]) -> Shown:
     dated = _DATED_NAME.search(path)
     aliases = as_list(_without_comments(header.get("aliases", "alias")))
     return Shown(
@@ -132,15 +156,9 @@ def _shown(
         aliases=tuple(filter(None, (nfc(plain_words(alias, redact)) for alias in aliases))),
         tags=read_tags(header.get("tags", "tag")),
         description=plain_words(header.text("description"), redact),
-        created=date_in(header, _CREATED, "bad-header", problems)
+        created=date_in(header, CREATED, "bad-header", problems)
         or (read_date(dated[1]) if dated else ""),
-        updated=date_in(header, _UPDATED, "bad-header", problems),
-        fields=_fields(header, header_keys(fold(path)), redact),
-        properties=tuple(
-            (entry.typed_key, plain_words(as_text(entry.value), redact))
-            for key in properties
-            if (entry := header.find(key)) and as_text(entry.value)
-        ),
+        updated=date_in(header, UPDATED, "bad-header", problems),
     )
 
 

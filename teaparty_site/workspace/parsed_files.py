@@ -35,7 +35,9 @@ class ParsedFiles:
 
     def of(self, files: Sequence[File], config: Config) -> list[Any]:
         """For each file a `NoteFile`, `Rows` or a `ProjectFile`. Unchanged files keep theirs."""
-        settings = digest(repr((config.properties, config.dialect.redact, config.publish_key)), 16)
+        settings = digest(
+            repr((config.hidden_properties, config.dialect.redact, config.publish_key)), 16
+        )
         digest_of = self._digests.digest_of
 
         def key_of(file: File) -> str:
@@ -76,7 +78,9 @@ def _read(file: File, config: Config) -> tuple[str, bytes]:
 
 def _note(path: NotePath, data: bytes | Exception, config: Config) -> NoteFile:
     if isinstance(data, bytes):
-        return read_note(path, data, config.properties, config.dialect.redact, config.publish_key)
+        return read_note(
+            path, data, config.hidden_properties, config.dialect.redact, config.publish_key
+        )
     problem = Problem(1, "over-limit", "the note is over 10 MB, and is skipped", "split it")
     if isinstance(data, OSError):
         problem = _unreadable("note", data)
@@ -104,15 +108,18 @@ def _packed(note: NoteFile) -> bytes:
     """Pickling is slow, so it is left for the parts that most notes lack."""
     rare = note.statement, note.passages, note.problems, note.readable
     pickled = b"" if rare == (None, (), (), True) else pickle.dumps(rare)
-    return marshal.dumps((tuple(note.shown), tuple(note.source), pickled))
+    properties = pickle.dumps((note.properties, note.released)) if note.properties else b""
+    return marshal.dumps((tuple(note.shown), tuple(note.source), pickled, properties))
 
 
 def _unpacked(file: File, packed: bytes) -> Any:
     kind, path, _ = file
     if kind != "note":
         return pickle.loads(packed)
-    shown, source, rare = marshal.loads(packed)
+    shown, source, rare, properties = marshal.loads(packed)
     note = NoteFile(NotePath(path), None, Shown._make(shown), Source._make(source))
+    if properties:
+        note.properties, note.released = pickle.loads(properties)
     if rare:
         note.statement, note.passages, note.problems, note.readable = pickle.loads(rare)
     return note

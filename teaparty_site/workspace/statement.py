@@ -45,6 +45,16 @@ def read_statement(
     `owner` is a common property, so it counts only beside `visibility` or `access`, unless
     `lone_owner` is set. `publish_key` is a further key that means `publish`.
     """
+    entries = access_entries(table, publish_key, lone_owner)
+    if not entries:
+        return None
+    builder = _StatementBuilder(rights, publish_key)
+    for entry in entries:
+        builder.add(entry)
+    return builder.statement(entries[0].line)
+
+
+def access_entries(table: Table, publish_key: str = "", lone_owner: bool = False) -> list[Entry]:
     entries = [
         entry
         for entry in table
@@ -56,12 +66,7 @@ def read_statement(
     ]
     if lone_owner or any(entry.key.startswith(("visibility", "access")) for entry in entries):
         entries += [entry for entry in table if entry.key == "owner"]
-    if not entries:
-        return None
-    builder = _StatementBuilder(rights, publish_key)
-    for entry in entries:
-        builder.add(entry)
-    return builder.statement(entries[0].line)
+    return entries
 
 
 class _StatementBuilder:

@@ -60,7 +60,7 @@ CHANGES = {
     "deny added": {SITE_YML: POLICY + "deny: [{path: Pot.md, seats: [work_k]}]\n"},
     "project closed": {PROTOCOL: protocol("k")},
     "fact closed": {"vault/facts.jsonl": facts(1, "oolong", "private")},
-    "property hidden": {SITE_YML: POLICY.replace("[origin]", "[]")},
+    "property hidden": {SITE_YML: POLICY + "hide_properties: [origin]\n"},
     "line breaks": {SITE_YML: POLICY + "strict_line_breaks: true\n"},
     "redaction off": {SITE_YML: POLICY.replace("redact", "text")},
     "site renamed": {SITE_YML: POLICY + "name: New Town\n"},

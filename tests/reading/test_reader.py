@@ -34,15 +34,15 @@ def test_equal_size_and_mtime_do_not_hide_an_edit(town):
 
 def test_only_what_changed_is_parsed_again(town, monkeypatch):
     workspace = town({"a.md": note("x: 1", "one"), "b.md": "two"})
-    Reader(workspace.root).load()
+    assert Reader(workspace.root).load().notes["a.md"].properties == (("x", 1, 2),)
     parsed, honest = [], parsed_files.read_note
     monkeypatch.setattr(
         parsed_files, "read_note", lambda *given: parsed.append(given[0]) or honest(*given)
     )
     workspace.write({"b.md": "three", "c/d.md": "four"})
     assert len(Reader(workspace.root).load().notes) == 3 and parsed == ["b.md", "c/d.md"]
-    workspace.write({SITE_YML: THREE_SEATS + "properties: [x]"})
-    assert Reader(workspace.root).load().notes["a.md"].shown.properties == (("x", "1"),)
+    workspace.write({SITE_YML: THREE_SEATS + "hide_properties: [x]"})
+    assert Reader(workspace.root).load().notes["a.md"].properties == ()
 
 
 def test_a_damaged_cache_is_rebuilt_and_a_deleted_note_leaves_it(town):

@@ -95,9 +95,9 @@ def test_a_snippet_repeats_its_heading_only_to_show_a_match(tmp_path):
     assert index.search("green")[0].snippet == "Green tea This tea brews cool."
 
 
-@pytest.mark.parametrize("query", ["diary", "brewing", "oolong", "teapot", "label"])
+@pytest.mark.parametrize("query", ["diary", "brewing", "oolong", "label"])
 def test_a_note_is_found_by_all_that_its_reader_sees(tmp_path, query):
-    shown = Shown("Monday", tags=("brewing",), description="oolong", properties=(("a", "teapot"),))
+    shown = Shown("Monday", tags=("brewing",), description="oolong")
     index = built(tmp_path, {"diary.md": "See [[x|label]]."}, shown={"diary.md": shown})
     assert [(hit.kind, hit.title) for hit in index.search(query)] == [("note", "Monday")]
 

@@ -12,6 +12,7 @@ from teaparty_site.site.context import Site
 from teaparty_site.site.page import Page, Pages, Section
 from teaparty_site.site.pages.connections import connections
 from teaparty_site.site.pages.graph import local_graph
+from teaparty_site.site.pages.properties import properties_panel
 from teaparty_site.site.pages.rows import tag_links
 from teaparty_site.site.pages.snippets import opening
 from teaparty_site.view import End, Note
@@ -67,10 +68,7 @@ def _header(site: Site, note: Note) -> str:
     html = f'<p class="tp-byline">{line}</p>\n' if line else ""
     if shown.description:
         html += f'<p class="tp-lead">{escape(shown.description)}</p>\n'
-    if shown.properties:
-        rows = "".join(f"<dt>{escape(k)}</dt><dd>{escape(v)}</dd>" for k, v in shown.properties)
-        html += f'<dl class="tp-properties">{rows}</dl>\n'
-    return html
+    return html + properties_panel(site, note)
 
 
 def _readers(site: Site, note: Note) -> str:

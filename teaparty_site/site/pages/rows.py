@@ -47,6 +47,10 @@ def backlink_rows(site: Site, target: NotePath, sources: Sequence[NotePath]) -> 
 
 
 def _mention(site: Site, note: Note, ref: int) -> str:
+    if ref >= len(note.document.refs):
+        key = note.refs[ref].relation
+        name = next(found.name for found in note.properties if found.key == key)
+        return f"<p>{escape(name)}: <mark>{label(site, note, ref)}</mark></p>"
     before, after = around(note.document.text, ref)
     if not (before or after):
         return ""

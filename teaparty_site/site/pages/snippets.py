@@ -18,7 +18,7 @@ _LONGEST_LABEL, _OPENING = 80, 170
 
 def label(site: Site, note: Note, ref: int) -> str:
     """A ref's words, as HTML."""
-    words = site.links.words(note.path, note.document.refs[ref])
+    words = site.links.words(note.path, note.refs[ref])
     if SLOT_OPEN in words:
         words = SLOT.sub("", words)
     return escape(shortened(words, _LONGEST_LABEL))
