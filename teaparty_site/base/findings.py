@@ -47,6 +47,7 @@ CODES: dict[str, Code] = {
     "unclosed-comment": Code("warn", "A comment never closes, and hides the rest of its note."),
     "over-limit": Code("error", "A note, folder, header, row or embed is past a stated limit."),
 }
+QUERY_CODES = ("not-shown", "hidden-property")  # those that are found by running queries
 
 
 @dataclass(frozen=True, order=True)

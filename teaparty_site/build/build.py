@@ -9,7 +9,7 @@ from typing import Any
 
 from teaparty_site.access.seats import seat_named
 from teaparty_site.base.errors import AttachmentVanished, TeaPartyError
-from teaparty_site.base.findings import Finding
+from teaparty_site.base.findings import QUERY_CODES, Finding
 from teaparty_site.base.memory import free_memory
 from teaparty_site.base.names import PUBLIC, Seat
 from teaparty_site.base.parallel import run_tasks
@@ -78,10 +78,8 @@ def _build(
     baseline = Baseline.read(root / BASELINE)
     every = (*steps.config.seats, PUBLIC)
     chosen = list(dict.fromkeys(seat_named(steps.config, name) for name in seats)) or every
-    if strict:
-        report = Report(*baseline.sift(steps.findings()), refused=True)
-        if any(finding.level == "error" for finding in report.findings):
-            return report
+    if strict and _has_errors(steps, baseline):
+        return Report(*baseline.sift(steps.findings()), refused=True)
     with _writing(folder) as output:
         counts = {seat: steps.results.site(folder / seat) for seat in chosen}
         written = _stage(steps, output, [seat for seat in chosen if counts[seat] is None])
@@ -103,6 +101,13 @@ def _build(
     return report
 
 
+def _has_errors(steps: BuildSteps, baseline: Baseline) -> bool:
+    """Queries are run for this only if `checks:` makes errors of their findings."""
+    queries_count = any(steps.config.levels.get(code) == "error" for code in QUERY_CODES)
+    findings = steps.findings() if queries_count else steps.early_findings()
+    return any(finding.level == "error" for finding in baseline.sift(findings)[0])
+
+
 def _stage(steps: BuildSteps, output: Output, seats: Sequence[Seat]) -> dict[Seat, list[str]]:
     """Render these sites, and run the checks beside them if they have not run."""
     written: dict[Seat, list[str]] = {seat: [] for seat in seats}
@@ -110,14 +115,16 @@ def _stage(steps: BuildSteps, output: Output, seats: Sequence[Seat]) -> dict[Sea
         return written
     steps.parse(meanwhile=lambda: _prepare(steps, seats))
     from teaparty_site.build.rendering import Rendering
+    from teaparty_site.query.outcomes import outcomes_in
 
     rendering = Rendering(output, [steps.views.seen_by(seat) for seat in seats])
     free_memory(collect=False)
-    tasks: list[Callable[[], Any]] = [steps.findings, *rendering.tasks()]
+    tasks: list[Callable[[], Any]] = [steps.early_findings, *rendering.tasks()]
     steps.progress.begin(f"Writing the site of {', '.join(seats)}", len(tasks))
     for part in run_tasks(tasks, steps.progress.advance)[1:]:
-        for seat, paths in part.items():
+        for seat, (paths, outcomes) in part.items():
             written[seat] += paths
+            outcomes_in(steps.views.seen_by(seat).view).update(outcomes)
     return written
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 
 from teaparty_site.base.memory import free_memory
 from teaparty_site.base.names import Seat
 from teaparty_site.build.output import Output
 from teaparty_site.graph.links import Links
+from teaparty_site.query.outcomes import Outcomes, outcomes_in
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import site_files
 from teaparty_site.site.search import FOLDER, SharedSearch, search_files
@@ -15,7 +17,7 @@ _NOTES_PER_TASK = 150
 _MOST_TASKS = 64
 
 Files = list[tuple[str, Callable[[], bytes]]]
-Written = dict[Seat, list[str]]
+Written = dict[Seat, tuple[list[str], Outcomes]]
 
 
 class Rendering:
@@ -24,7 +26,7 @@ class Rendering:
         self._current: tuple[Links, Files] | None = None  # one site at a time in memory
 
     def tasks(self) -> list[Callable[[], Written]]:
-        """Each writes a part of the sites, and gives the paths that it wrote."""
+        """Each writes a part of the sites, and gives its paths and how its queries came out."""
         tasks: list[Callable[[], Written]] = [self._search]
         for links in self._sites:
             parts = min(len(links.view.notes) // _NOTES_PER_TASK + 1, _MOST_TASKS)
@@ -56,5 +58,8 @@ class Rendering:
         )
 
     def _write(self, links: Links, files: Files) -> Written:
+        outcomes = outcomes_in(links.view)
+        earlier = len(outcomes)
         self._output.stage(links.view.seat, files)
-        return {links.view.seat: [path for path, _ in files]}
+        new = dict(islice(outcomes.items(), earlier, None))
+        return {links.view.seat: ([path for path, _ in files], new)}

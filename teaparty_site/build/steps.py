@@ -27,6 +27,7 @@ class BuildSteps:
         self.fingerprint = self._reader.fingerprint()
         self.config = self._reader.config
         self._findings = self.results.findings()
+        self._file_findings: list[Finding] | None = None
         self._parsed = False
 
     @property
@@ -51,12 +52,22 @@ class BuildSteps:
             parse_notes(self.views.decisions, self.cache, self.progress, meanwhile)
             self._parsed = True
 
-    def findings(self) -> list[Finding]:
-        if self._findings is None:
-            from teaparty_site.checks.run import run_checks
+    def early_findings(self) -> list[Finding]:
+        """The findings that can be had without running a query."""
+        if self._findings is not None:
+            return self._findings
+        if self._file_findings is None:
+            from teaparty_site.checks.run import check_files
 
             self.parse()
-            self._findings = run_checks(self.views)
+            self._file_findings = check_files(self.views)
+        return self._file_findings
+
+    def findings(self) -> list[Finding]:
+        if self._findings is None:
+            from teaparty_site.checks.run import check_queries
+
+            self._findings = sorted([*self.early_findings(), *check_queries(self.views)])
             self.results.save_findings(self._findings, dated=self.has_queries())
         return self._findings
 

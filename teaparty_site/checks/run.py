@@ -10,6 +10,7 @@ from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
 from teaparty_site.checks.discretion import discreet
 from teaparty_site.checks.links import link_findings
+from teaparty_site.checks.not_shown import plugin_findings, query_findings
 from teaparty_site.checks.records import record_findings
 from teaparty_site.checks.rules import unused_rules
 from teaparty_site.checks.secrets import secret_findings
@@ -23,11 +24,22 @@ _CHECKS = (
     secret_findings,
     attachment_findings,
     record_findings,
+    plugin_findings,
 )
 
 
 def run_checks(views: WorkspaceViews) -> list[Finding]:
     """In order of place, each once, and without those that `checks:` ignores."""
+    return sorted([*check_files(views), *check_queries(views)])
+
+
+def check_queries(views: WorkspaceViews) -> list[Finding]:
+    """A build calls this after rendering, which has run the queries already."""
+    return with_levels(views, discreet(views, query_findings(views)))
+
+
+def check_files(views: WorkspaceViews) -> list[Finding]:
+    """Every check that runs no query."""
     found = {*views.workspace.findings, *views.decisions.findings}
     for check in (*_CHECKS, *(one.checks for one in protocols())):
         found.update(check(views))

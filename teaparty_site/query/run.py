@@ -1,12 +1,19 @@
 """Run a query's text. The grammars are imported late, so a vault with no query pays nothing."""
 
 from teaparty_site.notes.document import Fence
+from teaparty_site.query.outcomes import Call, Outcome, outcomes_in
 from teaparty_site.query.results import Failure, Result
 from teaparty_site.query.vault import Vault
 
 
 def run_fence(vault: Vault, fence: Fence, this: str, view_name: str = "") -> list[Result | Failure]:
     """`this` is the path of the note that shows it. A base gives one answer for each view."""
+    answers = _answers(vault, fence, this, view_name)
+    outcomes_in(vault.view)[Call(fence.language, fence.code, this, view_name)] = Outcome.of(answers)
+    return answers
+
+
+def _answers(vault: Vault, fence: Fence, this: str, view_name: str) -> list[Result | Failure]:
     if fence.language == "base":
         return run_base(vault, fence.code, this, view_name)
     if fence.language == "dataview":
