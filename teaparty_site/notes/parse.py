@@ -136,7 +136,9 @@ class _Builder:
         out.append(Node("break"))
 
     def _visit_code(self, node: Any, value: Any, out: list[Child]) -> None:
-        out.append(Node("code", text=self._masked.as_typed(value.value.literal)))
+        out.append(code := Node("code", text=self._masked.as_typed(value.value.literal)))
+        if "=" in code.text[:2]:  # it may be an inline query, whose findings need its line
+            code.first = code.last = node.sourcepos.start.line + self._offset
 
     def _visit_math(self, node: Any, value: Any, out: list[Child]) -> None:
         math = value.value

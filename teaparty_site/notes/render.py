@@ -24,6 +24,7 @@ from teaparty_site.notes.document import (
     Ref,
     slot,
 )
+from teaparty_site.notes.field_syntax import inline_query, with_fields
 from teaparty_site.notes.headings import Places, id_from, split_own_id
 from teaparty_site.notes.inline import words_alone
 from teaparty_site.notes.parse import parse
@@ -62,6 +63,7 @@ class _Renderer:
         self._opening = self._first_table = ""
         self._open_tags: list[str] = []  # raw ones, since the start of the innermost callout
         self._code_size = 0
+        self._finds_fields = "::" in tree.text
         self._has_raw_html = self._in_link = self._in_fence = self._is_label = False
 
     def document(self, blocks: list[Child]) -> Document:
@@ -77,20 +79,21 @@ class _Renderer:
             refs=tuple(self._refs),
             headings=headings,
             blocks=self._blocks,
-            title=self._title(headings[0].text) if headings and html.startswith("<h1 ") else "",
+            title=self._title(headings[0]) if headings and html.startswith("<h1 ") else "",
             needs=tuple(sorted(self._needs)),
             opening=" ".join(opening.split()),
             ids=ids,
             fences=tuple(self._fences),
         )
 
-    def _title(self, text: str) -> str:
-        if self._dialect.redact and SLOT_OPEN in text:
+    def _title(self, heading: Heading) -> str:
+        text, has_query = heading.text, any(fence.line == heading.line for fence in self._fences)
+        if has_query or (self._dialect.redact and SLOT_OPEN in text):
             return ""
         return SLOT.sub(lambda found: self._refs[int(found[1])].words, text)
 
     def _all(self, children: list[Child]) -> None:
-        for child in children:
+        for child in with_fields(children) if self._finds_fields else children:
             if isinstance(child, str):
                 self._html.append(escape(child, False))
                 self._text.append(child)
@@ -129,10 +132,11 @@ class _Renderer:
             self._all(node.children)
             return
         shown, own = split_own_id(node)
-        place, start = len(self._html), len(self._text)
+        place, start, queries = len(self._html), len(self._text), len(self._fences)
         self._add("", "")
         self._all(shown.children)
-        if not (text := " ".join("".join(self._text[start:]).split())):
+        text = " ".join("".join(self._text[start:]).split())
+        if not (text := text or "…" * (len(self._fences) > queries)):
             return
         self._text[start:] = [f"\n{SECTION_MARK}{text}"]
         self._add(f"</h{node.number}>\n", "\n")
@@ -204,12 +208,17 @@ class _Renderer:
         if language in ("math", "mermaid"):
             self._needs.add(language)
         if language in WAITING_LANGUAGES and not self._in_link:
-            html = f"{FENCE_OPEN}{len(self._fences)}{SLOT_CLOSE}"
-            self._fences.append(Fence(language, node.text, node.first))
+            self._wait(Fence(language, node.text, node.first))
+            self._add("\n", "\n")
         else:
             self._code_size += len(node.text)
             html = code_block(language, node.text, self._code_size <= limits.HIGHLIGHTED_CHARACTERS)
-        self._add(html + "\n", f"\n{node.text}\n")
+            self._add(html + "\n", f"\n{node.text}\n")
+
+    def _wait(self, query: Fence) -> None:
+        """A query's source is not among the note's words."""
+        self._html.append(f"{FENCE_OPEN}{len(self._fences)}{SLOT_CLOSE}")
+        self._fences.append(query)
 
     def table(self, node: Node) -> None:
         (head, *rows), start = node.nodes or [node], len(self._text)
@@ -266,7 +275,22 @@ class _Renderer:
         self._html.append(f"</{node.kind}>")
 
     def code(self, node: Node) -> None:
-        self._add(f"<code>{escape(node.text, False)}</code>", node.text)
+        if node.first and not self._in_link and (query := inline_query(node.text)):
+            self._wait(Fence(*query, node.first))
+        else:
+            self._add(f"<code>{escape(node.text, False)}</code>", node.text)
+
+    def field(self, node: Node) -> None:
+        self._finds_fields = False  # no field inside a field
+        self._html.append('<span class="tp-field">')
+        if node.text == "[":
+            self._html.append('<span class="tp-field-key">')
+            self._all(node.nodes[0].children)
+            self._add("</span> ", ": ")
+        self._html.append('<span class="tp-field-value">')
+        self._all(node.children[1:])
+        self._html.append("</span></span>")
+        self._finds_fields = True
 
     def math(self, node: Node) -> None:
         self._needs.add("math")

@@ -36,6 +36,7 @@ Kind = Literal[
     "ref",  # a link, embed or tag that leads into the workspace; `text` is a wikilink as typed
     "link",  # to the web; `text` is the address
     "image",  # on the web; `text` is the address
+    "field",  # made for drawing only; `text` is its bracket, and its first child is its key
     "footnote_mark",
     "block_id",  # `^name`; its lines are those of the block that it names
     "anchor",  # raw HTML with an id, which is `text`

@@ -96,7 +96,7 @@ def sort_key(value: Value) -> tuple[Any, ...]:
         return 4, value.total_seconds
     if isinstance(value, list):
         return 7, tuple(map(sort_key, value))
-    if isinstance(value, Mapping):
+    if isinstance(value, Mapping) and not hasattr(value, "path"):
         return 8, tuple((key, sort_key(value[key])) for key in sorted(value))
     if path := getattr(value, "path", None):  # a link, or the file that it leads to
         return 6, fold(stem_of(path)), path, getattr(value, "anchor", "")
