@@ -8,6 +8,7 @@ from teaparty_site.base.dates import read_date
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.names import Seat, ending_of, fold
 from teaparty_site.notes.header import split_header, with_header
+from teaparty_site.notes.properties import NAMING_KEYS
 from teaparty_site.registry import header_keys
 from teaparty_site.view import Note
 from teaparty_site.workspace.notes import is_protocol
@@ -27,14 +28,15 @@ def without_unseen(data: bytes, note: Note, decisions: Decisions, seat: Seat) ->
     kept = {entry.key for entry in access_entries(header, config.publish_key)}
     drawn = header_keys(fold(note.path))
     kept |= {e.key for e in header if e.key.replace("-", "_").replace(" ", "_") in drawn}
-    dating = dating_entries(without_keys(header, config.hidden_properties))
-    names = {found.key for found in note.properties}
-    entries = []
-    for entry in header:
-        if entry in dating and not (entry.key in kept or is_listed(entry.key, seen)):
-            entries.append(entry._replace(value=read_date(as_text(entry.value))))
-        elif entry.key in kept or entry.key in names:
-            entries.append(entry)
+    # Judged from the settings, not from the note: the view is what this copy is there to test.
+    unhidden = without_keys(header, config.hidden_properties)
+    kept |= {e.key for e in unhidden if e.key in NAMING_KEYS or is_listed(e.key, seen)}
+    days = {e.key: read_date(as_text(e.value)) for e in dating_entries(unhidden)}
+    entries = [
+        entry if entry.key in kept else entry._replace(value=days[entry.key])
+        for entry in header
+        if entry.key in kept or entry.key in days
+    ]
     if entries == header.entries:
         return data
     lines = [f"{_quoted(entry.typed_key)}: {_flow(entry.value)}" for entry in entries]

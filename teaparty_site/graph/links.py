@@ -7,7 +7,7 @@ from teaparty_site.base.lookup import Found, Lookup
 from teaparty_site.base.names import NotePath
 from teaparty_site.graph.resolver import Names, Resolver
 from teaparty_site.notes.document import REDACTED, SLOT, SLOT_OPEN, Document, Ref
-from teaparty_site.notes.properties import value_text
+from teaparty_site.notes.properties import COVER_KEYS, value_text
 from teaparty_site.view import Note, View
 
 
@@ -35,11 +35,11 @@ class Links:
         pieces[1::2] = [self.words(note.path, refs[int(number)]) for number in pieces[1::2]]
         return "".join(pieces)
 
-    def property_texts(self, note: Note) -> list[tuple[str, str]]:
-        """The name and the words of each of a note's `other_properties` that has a value."""
+    def property_texts(self, note: Note) -> list[str]:
+        """The values of a note's properties as words to search. A cover's address is none."""
         spell = partial(self.words, note.path)
-        texts = ((found.name, value_text(found.value, spell)) for found in note.other_properties)
-        return [(name, text) for name, text in texts if text]
+        texts = ((found.key, value_text(found.value, spell)) for found in note.other_properties)
+        return [text for key, text in texts if text and not (key in COVER_KEYS and "://" in text)]
 
     def typed(self) -> Iterator[tuple[NotePath, NotePath, str]]:
         """Each relation that a note's text states: from, to, and its type."""

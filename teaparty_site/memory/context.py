@@ -7,7 +7,7 @@ from typing import NamedTuple
 from teaparty_site.base.names import NotePath
 from teaparty_site.graph.links import Links
 from teaparty_site.graph.project_memory import Memory, ProjectMemory
-from teaparty_site.memory.markdown import tidy_lines
+from teaparty_site.memory.markdown import property_lines, tidy_lines
 from teaparty_site.memory.project_names import find_project
 from teaparty_site.memory.read import fact_line
 from teaparty_site.view import Note, View
@@ -81,7 +81,15 @@ def _parts(links: Links, memory: Memory, project: ProjectMemory) -> Iterator[Con
 
 
 def _body(links: Links, note: Note) -> str:
-    return "".join(f"{text}\n" for _, text in tidy_lines(links, note))
+    return "".join(f"{text}\n" for _, text in _lines(links, note))
+
+
+def _lines(links: Links, note: Note) -> list[tuple[int, str]]:
+    """A note's properties and then its text, each line with where `read` would go on from it."""
+    header = property_lines(links, note, with_shown=False)
+    header = ["---", *header, "---"] if header else []
+    text = [(note.source.line_in_file(number), line) for number, line in tidy_lines(links, note)]
+    return [*((1, line) for line in header), *text]
 
 
 def _fit(links: Links, parts: list[ContextPart], budget: int) -> tuple[list[ContextPart], str]:
@@ -120,7 +128,7 @@ def _shortened(links: Links, part: ContextPart, room: int) -> ContextPart:
         return part._replace(text=text, state="shortened") if text else _cut(part)
     if len(text) < room // 2:
         text = part.text[: room - 1]
-    line = note.source.line_in_file(tidy_lines(links, note)[text.count("\n")][0])
+    line = _lines(links, note)[text.count("\n")][0]
     return ContextPart(part.role, part.path, text.removesuffix("\n") + "\n", "shortened", line)
 
 

@@ -21,8 +21,11 @@ def markdown_of(links: Links, note: Note) -> str:
     return with_links_replaced(text, redacted)
 
 
-def property_lines(links: Links, note: Note) -> list[str]:
-    """What the seat sees of a note's header, as `name: value` lines with links in brackets."""
+def property_lines(links: Links, note: Note, with_shown: bool = True) -> list[str]:
+    """What the seat sees of a note's header, as `name: value` lines with links in brackets.
+
+    Without `with_shown`, its title, aliases, tags, description and dates are left out.
+    """
 
     def spell(ref: Ref) -> str:
         if note.dialect.redact and not links.find(note.path, ref):
@@ -31,15 +34,16 @@ def property_lines(links: Links, note: Note) -> list[str]:
         return f"[[{ref.target}{anchor}{label}]]"
 
     shown = note.shown
-    values = (
+    named = (
         ("title", shown.title),
         ("aliases", ", ".join(shown.aliases)),
         ("tags", ", ".join(shown.tags)),
         ("description", shown.description),
         ("created", "" if shown.created in note.path else shown.created),  # from the file's name
         ("updated", shown.updated),
-        *((found.name, value_text(found.value, spell)) for found in note.other_properties),
     )
+    others = [(found.name, value_text(found.value, spell)) for found in note.other_properties]
+    values = [*named, *others] if with_shown else others
     return [" ".join(f"{name}: {value}".split()) for name, value in values if value]
 
 

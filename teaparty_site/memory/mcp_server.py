@@ -14,6 +14,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.graph.sentences import shortened
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.context import context
 from teaparty_site.memory.graph import ask
@@ -120,11 +121,13 @@ class _Tools:
         first_line: LineNumber = None,
         last_line: LineNumber = None,
     ) -> str:
-        """Read a note's Markdown with line numbers, whole or in part; or read a fact."""
+        """Read a note's properties, and its Markdown with line numbers; or a part, or a fact."""
         found = read(self.actor.links(), name, section, first_line, last_line)
         if isinstance(found, Fact):
             return fact_line(found)
         lines = [f"==> {found.path} ({found.title[:200]}) <=="]
+        if header := "\n".join(found.properties):
+            lines[0] += "\n" + shortened(header, _ROOM // 4)
         room = _ROOM - len(lines[0])
         for number, text in found.lines:
             line = f"{number}: {text}".rstrip()
@@ -135,7 +138,8 @@ class _Tools:
                 return "\n".join([*lines, f"[Cut: go on with first_line={number}.]"])
             lines.append(line)
             room -= len(line) + 1
-        return "\n".join(lines if found.lines else [*lines, "No text stands in those lines."])
+        is_empty = not (found.lines or header)
+        return "\n".join([*lines, "No text stands in those lines."] if is_empty else lines)
 
     def grep(
         self,

@@ -6,7 +6,7 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import NotePath, closest, word
 from teaparty_site.graph.links import Links
-from teaparty_site.memory.markdown import tidy_lines
+from teaparty_site.memory.markdown import property_lines, tidy_lines
 from teaparty_site.view import Fact, Note
 
 
@@ -14,6 +14,7 @@ class Excerpt(NamedTuple):
     path: NotePath
     title: str
     lines: list[tuple[int, str]]  # each with its number in the file
+    properties: list[str]  # `name: value` lines; none where only a part is asked for
 
 
 def read(
@@ -33,7 +34,8 @@ def read(
     numbered = [(n, text) for n, text in tidy_lines(links, found) if start <= n <= (end or n)]
     in_file = [(found.source.line_in_file(number), text) for number, text in numbered]
     wanted = [(n, text) for n, text in in_file if (first_line or 1) <= n <= (last_line or n)]
-    return Excerpt(found.path, found.title, wanted)
+    is_part = heading or (first_line or 1) > 1
+    return Excerpt(found.path, found.title, wanted, [] if is_part else property_lines(links, found))
 
 
 def fact_line(fact: Fact) -> str:

@@ -78,7 +78,7 @@ def _stamp(note: Note, projects: tuple[str, ...], targets: str) -> str:
     kept = note.memo.get("recall")
     if kept is None or kept[0] != (projects, targets):
         has_links = "[" in note.source.text or "<" in note.source.text or note.property_refs
-        values = [value_text(found.value, repr) for found in note.other_properties]
+        values = [(found.key, value_text(found.value, repr)) for found in note.other_properties]
         context = (targets if has_links else ""), values
         made_from = (note.path, *note.shown, *note.dialect, *note.source, projects, context)
         # Quicker than `repr`. Version 2, as later ones can give equal values different bytes.
@@ -107,7 +107,7 @@ def _note_entry(
 ) -> IndexEntry:
     shown = note.shown
     names = dict.fromkeys((note.title, *shown.aliases, stem_of(note.path)))
-    about = (shown.description, *(value for _, value in links().property_texts(note)))
+    about = (shown.description, *links().property_texts(note))
     return IndexEntry(
         kind="note",
         path=note.path,

@@ -30,8 +30,7 @@ def _searchable(links: Links, item: Note | Fact) -> Searchable:
         return Searchable(item.subject, item.tags, passages(item.text))
     shown = item.shown
     body = links.plain(item, item.document.text).replace(SECTION_MARK, "")
-    values = (value for _, value in links.property_texts(item))
-    text = "\n".join((body, shown.description, *values))
+    text = "\n".join((body, shown.description, *links.property_texts(item)))
     names = dict.fromkeys((item.title, *shown.aliases, stem_of(item.path)))
     return Searchable("\n".join(names), item.tags, passages(text.strip()))
 
