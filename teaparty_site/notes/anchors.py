@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
+from urllib.parse import quote
 
 from teaparty_site.base.names import fold
 from teaparty_site.notes.document import Document, Heading
@@ -18,6 +19,11 @@ class Anchor(NamedTuple):
     id: str
     first: int
     last: int | None  # None: to the end of the text
+
+    @property
+    def fragment(self) -> str:
+        """The end of a URL that leads here."""
+        return f"#{quote(self.id) if self.id[0] == '^' else self.id}"
 
 
 def heading_id(text: str) -> str:

@@ -1,29 +1,32 @@
-"""A document's HTML with its slots filled: links, tags and embeds as one seat sees them."""
+"""A document's HTML with its slots filled: links, tags, embeds and queries for one seat."""
 
 import re
+from functools import cached_property
 from html import escape
 from urllib.parse import quote
 
 from teaparty_site.base.media import MEDIA
 from teaparty_site.base.names import NotePath, ending_of, fold
-from teaparty_site.graph.embeds import Expansion, Parts
-from teaparty_site.graph.links import Links
-from teaparty_site.notes.code import code_block
+from teaparty_site.graph.embeds import Expansion
 from teaparty_site.notes.document import FENCE_SLOT, ID_PREFIX, SLOT, SLOT_OPEN, Document, Ref
 from teaparty_site.notes.markup import image
-from teaparty_site.site.addresses import ROOT, Addresses
+from teaparty_site.site.addresses import ROOT
+from teaparty_site.site.context import Site
+from teaparty_site.site.results.queries import RESULTS, Queries
 from teaparty_site.view import Note
 
 _EMBED = '<div class="tp-embed">'
+_BLOCKS = _EMBED, RESULTS  # which cannot stand in a paragraph
 _PAGE = re.compile(r"page=[0-9]{1,5}")
 
 
 class Body:
     """Renders one page's note. Embeds are judged from the note that they come from."""
 
-    def __init__(self, links: Links, addresses: Addresses, parts: Parts, page: Note) -> None:
-        self._links, self._addresses, self._parts, self._page = links, addresses, parts, page
-        self._notes = links.view.notes
+    def __init__(self, site: Site, page: Note) -> None:
+        self._site, self._page, self._notes = site, page, site.view.notes
+        self._links, self._addresses, self._parts = site.links, site.addresses, site.parts
+        self._cell_count = 0
         self._expansion = Expansion(page.path)
         self.needs = set(page.document.needs)
 
@@ -38,7 +41,27 @@ class Body:
         if not document.fences:
             return html
         fences = document.fences
-        return FENCE_SLOT.sub(lambda found: code_block(*fences[int(found[1])][:2]), html)
+        return FENCE_SLOT.sub(
+            lambda found: self._queries.html(fences[int(found[1])], note.path), html
+        )
+
+    @cached_property
+    def _queries(self) -> Queries:
+        return Queries(self._site, self._cell)
+
+    def _cell(self, file: str, document: Document) -> str:
+        """Markdown in a result. It embeds no note and runs no query, so results never nest."""
+        note = self._notes.get(NotePath(file), self._page)
+        refs = list(document.refs)
+        for place, ref in enumerate(refs):
+            found = self._links.find(note.path, ref) if ref.kind == "embed" else None
+            if found and found.path in self._notes:
+                refs[place] = ref._replace(kind="link")
+        self._cell_count += 1
+        html = document.html.replace(ID_PREFIX, f"cell{self._cell_count}:")
+        html = self._fill(note, document._replace(refs=tuple(refs)), html)
+        code = [f"<code>{escape(fence.code)}</code>" for fence in document.fences]
+        return FENCE_SLOT.sub(lambda found: code[int(found[1])], html)
 
     def _fill(self, note: Note, document: Document, html: str, in_link: bool = False) -> str:
         if SLOT_OPEN not in html:
@@ -46,7 +69,7 @@ class Body:
         pieces = SLOT.split(html)
         for place in range(1, len(pieces), 2):
             pieces[place] = self._ref(note, document, document.refs[int(pieces[place])], in_link)
-            if pieces[place].startswith(_EMBED):  # a block, which cannot stand in a paragraph
+            if pieces[place].startswith(_BLOCKS):
                 pieces[place - 1] = pieces[place - 1].removesuffix("<p>")
                 pieces[place + 1] = pieces[place + 1].removeprefix("</p>")
         return "".join(pieces)
@@ -60,6 +83,8 @@ class Body:
         path = found.path if found else ""
         label = ref.label_html and self._fill(note, document, ref.label_html, in_link=True)
         if not in_link and ref.kind != "source" and (target := self._notes.get(NotePath(path))):
+            if ending_of(path) == "base":
+                return self._base(note, target, ref, label)
             return self._note(target, ref, label)
         file = self._addresses.file(path) if path in self._links.used_attachments else None
         if ref.kind == "source":
@@ -76,9 +101,20 @@ class Body:
         # Hidden or missing: the two must look alike, with the target in no attribute.
         return f'<span class="tp-unresolved">{words}</span>'
 
+    def _base(self, note: Note, base: Note, ref: Ref, label: str) -> str:
+        """An embedded base runs with the embedding note as `this`."""
+        url = ROOT + self._addresses.notes[base.path]
+        url += f"#view={quote(ref.anchor, safe='')}" if ref.anchor else ""
+        link = f'<a class="tp-link" href="{url}">{label or escape(ref.label or base.title)}</a>'
+        fences = base.document.fences
+        if ref.kind == "embed" and fences and self._expansion.enter((base.path, ""), base.document):
+            self._expansion.open.pop()
+            return self._queries.html(fences[0], note.path, ref.anchor, link)
+        return link
+
     def _note(self, target: Note, ref: Ref, label: str) -> str:
         anchor = self._parts.anchor(target, ref.anchor) if ref.anchor else None
-        fragment = f"#{quote(anchor.id) if anchor.id[0] == '^' else anchor.id}" if anchor else ""
+        fragment = anchor.fragment if anchor else ""
         on_this_page = fragment and target is self._page
         url = fragment if on_this_page else f"{ROOT}{self._addresses.notes[target.path]}{fragment}"
         section = ""

@@ -15,6 +15,7 @@ from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.links import Links
 from teaparty_site.graph.project_memory import Memory
 from teaparty_site.graph.relations import Related, relations_of
+from teaparty_site.query.vault import Vault
 from teaparty_site.registry import protocols
 from teaparty_site.site.addresses import ROOT, Addresses
 from teaparty_site.site.page import Crumb
@@ -72,6 +73,10 @@ class Site:
     @cached_property
     def tree(self) -> dict[str, Folder]:
         return folder_tree(self.view)
+
+    @cached_property
+    def vault(self) -> Vault:
+        return Vault(self.links)
 
     @cached_property
     def related(self) -> dict[End, list[Related]]:

@@ -4,10 +4,12 @@ import { startContents } from "./reading/contents";
 import { startPreviews } from "./reading/previews";
 import { startProse } from "./reading/prose";
 import { startTree } from "./reading/tree";
+import { startResults } from "./results/start";
 import { startSearch } from "./search/start";
 
 startTree();
 startProse();
+void startResults();
 startContents();
 startPreviews();
 startSearch();

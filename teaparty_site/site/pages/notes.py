@@ -33,7 +33,7 @@ def note_pages(site: Site) -> Pages:
 
 
 def text_of(site: Site, note: Note) -> Text:
-    body = Body(site.links, site.addresses, site.parts, note)
+    body = Body(site, note)
     html, headings = body.html(), note.document.headings
     heading = f"<h1>{escape(note.title)}</h1>"
     if fold(note.document.title) == fold(note.title):  # the note opens with its own title

@@ -31,7 +31,7 @@ def properties_panel(site: Site, note: Note) -> str:
     properties = [found for found in note.other_properties if found.key not in _FOR_EDITORS]
     if not properties:
         return ""
-    body, cover, rows = Body(site.links, site.addresses, site.parts, note), "", []
+    body, cover, rows = Body(site, note), "", []
     for found in properties:
         if not cover and (cover := _cover(site, note, found)):
             continue
