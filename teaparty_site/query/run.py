@@ -29,9 +29,13 @@ def run_base(vault: Vault, text: str, this: str, view_name: str = "") -> list[Re
 
 
 def run_dataview(vault: Vault, text: str, this: str) -> Result | Failure:
-    return Failure("Dataview queries are not run")
+    from teaparty_site.query.dataview.queries import run_query
+
+    return run_query(vault, text, this)
 
 
 def run_inline(vault: Vault, expression: str, this: str) -> Result | Failure:
     """`expression` has no `=` in front."""
-    return Failure("Dataview queries are not run")
+    from teaparty_site.query.dataview.queries import run_expression
+
+    return run_expression(vault, expression, this)
