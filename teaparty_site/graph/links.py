@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 from teaparty_site.base.lookup import Found, Lookup
 from teaparty_site.base.names import NotePath
+from teaparty_site.graph.drawings import pictures_of
 from teaparty_site.graph.resolver import Names, Resolver
 from teaparty_site.notes.document import REDACTED, SLOT, SLOT_OPEN, Document, Ref
 from teaparty_site.notes.properties import COVER_KEYS, value_text
@@ -74,14 +75,17 @@ class Links:
         attachments = self.view.attachments
         if not attachments:
             return frozenset()
-        used = {path for note in self.view.notes.values() for path in self.targets(note)}
+        used = {path for note in self.view.notes.values() for path in self._files(note)}
         return frozenset(path for path in attachments if path in used)
 
     @cached_property
     def own_attachments(self) -> frozenset[str]:
         """Those that a note of the seat's own uses. Only these keep their metadata."""
         owned = (self.view.notes[path] for path in self.view.readers)
-        return self.used_attachments.intersection(p for note in owned for p in self.targets(note))
+        return self.used_attachments.intersection(p for note in owned for p in self._files(note))
+
+    def _files(self, note: Note) -> tuple[str | None, ...]:
+        return self.targets(note) + pictures_of(self.resolver, note)
 
     @property
     def lookup(self) -> Lookup:

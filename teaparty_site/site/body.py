@@ -7,10 +7,13 @@ from urllib.parse import quote
 
 from teaparty_site.base.media import MEDIA
 from teaparty_site.base.names import NotePath, ending_of, fold
+from teaparty_site.graph.drawings import is_drawing
 from teaparty_site.graph.embeds import Expansion
 from teaparty_site.notes.document import FENCE_SLOT, ID_PREFIX, SLOT, SLOT_OPEN, Document, Ref
 from teaparty_site.notes.markup import image
 from teaparty_site.site.addresses import ROOT
+from teaparty_site.site.canvas.board import Board, Fill
+from teaparty_site.site.canvas.drawing import drawing_page, picture_html
 from teaparty_site.site.context import Site
 from teaparty_site.site.results.queries import RESULTS, Queries
 from teaparty_site.view import Note
@@ -31,10 +34,18 @@ class Body:
         self.needs = set(page.document.needs)
 
     def html(self) -> str:
+        page = self._page
+        if page.canvas:
+            return Board(self._links, page, page.canvas, self._filler(page)).html("")
+        if is_drawing(page):
+            return drawing_page(self._links, self._addresses, page, self._filler(page))
         return self._whole(self._page, self._page.document, self._page.document.html, "")
 
     def property_link(self, ref: Ref) -> str:
         return self._ref(self._page, self._page.document, ref, in_link=False)
+
+    def _filler(self, note: Note) -> Fill:
+        return lambda document, id_prefix: self._whole(note, document, document.html, id_prefix)
 
     def _whole(self, note: Note, document: Document, html: str, id_prefix: str) -> str:
         html = self._fill(note, document, html.replace(ID_PREFIX, id_prefix))
@@ -113,6 +124,8 @@ class Body:
         return link
 
     def _note(self, target: Note, ref: Ref, label: str) -> str:
+        if ref.kind == "embed" and is_drawing(target):
+            return picture_html(self._links, self._addresses, target, ref.size)
         anchor = self._parts.anchor(target, ref.anchor) if ref.anchor else None
         fragment = anchor.fragment if anchor else ""
         on_this_page = fragment and target is self._page
@@ -132,7 +145,10 @@ class Body:
         html, prefix = document.html, f"embed{self._expansion.count}:"
         if document.title == target.title and html.startswith("<h1"):
             html = html.partition("</h1>")[2]  # the frame names the note already
-        html = self._whole(target, document, html, prefix)
+        if target.canvas and document is target.document:
+            html = Board(self._links, target, target.canvas, self._filler(target)).html(prefix)
+        else:
+            html = self._whole(target, document, html, prefix)
         self._expansion.open.pop()
         source = f'<a class="tp-link" href="{url}">{escape(title)}</a>'
         return f'{_EMBED}<div class="tp-embed__source">{source}</div>\n{html}</div>'

@@ -16,6 +16,7 @@ from teaparty_site.notes.bounds import excess
 from teaparty_site.notes.comments import cut_comments
 from teaparty_site.notes.document import Dialect, Source
 from teaparty_site.notes.encoding import encoding_problems
+from teaparty_site.notes.excalidraw import as_drawing, is_excalidraw, without_data
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.notes.inline import plain_words, uncommented
 from teaparty_site.notes.private import Passage, cut_passages, find_passages
@@ -78,6 +79,8 @@ def read_note(
     if publish_key and publish_key in decoded.text.lower():
         problems = _stray_publish_key(decoded.text, publish_key, problems)
     problems += encoding_problems(data, decoded)
+    if is_drawing := is_excalidraw(path, header):
+        body = without_data(body)
     if too_much := excess(body):
         return NoteFile(path, problems=(too_much,), readable=False)
     body, comment_problems = cut_comments(body)
@@ -86,6 +89,8 @@ def read_note(
     body, header_problems = cut_misplaced_header(body, after_header=body.first_line > 1)
     if any(problem.code == "unclear-access" for problem in problems):
         header_problems = []  # an unclosed header would be reported again, as a second one
+    if is_drawing:
+        body = as_drawing(body)
     passages, passage_problems = find_passages(body)
     unhidden = without_keys(header, hidden_keys)
     fields = _fields(header, header_keys(fold(path)), redact)  # protocols cannot work without them

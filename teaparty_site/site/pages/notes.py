@@ -36,7 +36,9 @@ def text_of(site: Site, note: Note) -> Text:
     body = Body(site, note)
     html, headings = body.html(), note.document.headings
     heading = f"<h1>{escape(note.title)}</h1>"
-    if fold(note.document.title) == fold(note.title):  # the note opens with its own title
+    if note.canvas:
+        headings = ()  # they belong to its cards
+    elif fold(note.document.title) == fold(note.title):  # the note opens with its own title
         heading, _, html = html.partition("</h1>")
         heading, headings = heading + "</h1>", headings[1:]
     return Text(heading, f'<div class="tp-body">{html}</div>', headings, frozenset(body.needs))
@@ -48,7 +50,7 @@ def note_page(site: Site, note: Note) -> Page:
     return Page(
         title=note.title,
         html=f"{text.heading}\n{_header(site, note)}{text.body}\n{below}",
-        kind="note",
+        kind="wide" if note.canvas else "note",
         description=opening(site, note),
         crumbs=site.crumbs(note.path),
         contents=[Section(h.level, site.links.plain(note, h.text), h.id) for h in text.headings],

@@ -1,4 +1,5 @@
 /** What a note's text gains from JavaScript. It can be read without any of it. */
+import { startCanvases } from "../canvas/start";
 import { element, say, siteUrl } from "../site";
 
 const DRAWN = { math: ".tp-math", mermaid: ".tp-mermaid" };
@@ -22,6 +23,7 @@ export function startProse(): void {
 
 /** Readies text for reading, in the page or in a preview. */
 export async function enrich(text: HTMLElement): Promise<void> {
+  void startCanvases(text);
   for (const box of text.querySelectorAll(".tp-body [type=checkbox]")) {
     box.setAttribute(
       "aria-label",

@@ -1,0 +1,1 @@
+"""Canvases and Excalidraw drawings, as pages and as embeds."""
