@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
@@ -111,18 +112,18 @@ class Page(Mapping[str, Value]):
         return parse_date(part) or parse_duration(part) or _WORDS.get(part, _TEXT)
 
     @cached_property
-    def lists(self) -> list[dict[str, Value]]:
+    def lists(self) -> list[Mapping[str, Value]]:
         """Every item of its lists, at every depth."""
         items = self._annotations.items if self._annotations else []
         # A task inherits its page's fields, but must not get another task's that way.
         of_tasks = dict.fromkeys(sorted(self._fields.keys() - _by_name(self._own_pairs).keys()))
-        rows: dict[int, dict[str, Value]] = {}
+        rows: dict[int, Mapping[str, Value]] = {}
         for item in reversed(items):
             children = [rows[id(child)] for child in item.children]
-            rows[id(item)] = of_tasks | self._item(item, children)
+            rows[id(item)] = ChainMap(self._item(item, children), of_tasks)
         return [rows[id(item)] for item in items]
 
-    def _item(self, item: Item, children: list[dict[str, Value]]) -> dict[str, Value]:
+    def _item(self, item: Item, children: list[Mapping[str, Value]]) -> dict[str, Value]:
         section = Link(self.path, anchor=item.section)
         links = [ref for ref in item.refs if ref.kind != "tag"]
         line = item.line - 1
