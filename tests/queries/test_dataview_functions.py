@@ -17,7 +17,7 @@ date([[2031-04-16]]) ≡ date("2031-04-16")
 date("soon") ≡ null
 date("12/31/2032", "MM/dd/yyyy") ≡ date(2032-12-31)
 date("310313", "yyMMdd") ≡ date(2031-03-13)
-date("86400000", "x") ≡ date(1970-01-02)
+date("86400000", "x") ≡ date(1970-01-02T00:00)
 date("3 March 2031, 1:05 pm", "d MMMM yyyy, t") ≡ date(2031-03-03T13:05)
 date("2031-W02", "kkkk-'W'WW") ≡ date(2031-01-06)
 date("31/02/2031", "dd/MM/yyyy") ≡ null
