@@ -9,6 +9,7 @@ from teaparty_site.base.findings import Finding, quoted
 from teaparty_site.base.names import Seat
 from teaparty_site.checks.hidden_properties import hidden_property_findings
 from teaparty_site.checks.query_places import Place, places_with_outcomes
+from teaparty_site.graph.drawings import is_drawing, pictures_of
 from teaparty_site.query.results import Failure
 
 _NAMES = {"base": "base", "dataview": "query", "dataview-inline": "inline query"}
@@ -58,6 +59,17 @@ def plugin_findings(views: WorkspaceViews) -> Iterator[Finding]:
                 message = f"a `{fence.language}` block is not run, and is shown as code"
                 line = note.source.line_in_file(fence.first)
                 yield Finding(note.path, line, "not-shown", message, remedy, about=fence.text)
+
+
+def drawing_findings(views: WorkspaceViews) -> Iterator[Finding]:
+    for note in filter(is_drawing, views.whole.view.notes.values()):
+        readers = [seat for seat in views.seats if note.path in views.seen_by(seat).view.notes]
+        seats = [seat for seat in readers if not pictures_of(views.seen_by(seat).resolver, note)]
+        if seats:
+            message = "this Excalidraw drawing is not shown: it has no exported picture"
+            remedy = "export it as SVG or PNG, beside the note and under the same name"
+            found = Finding(note.path, 1, "not-shown", message, remedy)
+            yield found if seats == readers else _for_seats(found, seats)
 
 
 def _finding(place: Place, failure: Failure) -> Finding:

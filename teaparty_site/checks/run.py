@@ -10,7 +10,7 @@ from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
 from teaparty_site.checks.discretion import discreet
 from teaparty_site.checks.links import link_findings
-from teaparty_site.checks.not_shown import plugin_findings, query_findings
+from teaparty_site.checks.not_shown import drawing_findings, plugin_findings, query_findings
 from teaparty_site.checks.records import record_findings
 from teaparty_site.checks.rules import unused_rules
 from teaparty_site.checks.secrets import secret_findings
@@ -25,6 +25,7 @@ _CHECKS = (
     attachment_findings,
     record_findings,
     plugin_findings,
+    drawing_findings,
 )
 
 

@@ -55,3 +55,8 @@ def test_a_picture_goes_only_where_its_drawing_goes(tmp_path):
     town = Town(tmp_path, files)
     assert "noon" in town.site("k").text
     assert "noon" not in town.site("public").text
+
+
+def test_check_names_a_drawing_that_has_no_picture(tmp_path):
+    town = Town(tmp_path, {"bare.md": drawing(), "plan.md": drawing(), "plan.svg": SVG})
+    assert [finding.path for finding in town.findings("not-shown")] == ["bare.md"]
