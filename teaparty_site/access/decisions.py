@@ -9,7 +9,7 @@ from typing import NamedTuple
 from teaparty_site.access.policy import Policy, Rule, Seats, Verdict, with_denies_of
 from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import PUBLIC, NotePath, fold, folder_of, note_path
+from teaparty_site.base.names import PUBLIC, NotePath, fold, folder_of, is_base_or_canvas, note_path
 from teaparty_site.notes.private import Passage
 from teaparty_site.registry import Limit, access_rules
 from teaparty_site.view import Project
@@ -39,6 +39,11 @@ class Decisions:
         self.notes: dict[NotePath, Verdict] = {
             path: self.of_note(note) for path, note in workspace.notes.items()
         }
+        self._linked_files = [*filter(is_base_or_canvas, workspace.notes)]
+        if self._linked_files:
+            from teaparty_site.access.linked_files import decide_linked_files
+
+            decide_linked_files(self, self._linked_files)
         self._sources: dict[tuple[str, ...], _Sources] = {}
         self.records = [(record, self.of_record(record)) for record in workspace.records]
 
@@ -57,6 +62,14 @@ class Decisions:
                 workspace.notes[path]
             ):
                 return None
+        if self._linked_files:
+            from teaparty_site.access.linked_files import may_link_one
+
+            # Here prose decides access: a link to a base or canvas brings it to the link's readers.
+            for path in edited:
+                versions = old.notes[path], workspace.notes[path]
+                if is_base_or_canvas(path) or any(map(may_link_one, versions)):
+                    return None
         carried = copy(self)
         carried.workspace = workspace
         return carried, edited
@@ -109,7 +122,8 @@ class Decisions:
 
     @cached_property
     def _lookup(self) -> Lookup:
-        notes = self.workspace.notes
+        """The notes that a record may name as its source, and take its readers from."""
+        notes = {p: note for p, note in self.workspace.notes.items() if not is_base_or_canvas(p)}
         return Lookup(notes, {path: note.shown.aliases for path, note in notes.items()})
 
     @cached_property

@@ -17,7 +17,7 @@ from teaparty_site.base.editing import folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import PUBLIC, NotePath, Seat, closest
+from teaparty_site.base.names import PUBLIC, NotePath, Seat, closest, is_base_or_canvas
 from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.notes import NoteFile, is_protocol, read_note
@@ -42,6 +42,11 @@ class Plan(NamedTuple):
 
 def plan_share(workspace: Workspace, seat: Seat, typed: str, to: Seat) -> Plan:
     path = _find(WorkspaceViews(workspace), seat, typed)
+    if is_base_or_canvas(path):
+        raise TeaPartyError(
+            f"{path}: a base or canvas has no header to say who reads it\n"
+            f"  help: link or embed it in a note that {to} reads"
+        )
     file = Path(workspace.files[path])
     # Decide on the very bytes that will be replaced: the note may have changed since loading.
     data = read_file(str(file))

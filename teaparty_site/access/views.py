@@ -22,8 +22,8 @@ def view_for(decisions: Decisions, seat: Seat, today: str = Settings.today) -> V
     for path, verdict in decisions.notes.items():
         if seat not in verdict.readers:
             continue
-        notes[path] = _note_for(decisions, path, seat)
-        if found := _scopes(verdict.scope, config.owner in verdict.owners):
+        notes[path] = note_for(decisions, path, seat)
+        if found := scopes_of(decisions, path):
             scopes[path] = found
         if seat in verdict.owners:
             readers[path] = tuple(sorted(verdict.readers))
@@ -44,7 +44,7 @@ def view_for(decisions: Decisions, seat: Seat, today: str = Settings.today) -> V
 
 def view_after(view: View, decisions: Decisions, edited: Sequence[NotePath]) -> View:
     """The view once these notes' prose has changed; see `Decisions.carried_to`."""
-    changed = {path: _note_for(decisions, path, view.seat) for path in edited if path in view.notes}
+    changed = {path: note_for(decisions, path, view.seat) for path in edited if path in view.notes}
     return replace(view, notes={**view.notes, **changed})
 
 
@@ -53,10 +53,10 @@ def every_variant(decisions: Decisions) -> Iterator[Note]:
     for path, file in decisions.workspace.notes.items():
         yield file.without((), decisions.workspace.config.dialect, (EVERY_KEY,))
         if file.passages or file.unreleased:
-            yield from (_note_for(decisions, path, seat) for seat in decisions.notes[path].readers)
+            yield from (note_for(decisions, path, seat) for seat in decisions.notes[path].readers)
 
 
-def _note_for(decisions: Decisions, path: NotePath, seat: Seat) -> Note:
+def note_for(decisions: Decisions, path: NotePath, seat: Seat) -> Note:
     file, hidden = decisions.workspace.notes[path], []
     for passage in file.passages:
         if seat not in decisions.passage_readers(passage, decisions.notes[path]):
@@ -79,6 +79,11 @@ def whole_view(decisions: Decisions, today: str = Settings.today) -> View:
     }
     settings = Settings(dialect=dialect, today=today)
     return View(Seat("*"), settings, notes, attachments, facts=facts, relations=relations)
+
+
+def scopes_of(decisions: Decisions, path: NotePath) -> tuple[Scope, ...]:
+    verdict = decisions.notes[path]
+    return _scopes(verdict.scope, decisions.workspace.config.owner in verdict.owners)
 
 
 @cache

@@ -59,6 +59,11 @@ def ending_of(path: str) -> str:
     return ending.lower() if dot else ""
 
 
+def is_base_or_canvas(path: str) -> bool:
+    """These stand among the notes, though they are not Markdown and have no header."""
+    return path[-7:].lower().endswith((".base", ".canvas"))
+
+
 def folders_above(path: str) -> Iterator[str]:
     """Every folder that holds `path`, deepest first, ending with the root ("")."""
     while path:

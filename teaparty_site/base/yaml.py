@@ -12,6 +12,8 @@ _Parser: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _ODD_INDENT = re.compile("^[ \t\u00a0\u3000]*[\t\u00a0\u3000][ \t\u00a0\u3000]*", re.MULTILINE)
 _ODD_SPACE = re.compile("(?<=[:-])[\u00a0\u3000]")
+_LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
+_COMMENT = re.compile("(?<![ \t])[ \t]*+#[^\n\x85\u2028\u2029]*")
 _SPACES = str.maketrans({"\t": "  ", "\u3000": "  ", "\xa0": " "})
 # The parser's commonest complaints, in an author's words.
 _PLAIN_MESSAGES = {
@@ -32,9 +34,7 @@ def read_yaml(text: str, first_line: int = 1) -> Value:
     if len(text) > limits.YAML_BYTES:
         raise YamlError(first_line, f"it is longer than {limits.YAML_BYTES // 1024} KB", True)
     typed = text
-    if "\t" in text or "\xa0" in text or "\u3000" in text:
-        # Tabs and the spaces of a Chinese keyboard are plainly meant as indentation.
-        text = _ODD_INDENT.sub(lambda found: found[0].translate(_SPACES), _ODD_SPACE.sub(" ", text))
+    text = _with_plain_indents(text)
     try:
         return _Builder(text, first_line).document()
     except yaml.YAMLError as error:
@@ -46,6 +46,32 @@ def read_yaml(text: str, first_line: int = 1) -> Value:
         if not is_too_deep and (tab := _tab_to_blame(typed, line)) is not None:
             line, problem = tab, "a tab indents this line, where its neighbours have spaces"
         raise YamlError(first_line + line, problem, is_too_deep) from None
+
+
+def without_comments(text: str) -> list[tuple[int, str]]:
+    """The numbered lines of a text that `read_yaml` accepts, with every comment cut."""
+    text = _with_plain_indents(text)
+    starts = [0, *(found.end() for found in _LINE_BREAK.finditer(text)), len(text)]
+    pieces, done = [], 0
+    for token in yaml.scan(text, _Parser):
+        start, end = (
+            starts[mark.line] + mark.column for mark in (token.start_mark, token.end_mark)
+        )
+        typed = text[max(start, done) : end]
+        if getattr(token, "style", None) in ("|", ">"):  # a block's first line may end in one
+            first, line_break, rest = typed.partition("\n")
+            typed = _COMMENT.sub("", first) + line_break + rest
+        pieces += _COMMENT.sub("", text[done:start]), typed
+        done = max(done, end)
+    lines = zip("".join(pieces).split("\n"), text.removesuffix("\n").split("\n"), strict=False)
+    return [(n, kept) for n, (kept, whole) in enumerate(lines, 1) if kept.strip() or kept == whole]
+
+
+def _with_plain_indents(text: str) -> str:
+    """Tabs and the spaces of a Chinese keyboard are plainly meant as indentation."""
+    if "\t" in text or "\xa0" in text or "\u3000" in text:
+        return _ODD_INDENT.sub(lambda found: found[0].translate(_SPACES), _ODD_SPACE.sub(" ", text))
+    return text
 
 
 def _tab_to_blame(text: str, failed: int) -> int | None:

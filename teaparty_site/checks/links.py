@@ -6,7 +6,7 @@ from functools import cached_property
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, quoted
 from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import NotePath, folder_of, stem_of
+from teaparty_site.base.names import NotePath, ending_of, folder_of, stem_of
 from teaparty_site.checks.suggestions import Suggestions
 from teaparty_site.graph.embeds import Expansion
 from teaparty_site.notes.document import Document, Ref
@@ -42,6 +42,8 @@ class _Checker:
             message = f"{quoted(ref.target)} could be {' or '.join((found.path, *found.ties))}"
             return "ambiguous-link", message, f"add a folder, as in `[[{found.path}]]`"
         target = self._notes.get(NotePath(found.path))
+        if ending_of(found.path) == "base":  # what follows its `#` is a view, and no heading
+            return None
         if target and ref.anchor and not self._views.parts.anchor(target, ref.anchor):
             return self._no_anchor(target, ref)
         return None
@@ -72,7 +74,7 @@ class _Checker:
                         expansion.open.pop()
 
     def _missing(self, note: Note, ref: Ref) -> tuple[str, str, str] | None:
-        # A canvas or a script exists, though no site holds it.
+        # A script or a spreadsheet exists, though no site holds it.
         if self._other_files.find(ref.target, folder_of(note.path)):
             return None
         near = self._names.nearest(stem_of(ref.target))

@@ -10,9 +10,11 @@ from pathlib import Path
 
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.decoding import decode
-from teaparty_site.base.names import Seat
+from teaparty_site.base.names import Seat, is_base_or_canvas
 from teaparty_site.base.streams import Streamed, pieces, write_pieces
 from teaparty_site.checks.narrow_header import without_unseen
+from teaparty_site.notes.canvas_json import canvas_json
+from teaparty_site.notes.document import Source
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import Outputs, site_files
@@ -56,7 +58,11 @@ def _readable_files(views: WorkspaceViews, seat: Seat) -> Iterator[tuple[str, by
     for path, note in links.view.notes.items():
         data = read_file(workspace.files[path])
         data = without_unseen(data, note, views.decisions, seat)
-        as_it_is = note.source.lines is None or views.decisions.notes[path].in_doubt
+        in_doubt = views.decisions.notes[path].in_doubt
+        if is_base_or_canvas(path):
+            yield path, data if in_doubt else _base_or_canvas(note).encode()
+            continue
+        as_it_is = note.source.lines is None or in_doubt
         yield path, data if as_it_is else _without_passages(data, note)
     readable: dict[str, list[bool]] = {}
     for record, verdict in views.decisions.records:
@@ -73,6 +79,19 @@ def _without_passages(data: bytes, note: Note) -> bytes:
     if cut_misplaced_header(note.source, after_header=False)[1]:
         top += "> [!private]\n> x\n"  # what followed a hidden callout must not become a header
     return f"{top}\n{note.source.text}".encode()
+
+
+def _base_or_canvas(note: Note) -> str:
+    if not note.canvas:
+        return "".join(f"{line}\n" for line in note.source.text.split("\n")[1:-2])  # its fence
+    cards = tuple(
+        # What followed a hidden callout must not become a header.
+        card._replace(text=f"> [!private]\n> x\n\n{card.text}")
+        if card.kind == "text" and cut_misplaced_header(Source(card.text), after_header=False)[1]
+        else card
+        for card in note.canvas.cards
+    )
+    return canvas_json(note.canvas._replace(cards=cards))
 
 
 def _policy_alone(project: ProjectFile) -> bytes:

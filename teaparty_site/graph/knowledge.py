@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from teaparty_site.base.lazy import Lazy
 from teaparty_site.base.names import fold, folder_of
+from teaparty_site.graph.arrows import arrow_edges
 from teaparty_site.graph.links import Links
 from teaparty_site.graph.topics import Tag, subjects_of, tags_of
 from teaparty_site.registry import typed_relations
@@ -85,6 +86,7 @@ class Knowledge:
                     yield path, target, "embed" if ref.kind == "embed" else "link"
                     if ref.relation:
                         yield path, target, ref.relation
+        yield from arrow_edges(self.view, self.links.resolver)
         tag_ids = Lazy[str, str](lambda tag: node_id("tag", fold(tag)))
         for path, note in notes.items():
             for tag in note.tags:

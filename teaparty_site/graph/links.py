@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 from teaparty_site.base.lookup import Found, Lookup
 from teaparty_site.base.names import NotePath
+from teaparty_site.graph.arrows import arrow_edges
 from teaparty_site.graph.drawings import pictures_of
 from teaparty_site.graph.resolver import Names, Resolver
 from teaparty_site.notes.document import REDACTED, SLOT, SLOT_OPEN, Document, Ref
@@ -43,12 +44,13 @@ class Links:
         return [text for key, text in texts if text and not (key in COVER_KEYS and "://" in text)]
 
     def typed(self) -> Iterator[tuple[NotePath, NotePath, str]]:
-        """Each relation that a note's text states: from, to, and its type."""
+        """Each relation that a note's text or a canvas's arrow states: from, to, and its type."""
         notes = self.view.notes
         for path, note in notes.items():
             for index, relation in note.relations:
                 if (target := self.targets(note)[index]) and target in notes and target != path:
                     yield path, NotePath(target), relation
+        yield from arrow_edges(self.view, self.resolver)
 
     @cached_property
     def leads(self) -> dict[NotePath, Mapping[NotePath, int]]:

@@ -58,6 +58,8 @@ class Resolver:
             return self._anywhere[target]
         if not target:
             return Found(note)
+        if "." in target and note[-7:].lower() == ".canvas" and target in self._notes:
+            target = f"/{target}"  # a card names its file from the root, whatever stands nearer
         key = folder_of(note), target, self.names.scopes.get(note, ())
         if key not in self._found:
             sole = self.lookup.sole(target) if "?" not in target and target.strip(".") else None

@@ -11,7 +11,7 @@ from teaparty_site.base.streams import Content, content_digest
 from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.project_memory import newest_first
 from teaparty_site.site.attachments import published
-from teaparty_site.site.slugs import distinct_slugs, slug, tree_urls
+from teaparty_site.site.slugs import distinct_slugs, note_urls, slug, tree_urls
 from teaparty_site.view import Fact
 
 # Stands for the way from a page up to its site's root, so that HTML can be shared among pages.
@@ -50,7 +50,7 @@ class Addresses:
         if same_notes:
             self.notes, self.folders = same_notes.notes, same_notes.folders
         else:
-            self.notes, folders = tree_urls(self._view.notes)
+            self.notes, folders = note_urls(self._view.notes)
             taken = {"", *self.notes.values()}
             self.folders = {path: FOLDERS + u if u in taken else u for path, u in folders.items()}
         self._files: dict[str, str | None] = {}

@@ -4,7 +4,15 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
-from teaparty_site.base.names import digest, fold, folder_of, folders_above, name_of
+from teaparty_site.base.names import (
+    digest,
+    ending_of,
+    fold,
+    folder_of,
+    folders_above,
+    is_base_or_canvas,
+    name_of,
+)
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _MOST_BYTES = 96
@@ -54,6 +62,30 @@ def tree_urls(leaves: Iterable[str]) -> tuple[dict[str, str], dict[str, str]]:
     urls: dict[str, str] = {}
     for parent, names in children.items():
         urls |= _below(parent, folders[parent], names)
+    return urls, folders
+
+
+def note_urls(paths: Collection[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """As `tree_urls`, but no base or canvas moves a Markdown note or a folder that holds one.
+
+    `Books.base` stands at `books.base/`, which no slug can be.
+    """
+    others = sorted(filter(is_base_or_canvas, paths))
+    if not others:
+        return tree_urls(paths)
+    urls, folders = tree_urls(path for path in paths if not is_base_or_canvas(path))
+    taken = set(folders.values())
+    for folder in sorted({above for path in others for above in folders_above(path)} - {*folders}):
+        parent, name = folder_of(folder), name_of(folder)
+        url = _below(parent, folders[parent], [name])[folder]
+        folders[folder] = f"{url[:-1]}_{digest(name, 8)}/" if url in taken else url
+        taken.add(folders[folder])
+    for path in others:
+        parent, stem = folder_of(path), name_of(path).rpartition(".")[0]
+        [url] = _below(parent, folders[parent], [stem]).values()
+        url = f"{url[:-1]}.{ending_of(path)}/"
+        urls[path] = f"{url[:-1]}_{digest(path, 8)}/" if url in taken else url
+        taken.add(urls[path])
     return urls, folders
 
 

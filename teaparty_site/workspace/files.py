@@ -9,7 +9,7 @@ from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.media import MEDIA
-from teaparty_site.base.names import SITE_YML, NotePath, ending_of, fold
+from teaparty_site.base.names import SITE_YML, NotePath, ending_of, fold, is_base_or_canvas
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.projects import read_project
 from teaparty_site.workspace.records import FACTS, LINKS
@@ -77,8 +77,8 @@ def _outside(root: Path, typed: str) -> Path:
 
 
 def kind_of(path: str, config: Config) -> str:
-    """`note`, `records`, `attachment` or `other`."""
-    if path[-3:].lower() == ".md":
+    """`note`, `records`, `attachment` or `other`. A base or canvas is never an attachment."""
+    if path[-3:].lower() == ".md" or is_base_or_canvas(path):
         return "note"
     if path.lower() in (FACTS, LINKS):
         return "records"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from teaparty_site.base import limits
 from teaparty_site.base.data import Table, Value, as_list, as_text
@@ -27,6 +28,9 @@ from teaparty_site.view import Note, Shown
 from teaparty_site.workspace.properties import is_listed, read_properties, without_keys
 from teaparty_site.workspace.statement import Statement, access_entries, read_statement
 
+if TYPE_CHECKING:
+    from teaparty_site.notes.canvas_text import CanvasTexts
+
 _PROJECT_POLICY = ("project", "owner", "owner_seats")
 _DATED_NAME = re.compile(r"(?:^|/)(\d{4}-\d\d-\d\d)[^/]*$")
 
@@ -42,6 +46,7 @@ class NoteFile:
     readable: bool = True  # False when the file could not be read at all
     properties: tuple[Property, ...] = ()  # all but those under `hide_properties:`
     released: tuple[Property, ...] = ()  # what every reader of the note sees of them
+    canvas: "CanvasTexts | None" = None
     _variants: dict[object, Note] = field(default_factory=dict)
 
     def without(
@@ -50,7 +55,10 @@ class NoteFile:
         """The note for a reader from whom these passages are hidden, and who sees these keys."""
         extra = tuple(p.key for p in self.unreleased if is_listed(p.key, seen)) if seen else ()
         key = hidden, dialect, extra
-        if key not in self._variants:
+        if key not in self._variants and self.canvas:
+            canvas, source = self.canvas.without(hidden)
+            self._variants[key] = Note(self.path, self.shown, source, dialect, canvas=canvas)
+        elif key not in self._variants:
             source = cut_passages(self.source, hidden) if hidden else self.source
             properties = self._seen(set(extra)) if extra else self.released
             self._variants[key] = Note(self.path, self.shown, source, dialect, properties)

@@ -12,7 +12,7 @@ from typing import Any
 
 from teaparty_site.base.cache import CacheStore
 from teaparty_site.base.findings import Finding, Problem
-from teaparty_site.base.names import NotePath, digest
+from teaparty_site.base.names import NotePath, digest, is_base_or_canvas
 from teaparty_site.base.parallel import map_all
 from teaparty_site.notes.document import Source
 from teaparty_site.view import Shown
@@ -71,12 +71,17 @@ def _read(file: File, config: Config) -> tuple[str, bytes]:
     kind, path, place = file
     found, data = read_with_digest(place, kind)
     if kind == "note":
-        return found, _packed(_note(NotePath(path), data, config))
+        note = _note(NotePath(path), data, config)
+        return found, pickle.dumps(note) if is_base_or_canvas(path) else _packed(note)
     form = _rows(path, data, config) if kind == "records" else _project(NotePath(path), data)
     return found, pickle.dumps(form)
 
 
 def _note(path: NotePath, data: bytes | Exception, config: Config) -> NoteFile:
+    if isinstance(data, bytes) and is_base_or_canvas(path):
+        from teaparty_site.workspace.bases_and_canvases import read_base_or_canvas
+
+        return read_base_or_canvas(path, data, config)
     if isinstance(data, bytes):
         return read_note(
             path, data, config.hidden_properties, config.dialect.redact, config.publish_key
@@ -114,7 +119,7 @@ def _packed(note: NoteFile) -> bytes:
 
 def _unpacked(file: File, packed: bytes) -> Any:
     kind, path, _ = file
-    if kind != "note":
+    if kind != "note" or is_base_or_canvas(path):
         return pickle.loads(packed)
     shown, source, rare, properties = marshal.loads(packed)
     note = NoteFile(NotePath(path), None, Shown._make(shown), Source._make(source))
