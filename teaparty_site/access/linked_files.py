@@ -71,7 +71,7 @@ def _follow_links(
     if not (pending and within_reach):
         return
     read = tuple(path for path, verdict in verdicts.items() if seat in verdict.readers)
-    aliases = {path: files[path].shown.aliases for path in read if files[path].shown.aliases}
+    aliases = {str(p): files[p].shown.aliases for p in read if files[p].shown.aliases}
     scopes = {path: scopes_of(decisions, path) for path in linking}
     resolver = Resolver(Names(read, aliases, {str(p): s for p, s in within_reach.items()}, scopes))
     wanted = {path: fold(name_of(path)) for path in within_reach}

@@ -52,7 +52,7 @@ def without_comments(text: str) -> list[tuple[int, str]]:
     """The numbered lines of a text that `read_yaml` accepts, with every comment cut."""
     text = _with_plain_indents(text)
     starts = [0, *(found.end() for found in _LINE_BREAK.finditer(text)), len(text)]
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for token in yaml.scan(text, _Parser):
         start, end = (
             starts[mark.line] + mark.column for mark in (token.start_mark, token.end_mark)

@@ -42,7 +42,7 @@ class CanvasTexts:
 
     def __init__(self, canvas: Canvas, lines: tuple[int, ...], redact: bool) -> None:
         self.problems: list[Problem] = []
-        typed = [(card.text, card.kind) for card in canvas.cards]
+        typed = [(card.text, str(card.kind)) for card in canvas.cards]
         typed += [(arrow.label, "arrow") for arrow in canvas.arrows]
         self._texts = [
             self._read(text, kind, line, redact)
