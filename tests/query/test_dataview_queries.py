@@ -23,7 +23,7 @@ NOTES = {
         "Brew Time:: 4 minutes\n评分:: 5\n[🍵:: hot]\n[[home]]",
     ),
     "teas/green/sencha.md": note("tags: [tea/green]\nprice: 9\nkind: leaf\nbought: 2025-11-05"),
-    "teas.md": "[[nowhere]]",
+    "teas.md": note("created: 2026-01-01", "[[nowhere]]"),
     "mate.md": note("tags: [草药]\nprice: 4\nkind: herb\nwith: []", "[[assam]]"),
     "chores.md": CHORES,
 }
@@ -74,6 +74,7 @@ def rows_of(vault, query):
         ("LIST WHERE price LIMIT 2 SORT file.name", "assam; mate"),
         ("LIST WHERE file = this.file", "home"),
         ("LIST WHERE contains(file.outlinks, this.file.link)", "assam"),
+        ("LIST WHERE date(2026-01-03) - file.ctime <= dur(3 days)", "teas"),
         ("LIST WHERE bought.year = 2025", "sencha"),
         ("LIST WHERE kind GROUP BY kind", "herb; leaf"),
         ("LIST rows.file.link WHERE kind GROUP BY kind", "herb | mate; leaf | assam, sencha"),

@@ -129,7 +129,20 @@ def _shorthand(token: Token) -> Expression:
 
 def _binary(left: Expression, operator: Any, right: Expression) -> Expression:
     sign = operator.children[0] if isinstance(operator, Tree) else operator
-    return Operation(str(sign), (left, right))
+    operation = Operation(str(sign), (left, right))
+    # In Obsidian every file has its times. Here an undated note has none, and as null is less than
+    # everything, it would pass for "made in the last three days".
+    times = _file_times(operation) if sign in ("<", "<=", ">", ">=") else []
+    return Operation("and", (*times, operation)) if times else operation
+
+
+def _file_times(expression: Expression) -> list[Expression]:
+    match expression:
+        case syntax.Member(syntax.Name("file"), Literal("ctime" | "cday" | "mtime" | "mday")):
+            return [expression]
+        case Operation("+" | "-" | "<" | "<=" | ">" | ">=", operands):
+            return [time for operand in operands for time in _file_times(operand)]
+    return []
 
 
 def _pairs(*pairs: Any) -> Expression:
