@@ -7,7 +7,7 @@ from functools import cache, partial
 from teaparty_site.access.decisions import Decisions
 from teaparty_site.access.records import facts_and_relations
 from teaparty_site.access.sample import sample_verdicts
-from teaparty_site.base.names import NotePath, Seat, folder_of
+from teaparty_site.base.names import NotePath, Seat, folder_of, is_base_or_canvas
 from teaparty_site.view import Attachment, Note, Scope, Settings, View
 from teaparty_site.workspace.config import Config, SeatConfig
 from teaparty_site.workspace.files import open_file
@@ -26,7 +26,8 @@ def view_for(decisions: Decisions, seat: Seat, today: str = Settings.today) -> V
         if found := scopes_of(decisions, path):
             scopes[path] = found
         if seat in verdict.owners:
-            readers[path] = tuple(sorted(verdict.readers))
+            # Who gets a base or canvas depends on links in notes that its owner may not read.
+            readers[path] = () if is_base_or_canvas(path) else tuple(sorted(verdict.readers))
     records = [record for record, verdict in decisions.records if seat in verdict.readers]
     facts, relations = facts_and_relations(records, notes)
     return View(

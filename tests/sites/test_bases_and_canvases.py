@@ -7,6 +7,7 @@ from support import THREE_SEATS, only, public, shared
 
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.yaml import read_yaml, without_comments
+from teaparty_site.memory.read import read
 from teaparty_site.workspace.load import Reader
 
 BASE = "views:\n  - type: table\n    name: All\n"
@@ -114,6 +115,14 @@ def test_a_card_for_a_hidden_note_is_one_for_a_missing_note(town):
     assert ("c.md", "h.md", "related") in more.site("k").edges
 
 
+def test_an_owner_cannot_tell_that_a_hidden_note_links_its_base(town):
+    policy, files = THREE_SEATS + "folders: {open: {visibility: shared}}\n", {"open/b.base": BASE}
+    more = town(files | {"seats/home/a.md": "[[b.base]]"}, policy=policy)
+    less = town(files | {"seats/home/a.md": "none"}, policy=policy)
+    assert more.readers("open/b.base") == {"k", "home"}
+    assert more.site("k") == less.site("k")
+
+
 def test_yaml_comments_are_cut_and_nothing_else():
     text = (
         "# one\n书: '茶 # kept' # two\nb: | # three\n  # kept\n # four\nc: [x#y, # five\n z] # six"
@@ -160,8 +169,8 @@ def test_checks_and_agents_look_into_a_canvas(town):
     made.write({"c.base": f"{BASE}# envy\n"})
     found = {(f.path, f.line, f.code) for f in made.findings() if f.code != "not-shown"}
     assert found == {("b.canvas", 2, "broken-link"), ("b.canvas", 3, "secret")}
-    read = made.run("read", "b.canvas", "--seat", "home").output
-    assert "picnic" in read and "resign" not in read
+    lines = str(read(made.views().seen_by("home"), "b.canvas").lines)
+    assert "picnic" in lines and "resign" not in lines
     assert "b.canvas" in made.run("recall", "picnic", "--seat", "home").output
     assert "b.canvas" in made.run("grep", "resign", "--seat", "k").output
     assert "c.base" in made.run("grep", "table", "--seat", "home").output
