@@ -4,6 +4,7 @@ from teaparty_site.notes.document import Fence
 from teaparty_site.query.outcomes import Call, Outcome, outcomes_in
 from teaparty_site.query.results import Failure, Result
 from teaparty_site.query.vault import Vault
+from teaparty_site.query.work import QueryError
 
 
 def run_fence(vault: Vault, fence: Fence, this: str, view_name: str = "") -> list[Result | Failure]:
@@ -19,8 +20,19 @@ def _answers(vault: Vault, fence: Fence, this: str, view_name: str) -> list[Resu
     if fence.language == "dataview":
         return [run_dataview(vault, fence.code, this)]
     if fence.language == "dataview-inline":
-        return [run_inline(vault, fence.code, this)]
+        return [run_inline(vault, fence.code, this)] if _is_meant_as_query(fence.code) else []
     return [Failure("scripts are never run", "write it as a Dataview query or as a base")]
+
+
+def _is_meant_as_query(expression: str) -> bool:
+    """Inline code such as a spreadsheet's formula also starts with `=`. It gets no answer."""
+    from teaparty_site.query.dataview.parser import parse_expression
+
+    try:
+        parse_expression(expression)
+    except (QueryError, RecursionError):
+        return "this." in expression
+    return True
 
 
 def run_base(vault: Vault, text: str, this: str, view_name: str = "") -> list[Result | Failure]:

@@ -138,3 +138,10 @@ def test_a_query_is_not_among_the_words_of_its_note():
     document = document_of("# `= this.file.name`\n```dataview\nLIST\n```\nTea", Dialect())
     assert (document.title, len(document.fences), document.html.count("<h1 ")) == ("", 2, 1)
     assert "LIST" not in document.text and "this" not in document.text
+
+
+def test_code_that_is_no_expression_stays_code_but_a_mistyped_query_is_reported(town):
+    made = town({"a.md": "cups:: 20\n\n`= this.cups + 1` `= a <b> & {`\n\n`= this.cups +`"})
+    text = made.site("k").text
+    assert ">21</span>" in text and "<code>= a &lt;b&gt; &amp; {</code>" in text
+    assert [finding.line for finding in made.findings("not-shown")] == [5]

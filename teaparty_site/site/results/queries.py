@@ -29,6 +29,8 @@ class Queries:
         """`source` is a link to the base, if that is embedded."""
         answers = run_fence(self._site.vault, fence, this, view_name)
         if fence.language.endswith("-inline"):
+            if not answers:
+                return f"<code>= {escape(fence.code)}</code>"
             return self._inline(answers[0], fence, this)
         views = "".join(self._view(answer, fence, this) for answer in answers)
         source = source and f'<div class="tp-results__source">{source}</div>'
