@@ -37,6 +37,8 @@ def properties_panel(site: Site, note: Note) -> str:
             continue
         if html := _value(body, found.value):
             rows.append(f"<dt>{escape(found.name)}</dt><dd>{html}</dd>")
+    if not (rows or cover or note.source.text.strip()):  # a form not yet filled in is all it has
+        rows = [f"<dt>{escape(found.name)}</dt><dd>—</dd>" for found in properties]
     listed = f'<dl class="tp-properties">{"".join(rows)}</dl>' if rows else ""
     return f'<div class="tp-about">{cover}{listed}</div>\n' if cover or listed else ""
 
