@@ -26,6 +26,7 @@ def without_unseen(data: bytes, note: Note, decisions: Decisions, seat: Seat) ->
     header, body, _ = split_header(decode(data).text)
     seen = config.keys_seen(seat, seat in verdict.owners)
     kept = {entry.key for entry in access_entries(header, config.publish_key)}
+    kept.add("excalidraw-plugin")  # it says what kind of file this is
     drawn = header_keys(fold(note.path))
     kept |= {e.key for e in header if e.key.replace("-", "_").replace(" ", "_") in drawn}
     # Judged from the settings, not from the note: the view is what this copy is there to test.

@@ -31,7 +31,7 @@ from teaparty_site.workspace.statement import Statement, access_entries, read_st
 if TYPE_CHECKING:
     from teaparty_site.notes.canvas_text import CanvasTexts
 
-_PROJECT_POLICY = ("project", "owner", "owner_seats")
+_PROJECT_POLICY = ("project", "owner", "owner_seats", "context")
 _DATED_NAME = re.compile(r"(?:^|/)(\d{4}-\d\d-\d\d)[^/]*$")
 
 
@@ -104,7 +104,8 @@ def read_note(
     fields = _fields(header, header_keys(fold(path)), redact)  # protocols cannot work without them
     shown = _shown(path, unhidden, redact, problems)._replace(fields=fields)
     access = access_entries(header, publish_key)
-    access += [e for e in header if e.key in _PROJECT_POLICY] if is_protocol(path) else []
+    if is_protocol(path):  # its policy is no property either, and may name hidden files
+        access += [entry for entry in header if entry.key.partition(".")[0] in _PROJECT_POLICY]
     properties, released = read_properties(unhidden, access, shown, redact)
     return NoteFile(
         path=path,

@@ -127,3 +127,8 @@ def test_verify_notices_a_leaked_property(town, monkeypatch):
     monkeypatch.setattr("teaparty_site.workspace.notes.is_listed", lambda key, keys: True)
     monkeypatch.setattr("teaparty_site.access.views.Config.keys_seen", lambda *_: ("other",))
     assert workspace.run("verify").exit_code == 1
+
+
+def test_verify_keeps_the_key_that_marks_a_drawing(town):
+    drawing = note("publish: true\nexcalidraw-plugin: parsed\nx: 1", "## Text Elements\nhi")
+    assert town({"d.md": drawing, "d.png": b"PICTURE"}).run("verify").exit_code == 0

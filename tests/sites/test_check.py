@@ -152,7 +152,7 @@ def test_verify_keeps_the_policy_of_a_hidden_outside_project(town):
 def test_verify_names_the_first_file_that_a_leak_changes(town, monkeypatch):
     honest = views.view_for
 
-    def counting_everything(decisions, seat):
+    def counting_everything(decisions, seat, *_):
         view = honest(decisions, seat)
         name = f"{len(decisions.notes)} notes"
         return replace(view, settings=replace(view.settings, name=name))
