@@ -8,7 +8,7 @@ from teaparty_site.query.values import Duration
 DAY = 86_400
 _ISO = re.compile(
     r"[0-9]{4}-[0-9]{2}(-[0-9]{2}(T[0-9]{2}(?::[0-9]{2}){0,2}(?:\.[0-9]+)?"
-    r"(?:Z|[+-][0-9]{2}(?::?[0-9]{2})?)?)?)?"
+    r"(?:Z|[+-][0-9]{2}(?::?[0-9]{2})?)?(?:\[[\w/+-]+\])?)?)?"
 )
 _IN_NAME = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})|([0-9]{4})([0-9]{2})([0-9]{2})")
 _UNITS = {
@@ -34,7 +34,7 @@ def parse_date(text: str) -> datetime.date | None:
         return None
     try:
         if found[2]:
-            return datetime.datetime.fromisoformat(text).replace(tzinfo=None)
+            return datetime.datetime.fromisoformat(text.partition("[")[0]).replace(tzinfo=None)
         return datetime.date.fromisoformat(text if found[1] else f"{text}-01")
     except ValueError:
         return None
