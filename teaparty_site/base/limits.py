@@ -17,6 +17,7 @@ EMBED_CHARACTERS = 2_000_000  # of embedded HTML on one page
 EMBED_COUNT = 2_000  # on one page, nested ones included
 PICTURE_BYTES = 64 * 1024 * 1024  # of a picture that is cleaned, which happens in memory
 CANVAS_ITEMS = 5_000  # cards and arrows of one canvas
+BASE_VIEWS = 100  # of one base; each may take the steps of a query
 QUERY_STEPS = 2_000_000  # of one query: about one for each operation on each row
 RESULT_ROWS = 10_000  # that a page shows of one result; it says how many are left out
 RESULT_CHARACTERS = 10_000_000  # of all the results on one page, as HTML

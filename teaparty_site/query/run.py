@@ -37,7 +37,9 @@ def _is_meant_as_query(expression: str) -> bool:
 
 def run_base(vault: Vault, text: str, this: str, view_name: str = "") -> list[Result | Failure]:
     """Every view of a base, or just the named one."""
-    return [Failure("bases are not run")]
+    from teaparty_site.query.bases.views import run_views
+
+    return run_views(vault, text, this, view_name)
 
 
 def run_dataview(vault: Vault, text: str, this: str) -> Result | Failure:

@@ -22,6 +22,15 @@ class Vault:
         paths = sorted([*self.view.notes, *self.links.used_attachments])
         return {path: File(self, path) for path in paths}
 
+    @cached_property
+    def attachment_users(self) -> dict[str, list[str]]:
+        """For each attachment, the notes that link or embed it."""
+        users: dict[str, list[str]] = {path: [] for path in self.links.used_attachments}
+        for path, note in self.view.notes.items():
+            for target in users.keys() & self.links.targets(note):
+                users[str(target)].append(path)
+        return users
+
     @property
     def today(self) -> datetime.date:
         return datetime.date.fromisoformat(self.view.settings.today)
@@ -96,6 +105,8 @@ class File:
 
     @cached_property
     def backlinks(self) -> list[Link]:
+        if self.note is None:
+            return [Link(path) for path in self.vault.attachment_users.get(self.path, ())]
         return [Link(path) for path in self.vault.links.backlinks.get(NotePath(self.path), ())]
 
 

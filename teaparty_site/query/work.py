@@ -19,6 +19,7 @@ class TooMuchWork(QueryError):
 class Work:
     def __init__(self) -> None:
         self.left = limits.QUERY_STEPS
+        self._paid: set[object] = set()
 
     def spend(self, steps: int = 1) -> None:
         """Call it before making something large, with about the number of its items."""
@@ -28,6 +29,11 @@ class Work:
                 f"it takes more than {limits.QUERY_STEPS:,} steps",
                 "let it look at fewer notes, or make fewer rows",
             )
+
+    def spend_once(self, on: object, steps: int) -> None:
+        if on not in self._paid:
+            self._paid.add(on)
+            self.spend(steps)
 
     def spend_on_text(self, characters: int) -> None:
         self.spend(1 + characters // 20)
