@@ -233,7 +233,8 @@ class View:
     facts: Mapping[str, Fact] = field(default_factory=dict)
     relations: tuple[Relation, ...] = ()
     projects: tuple[Project, ...] = ()
-    readers: Mapping[NotePath, tuple[Seat, ...]] = field(default_factory=dict)  # of owned notes
+    # Of the notes that the seat owns. Those of a base or canvas are not told.
+    readers: Mapping[NotePath, tuple[Seat, ...]] = field(default_factory=dict)
 
     @property
     def is_public(self) -> bool:

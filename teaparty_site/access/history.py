@@ -17,7 +17,8 @@ from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.locate import load_config, seat_folders
 from teaparty_site.workspace.model import Workspace
 
-_READ = ("md", "jsonl", "yml", "yaml", "txt")  # of any other file only the name decides access
+# Of any other file only the name decides access.
+_READ = ("md", "base", "canvas", "jsonl", "yml", "yaml", "txt")
 
 
 class Past(NamedTuple):

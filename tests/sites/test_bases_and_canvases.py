@@ -1,6 +1,7 @@
 """Who gets a `.base` or `.canvas` file, and what of it."""
 
 import json
+import subprocess
 
 import pytest
 from support import THREE_SEATS, only, public, shared
@@ -121,6 +122,7 @@ def test_an_owner_cannot_tell_that_a_hidden_note_links_its_base(town):
     less = town(files | {"seats/home/a.md": "none"}, policy=policy)
     assert more.readers("open/b.base") == {"k", "home"}
     assert more.site("k") == less.site("k")
+    assert "tp-readers" not in more.site("k").page("open/b.base")
 
 
 def test_yaml_comments_are_cut_and_nothing_else():
@@ -175,6 +177,22 @@ def test_checks_and_agents_look_into_a_canvas(town):
     assert "b.canvas" in made.run("grep", "resign", "--seat", "k").output
     assert "c.base" in made.run("grep", "table", "--seat", "home").output
     assert "c.base" not in made.run("grep", "envy", "--seat", "k").output
+
+
+def test_access_diff_and_check_site_see_what_a_canvas_opens(town, tmp_path):
+    files = {"a.md": public("[[b.canvas]]"), "c.base": BASE, "d.base": BASE}
+    made = town(files | {"b.canvas": canvas("c.base", "> [!private]\n> resign [[d.base]]")})
+    git = ["git", "-C", made.root, "-c", "user.name=k", "-c", "user.email=k@example.org"]
+    for command in (["init"], ["add", "."], ["commit", "-m", "first"]):
+        subprocess.run([*git, *command], check=True, capture_output=True)
+    made.run("build", "-o", tmp_path / "site")
+    assert made.run("check", "--site", tmp_path / "site", "--seat", "public").exit_code == 0
+    page = tmp_path / "site/public/b.canvas/index.html"
+    page.write_text(page.read_text() + "resign")
+    assert "site-leak" in made.run("check", "--site", tmp_path / "site", "--seat", "public").output
+    made.write({"b.canvas": canvas("c.base", "resign [[d.base]]")})
+    gained = made.run("access", "diff", "HEAD").output
+    assert "b.canvas:3" in gained and "d.base" in gained and "c.base" not in gained
 
 
 def test_an_edit_to_prose_gives_and_takes_a_base(town):

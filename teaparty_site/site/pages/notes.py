@@ -75,7 +75,7 @@ def _header(site: Site, note: Note) -> str:
 
 def _readers(site: Site, note: Note) -> str:
     """Who else reads a note. The view knows only for the notes that its seat owns."""
-    if (readers := site.view.readers.get(note.path)) is None:
+    if not (readers := site.view.readers.get(note.path)):
         return ""
     words = site.words
     if PUBLIC in readers:
