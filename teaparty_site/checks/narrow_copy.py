@@ -15,6 +15,7 @@ from teaparty_site.base.streams import Streamed, pieces, write_pieces
 from teaparty_site.checks.narrow_header import without_unseen
 from teaparty_site.notes.canvas_json import canvas_json
 from teaparty_site.notes.document import Source
+from teaparty_site.notes.excalidraw import DRAWING_FENCE, is_excalidraw
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.site.context import Site
 from teaparty_site.site.emit import Outputs, site_files
@@ -78,7 +79,9 @@ def _without_passages(data: bytes, note: Note) -> bytes:
     top = text[: len(text) - len(body.text)] if header.entries else "---\n---\n"
     if cut_misplaced_header(note.source, after_header=False)[1]:
         top += "> [!private]\n> x\n"  # what followed a hidden callout must not become a header
-    return f"{top}\n{note.source.text}".encode()
+    # Reading a drawing puts its fence in again.
+    fence = DRAWING_FENCE if is_excalidraw(note.path, header) else ""
+    return f"{top}\n{note.source.text.removeprefix(fence)}".encode()
 
 
 def _base_or_canvas(note: Note) -> str:
