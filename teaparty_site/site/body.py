@@ -12,7 +12,7 @@ from teaparty_site.graph.embeds import Expansion
 from teaparty_site.notes.document import FENCE_SLOT, ID_PREFIX, SLOT, SLOT_OPEN, Document, Ref
 from teaparty_site.notes.markup import image
 from teaparty_site.site.addresses import ROOT
-from teaparty_site.site.canvas.board import Board, Fill
+from teaparty_site.site.canvas.board import CARD_CHARACTERS, Board, Fill
 from teaparty_site.site.canvas.drawing import drawing_page, picture_html
 from teaparty_site.site.context import Site
 from teaparty_site.site.results.queries import RESULTS, Queries
@@ -146,6 +146,7 @@ class Body:
         if document.title == target.title and html.startswith("<h1"):
             html = html.partition("</h1>")[2]  # the frame names the note already
         if target.canvas and document is target.document:
+            self._expansion.characters += CARD_CHARACTERS * len(target.canvas.cards)
             html = Board(self._links, target, target.canvas, self._filler(target)).html(prefix)
         else:
             html = self._whole(target, document, html, prefix)

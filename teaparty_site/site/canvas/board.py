@@ -14,6 +14,7 @@ from teaparty_site.view import Note
 
 Fill = Callable[[Document, str], str]  # a document and a prefix for its ids, to finished HTML
 
+CARD_CHARACTERS = 150  # of HTML around each card, which count toward the limit on embeds
 _NAME_CHARACTERS = 60
 _SIGNS = {(False, True): "→", (True, False): "←", (True, True): "↔", (False, False): "—"}
 

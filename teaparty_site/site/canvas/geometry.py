@@ -10,7 +10,7 @@ Point = tuple[float, float]
 
 _OUTWARD = {"top": (0, -1), "right": (1, 0), "bottom": (0, 1), "left": (-1, 0)}
 _HEAD_LENGTH, _HEAD_HALF_WIDTH = 14, 8
-_MARGIN = 40  # room for a label above a group or a card
+_MARGIN = 64  # room for a label above a group or a card
 
 
 class Box(NamedTuple):
