@@ -71,9 +71,10 @@ def test_a_value_stays_text(town, formula, expected):
 @pytest.mark.parametrize("links", ["", "unresolved_links: redact\n"])
 def test_a_hidden_target_in_a_cell_looks_like_a_missing_one(town, links):
     queries = fence("dataview", 'TABLE maker, remark FROM "t"') + fence("dataview", "TASK")
-    header = 'maker: "[[Zhou]]"\nremark: "**ask** [[Zhou]] ![[Zhou]]"'
     files = {SITE_YML: OPEN + links, "a.md": public(queries)}
-    files["t/Green.md"] = tea(header, "- [ ] pay [[Zhou]]")
+    files["t/Green.md"] = tea(
+        'maker: "[[Zhou]]"', "remark:: **ask** [[Zhou]] ![[Zhou]]\n\n- [ ] pay [[Zhou]]"
+    )
     missing = town(files).site("public")
     workspace = town(files | {"Zhou.md": only("k", "Unpaid.")})
     assert workspace.site("public") == missing
