@@ -6,6 +6,7 @@ import pytest
 from support import SITE_YML, THREE_SEATS, note, only, public
 
 from teaparty_site.base import limits
+from teaparty_site.preview.sites import Sites
 
 OPEN = THREE_SEATS + 'properties: "*"\n'
 
@@ -118,3 +119,12 @@ def test_a_result_says_how_many_rows_it_leaves_out(town, monkeypatch):
     files = {f"t/{name}.md": "" for name in "BCDEF"} | {"a.md": fence("dataview", 'LIST FROM "t"')}
     html = town(files).site("k").body("a.md")
     assert shown(html) == "5 results B C 3 more do not fit on this page."
+
+
+def test_a_preview_shows_an_edit_to_another_note(town):
+    workspace = town({"a.md": fence("dataview", 'LIST leaf FROM "t"'), "t/B.md": "leaf:: sencha"})
+    sites = Sites(workspace.root)
+    assert b"sencha" in sites.answer("k", "/a/").body
+    workspace.write({"t/B.md": "leaf:: matcha powder"})
+    sites.reload()
+    assert b"matcha powder" in sites.answer("k", "/a/").body
