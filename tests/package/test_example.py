@@ -72,6 +72,8 @@ def test_the_example_builds_with_no_findings(report):
         pytest.param("From May the last ferry", EVERYONE, id="public fact"),
         pytest.param("nine regular users", {"k", "work_k"}, id="fact that follows its source"),
         pytest.param("blue tea tin", {"k"}, id="fact with no statement"),
+        pytest.param("A table by the window", EVERYONE, id="canvas that a public note embeds"),
+        pytest.param("顺路买豆腐", {"k", "home_shared"}, id="private callout on a canvas"),
         pytest.param("外公传下来", set(), id="comment"),
     ],
 )
@@ -87,6 +89,18 @@ def test_recall_finds_the_birthday_present_for_k_but_not_on_the_family_tablet(te
 
     assert "family/生日惊喜.md" in found("k")
     assert found("home_shared") == set()
+
+
+def test_the_base_and_the_query_differ_from_seat_to_seat(teaparty, report, scratch):
+    def rows(seat):
+        return str(teaparty("query", "Notes.base", "--seat", seat, "--json")["rows"])
+
+    def desk(seat):
+        return (scratch / "site" / seat / "garden/on-my-desk/index.html").read_text()
+
+    assert {seat for seat in EVERYONE if "盘下茶馆" in rows(seat)} == {"k"}
+    assert {seat for seat in EVERYONE if "盘下茶馆" in desk(seat)} == {"k"}
+    assert {seat for seat in EVERYONE if "night-market" in desk(seat)} == SEATS
 
 
 def test_access_show_names_the_readers_of_a_project(teaparty):
