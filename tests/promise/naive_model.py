@@ -83,6 +83,21 @@ def attachment_readers(world, file, path):
     return (open_to - denied(world, file) - closed_by(said)) & note_readers(world, path)
 
 
+def sees_property(world, path, name, seat):
+    listed = world.properties.get(seat, world.properties.get("everyone"))
+    if name in world.hide_properties or seat not in note_readers(world, path):
+        return False
+    if listed is None:
+        return seat in owners(world, statements(world, path))
+    return listed == "*" or name in listed
+
+
+def owns_file(world, file, seat):
+    """Whether `seat` gets a base or a canvas although no passage uses it."""
+    said = statements(world, file)
+    return seat in owners(world, said) and seat in note_readers(world, file)
+
+
 def record_readers(world, record):
     """For a link, both of its ends must also resolve in the reader's view."""
     if "doubt" in record.words:

@@ -35,6 +35,7 @@ from teaparty_site.notes.document import Dialect
 from teaparty_site.notes.render import document_of
 
 MARK = re.compile(r"zq[a-z][0-9]+x")
+SIDE_MARK = re.compile(r"wv[a-z][0-9]+y")  # of a property, a base or a canvas
 QUERIES = (*WORDS, " ".join(WORDS))
 readers = st.sampled_from(("public", *SEATS))
 
@@ -130,6 +131,39 @@ def exactly_what_is_readable_is_present(world):
     with on_disk(world) as town:
         for seat, site in build_all(town).items():
             holds_exactly_the_readable_part(world, seat, site, town)
+            holds_exactly_its_properties_bases_and_canvases(world, seat, site)
+
+
+def holds_exactly_its_properties_bases_and_canvases(world, seat, site):
+    bare = readable_part(world, seat)
+    needed = set(SIDE_MARK.findall(repr([note.properties for note in bare.notes.values()])))
+    text = " ".join(p.text for note in bare.notes.values() for p in note.passages)
+    for path, file in bare.drawn.items():
+        if model.owns_file(world, path, seat) or f"[[/{path}]]" in text:
+            needed.add(file.mark)
+    found = set(SIDE_MARK.findall(site.text))
+    allowed = needed | {file.mark for file in bare.drawn.values()}
+    assert not (missing := needed - found), f"missing from the site: {missing}"
+    assert not (leaked := found - allowed), f"leaked into the site: {leaked}"
+
+
+@for_all(worlds(), readers, examples=15)
+def a_query_agrees_with_the_model(world, seat):
+    """Its rows, their order and a sum are those of the readable notes' visible properties."""
+    notes = {path: dict(note.properties) for path, note in readable_part(world, seat).notes.items()}
+    rated = [[path, p["rating"], p.get("mood")] for path, p in notes.items() if "rating" in p]
+    expected = sorted(rated, key=lambda row: row[1])
+    base = (
+        "filters: rating > 0\nviews:\n- {type: table, order: [file.path, rating, mood], "
+        "sort: [{property: rating, direction: ASC}], summaries: {rating: Sum}}"
+    )
+    with on_disk(world) as town:
+        for text in ("TABLE WITHOUT ID file.path, rating, mood WHERE rating SORT rating", base):
+            table = json.loads(town.run("query", text, "--seat", seat, "--json").stdout)
+            assert sorted(table["rows"]) == sorted(expected), "the rows differ"
+            assert [row[1] for row in table["rows"]] == [row[1] for row in expected]
+    if rated:
+        assert table["summaries"][0]["value"] == sum(row[1] for row in rated)
 
 
 def holds_exactly_the_readable_part(world, seat, site, town):

@@ -6,10 +6,14 @@ from weakref import WeakKeyDictionary
 import properties
 import pytest
 
+from teaparty_site.access import workspace_views
+from teaparty_site.access.views import whole_view
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.streams import Streamed
 from teaparty_site.build import rendering
 from teaparty_site.graph.links import Links
+from teaparty_site.query.values import Link
+from teaparty_site.query.vault import File, Vault
 from teaparty_site.recall.index import Index
 from teaparty_site.workspace.notes import NoteFile
 
@@ -77,6 +81,42 @@ def test_copying_every_attachment_is_caught(monkeypatch, whole_of):
     is_caught(properties.hidden_things_change_nothing, "the site differs.*pic.png")
     is_caught(properties.exactly_what_is_readable_is_present, "leaked into the site")
     is_caught(properties.malformed_markdown_leaks_nothing, "the site differs")
+
+
+def test_a_query_that_counts_hidden_backlinks_is_caught(monkeypatch, whole_of):
+    def of_the_whole_workspace(file):
+        links = whole_of.get(file.vault.view, file.vault.links)
+        return [Link("", exists=False) for _ in links.backlinks.get(file.path, ())]
+
+    monkeypatch.setattr(File, "backlinks", property(of_the_whole_workspace))
+    is_caught(properties.hidden_things_change_nothing, "the site differs")
+
+
+def test_a_query_that_sorts_and_sums_by_an_unseen_property_is_caught(monkeypatch, whole_of):
+    start = Vault.__init__
+
+    def with_every_rating(vault, links):
+        start(vault, links)
+        whole = whole_of.get(links.view, links).view.notes
+        for path, file in vault.files.items():
+            every = whole[path].properties if path in whole else ()
+            file.properties.update({p.name: p.value for p in every if p.name == "rating"})
+
+    monkeypatch.setattr(Vault, "__init__", with_every_rating)
+    is_caught(properties.hidden_things_change_nothing, "the site differs")
+
+
+def test_giving_every_seat_every_base_and_canvas_is_caught(monkeypatch):
+    view_for = workspace_views.view_for
+
+    def with_every_one(decisions, seat, today):
+        view, whole = view_for(decisions, seat, today), whole_view(decisions).notes
+        drawn = {path: note for path, note in whole.items() if not path.endswith(".md")}
+        return replace(view, notes=dict(sorted((drawn | view.notes).items())))
+
+    monkeypatch.setattr(workspace_views, "view_for", with_every_one)
+    is_caught(properties.hidden_things_change_nothing, "the site differs")
+    is_caught(properties.exactly_what_is_readable_is_present, "leaked into the site|too much")
 
 
 def test_a_cache_shared_by_seats_is_caught(monkeypatch):

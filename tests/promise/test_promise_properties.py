@@ -25,5 +25,9 @@ def test_a_build_writes_the_same_site_and_index_whoever_else_it_builds():
     properties.a_whole_build_equals_a_build_of_one_seat.run()
 
 
+def test_a_query_gives_the_rows_order_and_sum_of_the_naive_model():
+    properties.a_query_agrees_with_the_model.run()
+
+
 def test_the_access_decision_agrees_with_the_naive_model():
     properties.access_agrees_with_the_model.run()

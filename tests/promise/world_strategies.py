@@ -5,7 +5,7 @@ from itertools import count
 
 from hypothesis import strategies as st
 from naive_model import GLOBS
-from worlds import LAZY, Note, Passage, Record, World
+from worlds import LAZY, Base, Canvas, Note, Passage, Record, World
 
 SEATS = ("k", "work_k", "home")
 FOLDERS = ("a", "a/b", "a/health", "seats/k", "seats/work_k", "projects/p", "projects/p/c")
@@ -20,6 +20,25 @@ PIECES = (
     *("[[b/plan|see]]", "[see](../plan.md)", "[[a/]]", "[[plan#amber]]", "![[tea#amber]]"),
     *("![[pic.png]]", "![](pic.png)", "![[/pic.png]]", "![[/a/pic.png]]"),
 )
+DRAWN = [
+    f"{place}{name}" for place in ("", "a/", "seats/work_k/") for name in ("all.base", "map.canvas")
+]
+FILTERS = ("file.ext == 'md'", "rating > 1", "!mood.isEmpty()", "file.hasLink(this.file)")
+DATAVIEW = (
+    "TABLE rating, mood, see SORT rating DESC",
+    "TABLE length(rows), sum(rows.rating) GROUP BY see",
+    "TABLE file.inlinks, file.outlinks, file.size, file.frontmatter, see.mood",
+    "LIST WHERE rating > 1 LIMIT 2",
+    "LIST FROM [[plan]] OR #tea",
+)
+# Each follows a passage's first words.
+QUERYING = (
+    *(f"\n\n```dataview\n{query}\n```\n\ntea" for query in DATAVIEW),
+    *(f"\n\n```base\n{Base('Inline', test).text()}```\n\ntea" for test in FILTERS[:2]),
+    *(" `= this.mood` `= [[plan]].rating`", " ![[all.base]]", " ![[/a/all.base#Cards]]"),
+    *(" ![[/all.base]]", " ![[/map.canvas]]", " [[map.canvas]]", " [[/a/map.canvas]]"),
+)
+SHOWN = ("*", ["rating"], ["mood", "see"], [])
 # Malformed Markdown that ends with its own block, so that the model still knows who reads what.
 SLIPS = (
     *(" [[plan", " ![[tea", " [[plan|", " tea]]", " [see](plan.md", " [[plan [draft] list]]"),
@@ -85,6 +104,8 @@ def policies(draw):
         deny=draw(st.lists(st.tuples(one_of(sorted(GLOBS)), some_seats), max_size=2)),
         projects={"p": draw(block), "q": draw(block | unclear)},
         redact=draw(st.booleans()),
+        properties=draw(st.dictionaries(one_of(("everyone", "home")), one_of(SHOWN))),
+        hide_properties=draw(one_of(((), (), ("mood",), ("rating", "see")))),
     )
 
 
@@ -92,11 +113,15 @@ def policies(draw):
 def filled(draw, policy, prefix="m"):
     """`policy` with notes, attachments and records. Its marks start with `prefix`."""
     marks = (f"zq{prefix}{number}x" for number in count())
+    # The marks of properties, bases and canvases, which stand in no passage.
+    side_marks = (f"wv{prefix}{number}y" for number in count())
+    drawn = draw(st.lists(one_of(DRAWN), min_size=1, max_size=3, unique=True))
     paths = draw(st.lists(one_of(NOTES), min_size=4, max_size=7, unique=True))
     files = draw(st.lists(one_of(FILES[:2]) | one_of(FILES), min_size=1, max_size=3, unique=True))
     return replace(
         policy,
-        notes={path: _note(draw, marks) for path in paths},
+        notes={path: _note(draw, marks, side_marks) for path in paths},
+        drawn={path: _drawn(draw, path, side_marks, paths) for path in drawn},
         attachments={path: next(marks) for path in files},
         records=tuple(_record(draw, marks, paths) for _ in range(draw(st.integers(1, 5)))),
     )
@@ -132,13 +157,20 @@ def tangled_names(draw):
     return "".join(draw(tangles) + draw(forms).format(f"zqr{n}x") for n in range(3))
 
 
-def _note(draw, marks):
+def _drawn(draw, path, marks, notes):
+    if path.endswith(".base"):
+        return Base(next(marks), draw(one_of(FILTERS)))
+    return Canvas(next(marks), next(marks), (draw(one_of(notes)), draw(one_of(notes))))
+
+
+def _note(draw, marks, side_marks):
     passages = []
     more = st.lists(one_of(("private", "plain", "comment", "html")), max_size=2)
     for kind in ("plain", *draw(more)):
         seats = draw(one_of(((), ("home",), ("work_k", "k")))) if kind == "private" else ()
         heading = draw(one_of(("", "", "# amber\n\n", "## amber\n\n")))
         text, tail = f"{heading}tea {draw(texts)}", draw(st.just("") | one_of(SLIPS))
+        text += draw(one_of(QUERYING) | st.just(""))
         if kind == "private":
             text += draw(one_of(("", f"\n{LAZY}tea")))
             tail = draw(st.just(tail) | one_of(UNCLOSED).map("\n{}".format))
@@ -152,7 +184,12 @@ def _note(draw, marks):
         ending = "<!--\n\n"  # a lone `%%` below a comment puts the whole note in doubt
     ending += next(marks) if ending in COMMENT_OPENERS else ""
     passages = (*passages[turn:], *passages[:turn])
-    return Note(header, shown, passages, draw(st.integers(0, 3)), ending)
+    properties = (
+        ("mood", next(side_marks)),
+        ("rating", draw(st.integers(1, 4))),
+        ("see", f"[[{draw(one_of(NAMES))}]]"),
+    )[: draw(one_of((3, 3, 2, 0)))]
+    return Note(header, shown, passages, draw(st.integers(0, 3)), ending, properties)
 
 
 def _record(draw, marks, paths):
