@@ -30,7 +30,7 @@ def ask(town, seat, *arguments):
 
 
 def test_each_seat_gets_its_own_rows_with_their_types(town):
-    teas = town(TEAS, POLICY)
+    teas = town(TEAS, policy=POLICY)
     text = 'TABLE price, picked, row["from"] AS origin WHERE price SORT price'
     uji = ["[[Uji.md]]", 3, "2026-04-02", "[[Kyoto.md]]"]
     assert ask(teas, "k", text)["rows"] == [uji, ["[[Wuyi.md]]", 9, None, None]]
@@ -44,7 +44,7 @@ def test_each_seat_gets_its_own_rows_with_their_types(town):
 
 
 def test_a_base_gives_its_first_view_or_the_named_one(town):
-    teas = town(TEAS, POLICY)
+    teas = town(TEAS, policy=POLICY)
     for seat, total in ("k", 12), ("public", 3):
         assert ask(teas, seat, "Teas.base")["summaries"][0]["value"] == total
     assert ask(teas, "k", "Teas.base", "--view", "Dear")["rows"] == [[9]]
@@ -54,7 +54,7 @@ def test_a_base_gives_its_first_view_or_the_named_one(town):
 
 @pytest.mark.parametrize("asked", [["Teas.base"], ["Taes.base"], ["= this", "--this", "Wuyi"]])
 def test_a_hidden_base_or_note_is_like_a_missing_one(town, asked):
-    teas = town(TEAS | {"Kyoto.md": public("No table.")}, POLICY)
+    teas = town(TEAS | {"Kyoto.md": public("No table.")}, policy=POLICY)
     assert teas.run("query", *asked, "--seat", "k").output != (
         hidden := teas.run("query", *asked, "--seat", "home").output
     )
@@ -94,7 +94,7 @@ def test_a_new_day_renders_only_the_sites_that_hold_a_query(town, tmp_path, monk
     for day in ("2026-05-20", "2026-05-20", "2026-05-21"):
         dated.run("build", "-o", out, "--no-index", "--date", day)
         assert day.replace("-", "/").encode() in files_in(out / "k")["a/index.html"]
-    assert rendered == [["k", "work_k", "home", "public"], ["k"]]
+    assert rendered == [["home", "k", "work_k", "public"], ["k"]]
     assert "stale-file" not in dated.run("check", "--site", out, "--seat", "k").output
     later = dated.run("check", "--site", out, "--seat", "k", "--date", "2026-05-22")
     assert "stale-file" in later.output

@@ -47,9 +47,11 @@ def test_a_query_that_is_empty_for_want_of_a_property_names_it_and_the_seats(tow
     }
     [found] = town(files).findings("hidden-property")
     assert (found.path, found.line) == ("a.md", 4)
-    assert found.message.startswith("for work_k, home, public,")
+    assert found.message.startswith("for home, work_k, public,")
     assert found.message.endswith("`price`")
-    assert town(files, THREE_SEATS + "properties: [price]\n").findings("hidden-property") == []
+    assert (
+        town(files, policy=THREE_SEATS + "properties: [price]\n").findings("hidden-property") == []
+    )
 
 
 def test_a_link_in_an_unseen_property_is_named_too(town):
@@ -75,6 +77,6 @@ def test_a_build_runs_each_query_once_for_each_seat(town, monkeypatch, options):
 
 def test_a_strict_build_refuses_if_a_loss_counts_as_an_error(town):
     policy = THREE_SEATS + "checks: {not-shown: error}\n"
-    lossy = town({"a.md": public(fence("dataview", "LIST )"))}, policy)
+    lossy = town({"a.md": public(fence("dataview", "LIST )"))}, policy=policy)
     assert lossy.run("build", "--strict").exit_code == 1
     assert not (lossy.root / "site").exists()
