@@ -50,7 +50,8 @@ def test_a_query_that_is_empty_for_want_of_a_property_names_it_and_the_seats(tow
     assert found.message.startswith("for home, work_k, public,")
     assert found.message.endswith("`price`")
     assert (
-        town(files, policy=THREE_SEATS + "properties: [price]\n").findings("hidden-property") == []
+        town(files, policy=THREE_SEATS + "properties: [price, roast]\n").findings("hidden-property")
+        == []
     )
 
 
