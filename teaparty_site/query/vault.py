@@ -75,8 +75,8 @@ class File:
 
     @property
     def size(self) -> int:
-        """Of the text that the seat reads."""
-        return len(self.note.source.text.encode()) if self.note else 0
+        """Of the text that the seat reads, less white space: hidden passages leave some behind."""
+        return len("".join(self.note.source.text.split()).encode()) if self.note else 0
 
     @property
     def created(self) -> datetime.date | None:

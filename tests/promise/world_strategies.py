@@ -30,11 +30,13 @@ DATAVIEW = (
     "TABLE file.inlinks, file.outlinks, file.size, file.frontmatter, see.mood",
     "LIST WHERE rating > 1 LIMIT 2",
     "LIST FROM [[plan]] OR #tea",
+    "TABLE file.lists, file.lists.line, file.lists.position, stars",
 )
 # Each follows a passage's first words.
 QUERYING = (
     *(f"\n\n```dataview\n{query}\n```\n\ntea" for query in DATAVIEW),
     *(f"\n\n```base\n{Base('Inline', test).text()}```\n\ntea" for test in FILTERS[:2]),
+    *("\n\n- [ ] tea [stars:: 2]\n\n```dataview\nTABLE file.tasks, stars\n```\n\ntea",) * 2,
     *(" `= this.mood` `= [[plan]].rating`", " ![[all.base]]", " ![[/a/all.base#Cards]]"),
     *(" ![[/all.base]]", " ![[/map.canvas]]", " [[map.canvas]]", " [[/a/map.canvas]]"),
 )
