@@ -118,3 +118,13 @@ def test_a_preview_and_an_agent_follow_the_day(town, monkeypatch):
     assert sites.is_from_another_day() and sites.reload()
     assert b"2026/05/21" in sites.answer("k", "/a/").body
     assert actor.view().settings.today == "2026-05-21"
+
+
+def test_no_size_or_line_number_betrays_a_hidden_passage(town):
+    def measured(hidden, seat):
+        made = town({"a.md": public(f"Tea.\n\n{hidden}- [ ] buy\n  - [ ] pay")})
+        return ask(made, seat, "TABLE file.size, file.tasks")["rows"]
+
+    hidden = "> [!private]\n> Resign.\n\n%%\nSoon.\n%%\n\n"
+    assert measured(hidden, "public") == measured("", "public")
+    assert measured(hidden, "k") != measured("", "k")

@@ -5,6 +5,7 @@ import re
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import accumulate
 
 from teaparty_site.base.names import NotePath
 from teaparty_site.notes.document import Ref
@@ -123,10 +124,16 @@ class Page(Mapping[str, Value]):
             rows[id(item)] = ChainMap(self._item(item, children), of_tasks)
         return [rows[id(item)] for item in items]
 
+    @cached_property
+    def _line_numbers(self) -> list[int]:
+        """Blank lines are not counted: those around a hidden passage would give it away."""
+        lines = self.file.note.source.text.split("\n") if self.file.note else []
+        return [0, *accumulate(bool(line.strip("> \t")) for line in lines)]
+
     def _item(self, item: Item, children: list[Mapping[str, Value]]) -> dict[str, Value]:
         section = Link(self.path, anchor=item.section)
         links = [ref for ref in item.refs if ref.kind != "tag"]
-        line = item.line - 1
+        line = self._line_numbers[item.line - 1]
         row = _by_name(self._pairs([*item.fields, *item.shorthands])) | {
             "text": item.text,
             "visual": item.text,
@@ -142,7 +149,7 @@ class Page(Mapping[str, Value]):
             "children": children,
             "task": bool(item.status),
             "annotated": bool(item.fields or item.shorthands),
-            "parent": item.parent.line - 1 if item.parent else None,
+            "parent": self._line_numbers[item.parent.line - 1] if item.parent else None,
             "blockId": item.block_id or None,
         }
         if item.status:
