@@ -86,7 +86,7 @@ def test_copying_every_attachment_is_caught(monkeypatch, whole_of):
 def test_a_query_that_counts_hidden_backlinks_is_caught(monkeypatch, whole_of):
     def of_the_whole_workspace(file):
         links = whole_of.get(file.vault.view, file.vault.links)
-        return [Link("", exists=False) for _ in links.backlinks.get(file.path, ())]
+        return [Link(file.path) for _ in links.backlinks.get(file.path, ())]
 
     monkeypatch.setattr(File, "backlinks", property(of_the_whole_workspace))
     is_caught(properties.hidden_things_change_nothing, "the site differs")
@@ -122,8 +122,8 @@ def test_giving_every_seat_every_base_and_canvas_is_caught(monkeypatch):
 def test_a_cache_shared_by_seats_is_caught(monkeypatch):
     without, cache = NoteFile.without, WeakKeyDictionary()
 
-    def as_the_first_seat_read_it(file, hidden, dialect):
-        return cache.setdefault(file, without(file, hidden, dialect))
+    def as_the_first_seat_read_it(file, hidden, *how):
+        return cache.setdefault(file, without(file, hidden, *how))
 
     monkeypatch.setattr(NoteFile, "without", as_the_first_seat_read_it)
     is_caught(properties.hidden_things_change_nothing, "the site differs")
@@ -132,8 +132,8 @@ def test_a_cache_shared_by_seats_is_caught(monkeypatch):
 def test_a_callout_that_a_tangle_keeps_from_being_cut_is_caught(monkeypatch):
     without = NoteFile.without
 
-    def confused(file, hidden, dialect):
-        return without(file, () if "$" in file.source.text else hidden, dialect)
+    def confused(file, hidden, *how):
+        return without(file, () if "$" in file.source.text else hidden, *how)
 
     monkeypatch.setattr(NoteFile, "without", confused)
     is_caught(properties.no_tangle_uncovers_a_private_callout, "the callout is shown")
