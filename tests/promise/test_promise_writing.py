@@ -22,7 +22,8 @@ HOMES = ("a", "projects/p", "seats/k", "seats/work_k")
 LANES = "_system/collaboration"
 ARTIFACT = {"stage": "s", "author-agent": "writer", "version": 1, "status": "draft"}
 REQUEST = {"provider": "codex", "project": "p", "cwd": "projects/p", "goal": "Brew"}
-CLOCK = re.compile(r"[0-9]{8}-[0-9]{6}|[0-9]{2}:[0-9]{2}[0-9:.+]*")
+# An approval's digests cover the request's name, which holds the time.
+CLOCK = re.compile(r"[0-9]{8}-[0-9]{6}|[0-9]{2}:[0-9]{2}[0-9:.+]*|approved_(?:digest|shown): \S+")
 
 
 def table(*rows):
