@@ -47,8 +47,8 @@ def workspace(folder: Path, count: int, with_bases: bool) -> None:
 
 
 def build(root: Path, name: str) -> tuple[float, float]:
-    """The wall time and the processor time of a cold build for the owner."""
-    command = [sys.executable, "-m", "teaparty_site", "build", "--seat=k", "--no-index"]
+    """The wall time and the processor time of a cold build of five seats."""
+    command = [sys.executable, "-m", "teaparty_site", "build", "--no-index"]
     cache = {"TEAPARTY_CACHE": str(root / "output/cache")}
     before = os.times()
     wall = measure([*command, "-w", name, "-o", "output/site"], root, cache).seconds

@@ -44,6 +44,14 @@ def properties_of(file: File) -> Properties:
     return found
 
 
+def has_property(file: File, name: str) -> bool:
+    """Spares resolving the links of all its properties, since it is asked of every file."""
+    name = fold(name)
+    if name in ("title", "description", "aliases", "tags"):
+        return name in properties_of(file).folded
+    return file.note is not None and any(fold(one.name) == name for one in file.note.properties)
+
+
 def link_to(vault: Vault, target: Value, typed_in: str = "") -> Link | WebLink | None:
     """A file, a link, a URL, a name or `[[a name]]` as a link."""
     if isinstance(target, File):

@@ -16,7 +16,7 @@ from dataclasses import replace
 from teaparty_site.base.dates import read_date
 from teaparty_site.base.names import fold
 from teaparty_site.query.bases import dates
-from teaparty_site.query.bases.files import file_of, link_to, properties_of
+from teaparty_site.query.bases.files import file_of, has_property, link_to
 from teaparty_site.query.bases.operators import (
     as_list,
     as_number,
@@ -303,7 +303,7 @@ METHODS: dict[str, Function] = {
     "asFile": lambda scope, link: file_of(scope.vault, link),
     "asLink": _link,
     "hasLink": _has_link,
-    "hasProperty": lambda scope, file, name: fold(name) in properties_of(file).folded,
+    "hasProperty": lambda scope, file, name: has_property(file, name),
     "hasTag": _has_tag,
     "inFolder": _in_folder,
     "linksTo": _has_link,

@@ -106,7 +106,11 @@ class Selection:
         if self._planned > _MOST_PLANNED:
             return lambda scope: None
         if isinstance(node, Operation) and node.operator in ("and", "or"):
-            plans = [self._plan(part, in_loop) for part in node.operands]
+            # Those that use `this` first: if they leave no file, the others need not be run.
+            parts = sorted(
+                node.operands, key=lambda p: Uses.THIS not in self._formulas.uses(p, in_loop)
+            )
+            plans = [self._plan(part, in_loop) for part in parts]
             combine = _intersection if node.operator == "and" else _union
             return lambda scope: combine(scope, (plan(scope) for plan in plans))
         narrowed = self._narrowed(node, in_loop)
@@ -212,8 +216,11 @@ def _linked_from(scope: Scope, source: Value) -> Paths:
 
 def _intersection(scope: Scope, sets: Iterable[Paths | None]) -> Paths | None:
     found = None
-    for paths in sorted((one for one in sets if one is not None), key=len):
-        found = paths if found is None else found & paths
+    for paths in sets:
+        if paths is not None:
+            found = paths if found is None else found & paths
+            if not found:
+                break
     return found
 
 
