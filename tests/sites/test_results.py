@@ -58,6 +58,7 @@ def test_an_embedded_base_shows_the_named_view_for_the_embedding_note(town):
         ("""html("<a href='javascript:x()'>a</a>")""", "a"),
         ('"https://tea.example/a"', '<a class="tp-external" href="https://tea.example/a" rel="noreferrer">https://tea.example/a</a>'),
         ('link("Green", "<i>")', '<a class="tp-link" href="../t/green/">&lt;i&gt;</a>'),
+        ('"a[0](b)"', "a[0](b)"),
         ('link("Nowhere")', '<span class="tp-unresolved">Nowhere</span>'),
         ('image("javascript:x()")', ""),
         ('"a\ufdd8\ufdd70\ufdd1"', "a0"),

@@ -12,7 +12,7 @@ from teaparty_site.notes import markup
 from teaparty_site.notes.comments import cut_comments
 from teaparty_site.notes.document import Dialect, Document, Ref, Source
 from teaparty_site.notes.escaping import as_text
-from teaparty_site.notes.inline import plain_words, uncommented
+from teaparty_site.notes.inline import plain_words, uncommented, writable
 from teaparty_site.notes.raw_html import SCHEMES
 from teaparty_site.query.values import (
     Duration,
@@ -83,7 +83,9 @@ class Cells:
 
     def words(self, text: str) -> str:
         """Text in which nothing is live, such as a column's name."""
-        return escape(plain_words(text, self._dialect.redact))
+        if self._dialect.redact:
+            return escape(plain_words(text, redact=True))
+        return escape(uncommented(writable(text)))
 
     def markdown(self, text: str, file: str) -> str:
         if _ONLY_WORDS.fullmatch(text) and "www." not in text:
