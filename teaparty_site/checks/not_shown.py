@@ -56,7 +56,7 @@ def plugin_findings(views: WorkspaceViews) -> Iterator[Finding]:
             continue
         for fence in note.tree.find("fence"):
             if remedy := _RUN_ELSEWHERE.get(fence.language):
-                message = f"a `{fence.language}` block is not run, and is shown as code"
+                message = f"this `{fence.language}` block is not run, and is shown as code"
                 line = note.source.line_in_file(fence.first)
                 yield Finding(note.path, line, "not-shown", message, remedy, about=fence.text)
 
