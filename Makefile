@@ -14,6 +14,7 @@ demo: bundle
 test: lint bundle $(TOOLS)
 	.ci/find-tools
 	.ci/find-chromium
+	$(BIN)/python tests/small_model.py
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: $(INSTALLED)
@@ -45,5 +46,5 @@ bundle: $(INSTALLED)
 $(INSTALLED): pyproject.toml $(WEB)
 	@test -x $(BIN)/python || $(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Python 3.11 or later is needed. Name one, as in: make demo PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev,semantic]"
 	@touch $@

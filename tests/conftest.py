@@ -1,7 +1,11 @@
 import os
 
 import pytest
+from small_model import NAME
 from support import Town
+
+# Tests, and the commands that they start, never ask the model hub.
+os.environ["HF_HUB_OFFLINE"] = "1"
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +21,14 @@ def private_environment(tmp_path_factory, monkeypatch):
 def town(tmp_path_factory):
     """Makes a workspace on disk from `{path: text or bytes}`."""
     return lambda files, **options: Town(tmp_path_factory.mktemp("town") / "w", files, **options)
+
+
+@pytest.fixture(scope="session")
+def small_model():
+    """The folder of a real English model. `python tests/small_model.py` downloads it."""
+    from teaparty_site.recall.meaning.model_files import model_folder
+
+    return model_folder(NAME)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -93,7 +93,8 @@ def imported_modules():
 
 def dependencies():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    lines = project["dependencies"] + project["optional-dependencies"]["mcp"]
+    extras = project["optional-dependencies"]
+    lines = project["dependencies"] + extras["mcp"] + extras["semantic"]
     return [Requirement(line) for line in lines]
 
 
