@@ -9,7 +9,15 @@ from typing import NamedTuple
 from teaparty_site.access.policy import Policy, Rule, Seats, Verdict, with_denies_of
 from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import PUBLIC, NotePath, fold, folder_of, is_base_or_canvas, note_path
+from teaparty_site.base.names import (
+    PUBLIC,
+    NotePath,
+    Seat,
+    fold,
+    folder_of,
+    is_base_or_canvas,
+    note_path,
+)
 from teaparty_site.notes.private import Passage
 from teaparty_site.registry import Limit, access_rules
 from teaparty_site.view import Project
@@ -33,9 +41,9 @@ class Decisions:
         self.workspace = workspace
         self.policy = Policy(workspace.config, workspace.projects)
         self._protocol_rules = access_rules()
-        self.findings: list[Finding] = []
+        self.noted: list[Finding] = []  # while judging; `findings` adds those about records
         for declared, statement in workspace.projects:
-            self.findings += [p.at(declared.protocol) for p in self.policy.doubts(statement)]
+            self.noted += [p.at(declared.protocol) for p in self.policy.doubts(statement)]
         self.notes: dict[NotePath, Verdict] = {
             path: self.of_note(note) for path, note in workspace.notes.items()
         }
@@ -45,7 +53,41 @@ class Decisions:
 
             decide_linked_files(self, self._linked_files)
         self._sources: dict[tuple[str, ...], _Sources] = {}
-        self.records = [(record, self.of_record(record)) for record in workspace.records]
+
+    @property
+    def records(self) -> list[tuple[Record, Verdict]]:
+        return self._judged_records[0]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.noted + self._judged_records[1]
+
+    def records_for(self, seat: Seat) -> list[Record]:
+        """The records that the seat reads. Quicker than `records`, which gives each its reasons."""
+        pairs = zip(self.workspace.records, self._record_readers, strict=True)
+        return [record for record, readers in pairs if seat in readers]
+
+    @cached_property
+    def _judged_records(self) -> tuple[list[tuple[Record, Verdict]], list[Finding]]:
+        judge = self._apart()
+        return [(record, judge.of_record(record)) for record in self.workspace.records], judge.noted
+
+    @cached_property
+    def _record_readers(self) -> list[Seats]:
+        """Rows that say the same about access are judged once."""
+        judge, readers = self._apart(), []
+        known: dict[object, Seats] = {}
+        for record in self.workspace.records:
+            if (key := _record_inputs(record)) not in known:
+                known[key] = judge.of_record(record).readers
+            readers.append(known[key])
+        return readers
+
+    def _apart(self) -> "Decisions":
+        """These decisions, with a list of their own for what they note."""
+        judge = copy(self)
+        judge.noted = []
+        return judge
 
     def carried_to(self, workspace: Workspace) -> "tuple[Decisions, list[NotePath]] | None":
         """Reuse these decisions, and list the edited notes; or None if more than prose changed."""
@@ -137,7 +179,7 @@ class Decisions:
         for passage in note.passages:
             line = note.source.line_in_file(passage.first)
             problems += [policy.unknown(n, line) for n in passage.seats if not policy.named([n])]
-        self.findings += [problem.at(note.path) for problem in problems]
+        self.noted += [problem.at(note.path) for problem in problems]
         if not note.readable:
             rule = Rule("doubt", note.path, 1, problems[0].message)
             return Verdict(frozenset(), frozenset(), (rule,), in_doubt=True)
@@ -145,7 +187,7 @@ class Decisions:
             cause = above.because[0]
             if not cause.path.lower().endswith(".md") or "two protocols" in cause.says:
                 remedy = "rename or move the folder, so that one seat or protocol governs it"
-                self.findings.append(Finding(cause.path, 1, "unclear-access", cause.says, remedy))
+                self.noted.append(Finding(cause.path, 1, "unclear-access", cause.says, remedy))
             return above
         if doubts := [problem for problem in problems if problem.code == "unclear-access"]:
             withheld = policy.withheld(note.path, doubts[0])
@@ -159,7 +201,7 @@ class Decisions:
         return self.policy.apply(statement, above, rule)
 
     def _apply(self, statement: Statement, above: Verdict, kind: str, path: str) -> Verdict:
-        self.findings += [problem.at(path) for problem in statement.warnings]
+        self.noted += [problem.at(path) for problem in statement.warnings]
         verdict = self.policy.apply(
             statement, above, Rule(kind, path, statement.line, statement.says)
         )
@@ -172,13 +214,13 @@ class Decisions:
             problem = Problem(
                 statement.line, "mixed-access", message, "keep the part that you mean"
             )
-            self.findings.append(problem.at(path))
+            self.noted.append(problem.at(path))
         return verdict
 
     def _by_own_keys(self, record: Record, statement: Statement, above: Verdict) -> Verdict:
         policy = self.policy
         if problems := policy.doubts(statement):
-            self.findings += [problem.at(record.file) for problem in problems]
+            self.noted += [problem.at(record.file) for problem in problems]
             return policy.withheld(record.file, problems[0])
         # Its owners do not come from its source, which may be hidden from its readers. Nor may
         # `private: true` hand a record to someone who would not have read it without that.
@@ -188,7 +230,7 @@ class Decisions:
         if not verdict.owners:
             message = f"it names no owner, and {policy.config.owner} does not read its source"
             remedy = 'add `"owner": "SEAT"` to the row, or mend its `source`'
-            self.findings.append(Finding(record.file, record.line, "bad-record", message, remedy))
+            self.noted.append(Finding(record.file, record.line, "bad-record", message, remedy))
             rule = Rule("source", record.file, record.line, message)
             return replace(verdict, because=(*verdict.because, rule))
         return verdict
@@ -204,9 +246,7 @@ class Decisions:
             if not (record.statement and record.statement.audiences):
                 message = "its source names no note, so the record is withheld"
                 remedy = "mend the `source`, or give the record a `visibility` of its own"
-                self.findings.append(
-                    Finding(record.file, record.line, "bad-record", message, remedy)
-                )
+                self.noted.append(Finding(record.file, record.line, "bad-record", message, remedy))
             rule = Rule("source", record.file, record.line, "its source note is missing")
             return Verdict(frozenset(), frozenset(), (rule,))
         first = self.notes[sources.first]
@@ -224,6 +264,16 @@ def _narrowed(verdict: Verdict, limit: Limit | None, path: str) -> Verdict:
 
 def _for_owners(statement: Statement) -> bool:
     return "private" in statement.audiences or "restricted" in statement.audiences
+
+
+def _record_inputs(record: Record) -> object:
+    """All that `of_record` takes a record's readers from, without the numbers of lines."""
+    said = record.statement
+    stated = said and (
+        (said.audiences, said.never_public, said.owner, said.read, said.deny),
+        (bool(said.doubts), *[name for name, _ in said.named]),
+    )
+    return record.file, record.source_notes, bool(record.ends), stated
 
 
 def _access_inputs(note: NoteFile) -> object:

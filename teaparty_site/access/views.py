@@ -28,8 +28,7 @@ def view_for(decisions: Decisions, seat: Seat, today: str = Settings.today) -> V
         if seat in verdict.owners:
             # Who gets a base or canvas depends on links in notes that its owner may not read.
             readers[path] = () if is_base_or_canvas(path) else tuple(sorted(verdict.readers))
-    records = [record for record, verdict in decisions.records if seat in verdict.readers]
-    facts, relations = facts_and_relations(records, notes)
+    facts, relations = facts_and_relations(decisions.records_for(seat), notes)
     return View(
         seat=seat,
         settings=replace(_settings(config, seat), today=today),

@@ -66,9 +66,10 @@ def entries_of(view: View) -> dict[str, Callable[[], IndexEntry]]:
         projects = _projects(view, note.path)
         stamp = _stamp(note, projects, targets)
         makers[stamp] = partial(_note_entry, note, stamp, projects, links)
+    projects_of = cache(partial(_projects, view))
     for fact in view.facts.values():
-        projects = (*_projects(view, fact.source or ""), fold(fact.subject))
-        stamp = digest(repr((fact, projects)))
+        projects = (*projects_of(fact.source or ""), fold(fact.subject))
+        stamp = digest(marshal.dumps((*fact, projects), 2))
         makers[stamp] = partial(_fact_entry, fact, stamp, projects)
     return makers
 

@@ -19,6 +19,7 @@ from teaparty_site.view import View
 if TYPE_CHECKING:
     from teaparty_site.recall.ranking import Ranker
     from teaparty_site.recall.searching import Neighbours
+    from teaparty_site.recall.updating import Makers
 
 LOCK, STATE = "lock", "state"
 
@@ -37,7 +38,13 @@ class Index:
         self._loaded: tuple[bytes, Ranker] | None = None
 
     def update(
-        self, view: View, state: str = "", *, like: Sequence["Index"] = (), trusting: bool = False
+        self,
+        view: View,
+        state: str = "",
+        *,
+        like: Sequence["Index"] = (),
+        trusting: bool = False,
+        makers: "Makers | None" = None,
     ) -> None:
         """Make the index that of `view`, mending whatever is damaged or outdated.
 
@@ -45,10 +52,11 @@ class Index:
         `like` lists indexes to borrow from. A segment is borrowed only if all of its entries are
         in `view`; it holds no statistics of any other entry.
         `trusting` skips checking the segments that stay: a query will find any damage.
+        `makers` is `entries_of(view)`, for a caller that has it already.
         """
         from teaparty_site.recall.updating import update
 
-        makers = entries_of(view)
+        makers = makers or entries_of(view)
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with locked(self.folder / LOCK):

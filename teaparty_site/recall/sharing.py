@@ -14,7 +14,7 @@ from teaparty_site.base.parallel import run_tasks
 from teaparty_site.recall import manifest
 from teaparty_site.recall.entries import IndexEntry, entries_of
 from teaparty_site.recall.index import Index
-from teaparty_site.recall.updating import update
+from teaparty_site.recall.updating import Makers, update
 from teaparty_site.view import View
 
 _ENTRIES_PER_TASK = 800
@@ -30,9 +30,10 @@ def update_together(
 ) -> None:
     """`Index.update` for each. `begin` is told how many tasks there are, `advance` of each."""
     with _scratch(cache) as scratch:
-        common = dict(_common_work(views, scratch))
+        makers = {index: entries_of(view) for index, view in views.items()}
+        common = dict(_common_work(makers, scratch))
         own = [
-            partial(index.update, view, state, like=[*common], trusting=True)
+            partial(index.update, view, state, like=[*common], trusting=True, makers=makers[index])
             for index, view in views.items()
         ]
         begin(len(common) + len(own))
@@ -58,14 +59,14 @@ def _scratch(cache: Path) -> Iterator[Path]:
 
 
 def _common_work(
-    views: Mapping[Index, View], scratch: Path
+    wanted: Mapping[Index, Makers], scratch: Path
 ) -> Iterator[tuple[Index, Callable[[], None]]]:
     """Indexes to borrow segments from, each with the task that writes it."""
     makers: dict[str, Callable[[], IndexEntry]] = {}
     lacking: dict[str, tuple[Index, ...]] = {}
-    for index, view in views.items():
+    for index, entries in wanted.items():
         held = {row.stamp for part in manifest.parts_in(index.folder) for row in part.rows}
-        for stamp, make in entries_of(view).items():
+        for stamp, make in entries.items():
             if stamp not in held:
                 makers[stamp], lacking[stamp] = make, (*lacking.get(stamp, ()), index)
     groups: dict[tuple[Index, ...], list[str]] = {}

@@ -13,6 +13,7 @@ from teaparty_site.workspace.locate import load_config, policy_places
 from teaparty_site.workspace.misplaced_policy import protocols_outside_their_home
 from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.parsed_files import File, ParsedFiles
+from teaparty_site.workspace.parsed_records import ParsedRecords
 from teaparty_site.workspace.projects import unreadable_project, withheld_folder
 
 
@@ -42,6 +43,7 @@ class Reader:
         self._saved = Scan.read(self.cache) if self.cache else None
         self._digests = FileDigests(root, added or {}, self._saved.files if self._saved else {})
         self._parsed_files = ParsedFiles(self._digests, self.cache and self.cache / "files")
+        self._parsed_records = ParsedRecords(self._digests, self.cache and self.cache / "records")
         self._listed: Listed | None = None
         self._last: Workspace | None = None
 
@@ -90,13 +92,15 @@ class Reader:
         for path, place in listing.files.items():
             if kind := listed.kinds.get(place):
                 by_kind[kind].append((kind, path, place))
-        if not self._reads_records:
-            by_kind["records"].clear()
+        records, record_findings = (
+            self._parsed_records.of(by_kind["records"], self.config.dialect.redact)
+            if self._reads_records
+            else ([], [])
+        )
         protocols = sorted(listing.protocols.items())
-        files = by_kind["records"] + by_kind["note"]
+        files = [*by_kind["note"]]
         files += (("project", path, place) for path, place in protocols if place)
         readings = iter(self._parsed_files.of(files, self.config))
-        rows = [next(readings) for _ in by_kind["records"]]
         notes = {NotePath(path): next(readings) for _, path, _ in by_kind["note"]}
         doubt = "its protocol is a link, or cannot be told apart"
         projects = [
@@ -113,10 +117,10 @@ class Reader:
             files=listing.files,
             notes=notes,
             attachments=tuple(path for _, path, _ in by_kind["attachment"]),
-            records=tuple(record for records, _ in rows for record in records),
+            records=tuple(records),
             projects=tuple(projects),
             outside=listed.outside,
-            findings=(*listing.findings, *(finding for _, found in rows for finding in found)),
+            findings=(*listing.findings, *record_findings),
             digests={path: self._digests.digest_of(listing.files[path]) for path in notes},
             fingerprint=self._digests.fingerprint,
         )

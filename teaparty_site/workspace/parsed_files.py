@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from teaparty_site.base.cache import CacheStore
-from teaparty_site.base.findings import Finding, Problem
+from teaparty_site.base.findings import Problem
 from teaparty_site.base.names import NotePath, digest, is_base_or_canvas
 from teaparty_site.base.parallel import map_all
 from teaparty_site.notes.document import Source
@@ -20,10 +20,8 @@ from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.digests import FileDigests, read_with_digest
 from teaparty_site.workspace.notes import NoteFile, read_note
 from teaparty_site.workspace.projects import ProjectFile, read_project, unreadable_project
-from teaparty_site.workspace.records import Record, read_records
 
 File = tuple[str, str, str]  # `note`, `records` or `project`; its path; its place on disk
-Rows = tuple[list[Record], list[Finding]]
 
 _FILES_PER_TASK = 200
 
@@ -34,7 +32,7 @@ class ParsedFiles:
         self._known: dict[str, Any] = {}
 
     def of(self, files: Sequence[File], config: Config) -> list[Any]:
-        """For each file a `NoteFile`, `Rows` or a `ProjectFile`. Unchanged files keep theirs."""
+        """For each file a `NoteFile` or a `ProjectFile`. Unchanged files keep theirs."""
         settings = digest(
             repr((config.hidden_properties, config.dialect.redact, config.publish_key)), 16
         )
@@ -73,8 +71,7 @@ def _read(file: File, config: Config) -> tuple[str, bytes]:
     if kind == "note":
         note = _note(NotePath(path), data, config)
         return found, pickle.dumps(note) if is_base_or_canvas(path) else _packed(note)
-    form = _rows(path, data, config) if kind == "records" else _project(NotePath(path), data)
-    return found, pickle.dumps(form)
+    return found, pickle.dumps(_project(NotePath(path), data))
 
 
 def _note(path: NotePath, data: bytes | Exception, config: Config) -> NoteFile:
@@ -88,14 +85,8 @@ def _note(path: NotePath, data: bytes | Exception, config: Config) -> NoteFile:
         )
     problem = Problem(1, "over-limit", "the note is over 10 MB, and is skipped", "split it")
     if isinstance(data, OSError):
-        problem = _unreadable("note", data)
+        problem = unreadable("note", data)
     return NoteFile(path, problems=(problem,), readable=False)
-
-
-def _rows(path: str, data: bytes | Exception, config: Config) -> Rows:
-    if isinstance(data, bytes):
-        return read_records(path, data, config.dialect.redact)
-    return [], [_unreadable("file", data).at(path)]
 
 
 def _project(path: NotePath, data: bytes | Exception) -> ProjectFile:
@@ -104,7 +95,7 @@ def _project(path: NotePath, data: bytes | Exception) -> ProjectFile:
     return unreadable_project(path, "its protocol cannot be read, or is over 10 MB")
 
 
-def _unreadable(what: str, error: Exception) -> Problem:
+def unreadable(what: str, error: Exception) -> Problem:
     message = f"the {what} cannot be read: {getattr(error, 'strerror', error)}"
     return Problem(1, "bad-file", message, "check its permissions")
 

@@ -16,6 +16,8 @@ from teaparty_site.workspace.statement import Statement, read_statement
 
 FACTS, LINKS = "vault/facts.jsonl", "vault/links.jsonl"
 
+RowTexts = list[tuple[int, str]]  # each with the line on which it starts
+
 _WIKILINK = re.compile(r"!?\[\[([^\[\]|#]*+)[^\[\]]*+\]\]")
 _NOTE_FILE = re.compile(r"(.*\.md)(?:#.*|:[0-9-]+)?", re.IGNORECASE | re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -65,19 +67,31 @@ def bare_name(typed: str) -> str:
 def _read(
     file: str, data: bytes, redact: bool, problems: list[Problem]
 ) -> Iterator[tuple[Record, Table]]:
+    return read_rows(file, *split_rows(data, problems), redact, problems)
+
+
+def split_rows(data: bytes, problems: list[Problem]) -> tuple[RowTexts, bool]:
+    """A file's rows, and whether some of its bytes fit no encoding."""
     decoded = decode(data)
     text = decoded.text
     problems += not_utf8(decoded)
     if '{\0"' in text:  # UTF-16, read as something else
         problems.append(Problem(1, "bad-file", "its encoding cannot be told", SAVE_AS_UTF8))
-        return
+        return [], decoded.damaged
     # Not splitlines(): U+2028 may stand inside a JSON string.
-    for line, row in _indented_rows(text) or enumerate(text.split("\n"), 1):
+    return _indented_rows(text) or [*enumerate(text.split("\n"), 1)], decoded.damaged
+
+
+def read_rows(
+    file: str, rows: RowTexts, damaged: bool, redact: bool, problems: list[Problem]
+) -> Iterator[tuple[Record, Table]]:
+    """What is read from a row must depend on no other row, since runs of them are cached."""
+    for line, row in rows:
         if len(row) > limits.ROW_BYTES // 4 and len(row.encode()) > limits.ROW_BYTES:
             remedy = "keep long text in a note, and give that as the `source`"
             problems.append(Problem(line, "over-limit", "this row is over 1 MB", remedy))
             continue
-        if decoded.damaged and "\ufffd" in row:
+        if damaged and "\ufffd" in row:
             remedy = f"mend the row, and {SAVE_AS_UTF8}"
             problems.append(_bad_row(line, "this row has bytes that fit no encoding", remedy))
             continue
