@@ -1,6 +1,7 @@
 """The records that a seat may read, joined up inside its view."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
 
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import NotePath, digest, fold
@@ -13,8 +14,15 @@ class Ends:
 
     def __init__(self, lookup: Lookup, facts: Mapping[str, Fact]) -> None:
         self._lookup, self._facts = lookup, facts
-        self._ids = {fold(name): name for name in reversed(list(facts))}
-        self._subjects = {fold(fact.subject): fact.subject for fact in facts.values()}
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        return {fold(name): name for name in reversed(list(self._facts))}
+
+    @cached_property
+    def _subjects(self) -> dict[str, str]:
+        subjects = (fact.subject for fact in self._facts.values())
+        return {fold(subject): subject for subject in subjects}
 
     def fact(self, name: str) -> str | None:
         return name if name in self._facts else self._ids.get(fold(name))
@@ -40,19 +48,22 @@ def facts_and_relations(
     if not records:
         return {}, ()
     lookup = note_lookup(notes)
+    notes_called = cache(lookup.every)
     rows: dict[Fact, list[Record]] = {}
     for record in records:
         if not record.ends:
-            rows.setdefault(_fact(record, lookup), []).append(record)
+            rows.setdefault(_fact(record, notes_called), []).append(record)
     facts: dict[str, Fact] = {}
     origins: dict[str, list[Record]] = {}
     spelling: dict[str, str] = {}
-    for fact in sorted(rows, key=lambda f: (f.date, *f[:3], f.tags, f.source or ""), reverse=True):
+    for fact, saying_it in sorted(rows.items(), key=lambda row: _order(row[0]), reverse=True):
         name = fact.id
         if not name or name in facts:
             name = f"{name or 'fact'}-{digest(repr(fact), 10)}"
         subject = spelling.setdefault(fold(fact.subject), fact.subject)
-        facts[name], origins[name] = fact._replace(id=name, subject=subject), rows[fact]
+        if name != fact.id or subject != fact.subject:
+            fact = fact._replace(id=name, subject=subject)
+        facts[name], origins[name] = fact, saying_it
     ends = Ends(lookup, facts)
     _join_successors(facts, origins, ends)
     relations = {
@@ -65,8 +76,12 @@ def facts_and_relations(
     return facts, tuple(sorted(relations))
 
 
-def _fact(record: Record, lookup: Lookup) -> Fact:
-    named = lookup.every(record.source) if record.source else ()
+def _order(fact: Fact) -> tuple[str, str, str, str, tuple[str, ...], str]:
+    return fact.date, fact.id, fact.text, fact.subject, fact.tags, fact.source or ""
+
+
+def _fact(record: Record, notes_called: Callable[[str], Sequence[str]]) -> Fact:
+    named = notes_called(record.source) if record.source else ()
     source = NotePath(named[0]) if named else None
     return Fact(record.id, record.text, record.subject, record.date, record.tags, source)
 
@@ -75,6 +90,8 @@ def _join_successors(facts: dict[str, Fact], origins: dict[str, list[Record]], e
     pairs: set[tuple[str, str]] = set()  # old, new
     for name, records in origins.items():
         for record in records:
+            if not (record.supersedes or record.superseded_by):
+                continue
             pairs |= {(old, name) for typed in record.supersedes if (old := ends.fact(typed))}
             pairs |= {(name, new) for typed in record.superseded_by if (new := ends.fact(typed))}
     for old, new in sorted(pairs):
