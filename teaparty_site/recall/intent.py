@@ -1,0 +1,128 @@
+"""What a question asks for besides its words: a time, decisions, or how things stood on a day."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date
+from functools import cache
+
+from teaparty_site.base.today import current_day
+from teaparty_site.recall.dated_parts import DECIDING, Part, parts_of
+from teaparty_site.recall.entries import IndexEntry
+from teaparty_site.recall.manifest import EntrySummary
+from teaparty_site.recall.periods import periods_in
+from teaparty_site.recall.protocol_texts import ProtocolTexts
+from teaparty_site.recall.query import MOST_TERMS, Query
+from teaparty_site.recall.tokens import RUN, query_tokens
+
+DATED = 1.0  # what an entry's score gains, as a share of itself, for being dated in the period
+DECIDED = 0.5  # the same, for holding a decision when decisions are asked for
+LONGEST_QUESTION = 1000  # characters that are searched for dates
+
+_PLAIN_WORDS = frozenset(
+    query_tokens(
+        "what which when how do does did done doing i me my we our us you they the a an is are was"
+        " were be been have has had on in at of to from for about and between since during over"
+        " any anything all there that happen work make made take taken get got go up s show list"
+        " tell thing note wrote write written log session new"
+    )
+)
+_PLAIN_CHARACTERS = frozenset(
+    "我们咱你都做干了过的有是在些哪什么啥事情儿发生吗呢吧出作工一下以来到至记录写"
+)
+
+
+class Intent:
+    def __init__(self, query: Query, rows: Sequence[EntrySummary]) -> None:
+        self._rows, self._as_of = rows, query.as_of
+        self._protocol_texts = ProtocolTexts(query.words)
+        self._fit = cache(self._fit_of)
+        today = date.fromisoformat(query.as_of or query.today or current_day())
+        self._periods, rest = periods_in(query.words[:LONGEST_QUESTION], today)
+        rest += query.words[LONGEST_QUESTION:]
+        self._wants_decisions = bool(DECIDING.search(rest))
+        self.terms = query.terms
+        # The entries to list, if the question has no subject, as "what did I do today?" has none.
+        self._listed: dict[int, str] = {}
+        asks_all = self._wants_decisions and len(self.terms) > 1
+        if (self._periods or asks_all) and not query.phrases and not _has_subject(rest):
+            for number, row in enumerate(rows):
+                days = row.decision_days if self._wants_decisions else row.days
+                if fitting := [day for day in days if self._is_meant(day)]:
+                    self._listed[number] = fitting[-1]
+        if self._periods and all(period.is_relative for period in self._periods):
+            others = list(dict.fromkeys(query_tokens(rest)))[:MOST_TERMS]
+            if others and any(self._is_meant(day) for row in rows for day in row.days):
+                self.terms = others
+
+    def factor(self, number: int) -> float:
+        """What an entry's score is multiplied by."""
+        row = self._rows[number]
+        factor = 1.0 if row.id else self._protocol_texts.factor(row.path)
+        if self._periods:
+            factor *= 1 + DATED * max(map(self._fit, row.days))
+        if self._wants_decisions and any(map(self._is_meant, row.decision_days)):
+            factor *= 1 + DECIDED
+        return factor
+
+    def weigh(self, scores: dict[int, float]) -> None:
+        for number in scores:
+            scores[number] *= self.factor(number)
+
+    def put_listed_first(self, scores: dict[int, float]) -> None:
+        """The newest first, whatever words they have."""
+        top = max(scores.values(), default=0.0) + 1
+        ranks = {day: rank for rank, day in enumerate(sorted(set(self._listed.values())))}
+        for number, day in self._listed.items():
+            if self._protocol_texts.factor(self._rows[number].path) == 1:
+                scores[number] = top + ranks[day] + scores.get(number, 0.0) / top
+
+    def lists_decisions_of(self, number: int) -> bool:
+        return self._wants_decisions and number in self._listed
+
+    def parts(self, entry: IndexEntry) -> list[Part]:
+        """The parts that are asked for, the newest first. Empty if none is singled out."""
+        if not (self._periods or self._wants_decisions):
+            return []
+        parts = [part for part in parts_of(entry) if self._is_meant(part.date)]
+        if self._wants_decisions:
+            parts = [part for part in parts if part.is_decision] or parts * bool(self._periods)
+        return sorted(parts, key=lambda part: part.date, reverse=True)
+
+    def as_it_stood(self, entry: IndexEntry, dates: Mapping[str, str]) -> IndexEntry:
+        """Without the parts and successors that came later. `dates` has the successors' dates."""
+        if not self._as_of:
+            return entry
+        parts = parts_of(entry)
+        earlier = [part for part in parts if part.date <= self._as_of]
+        if len(earlier) < len(parts) or entry.date[:10] > self._as_of:
+            day = max((part.date for part in earlier), default="")
+            entry = entry._replace(date=day, sections=tuple(part.section for part in earlier))
+        known = tuple(name for name in entry.superseded_by if dates[name][:10] <= self._as_of)
+        return entry._replace(superseded_by=known)
+
+    def successors(self, every: Mapping[int, Sequence[int]]) -> Mapping[int, Sequence[int]]:
+        """A fact that was superseded later counts as current."""
+        if not self._as_of:
+            return every
+        known = {
+            old: [new for new in later if self._rows[new].date[:10] <= self._as_of]
+            for old, later in every.items()
+        }
+        return {old: later for old, later in known.items() if later}
+
+    def _is_meant(self, day: str) -> bool:
+        if self._as_of and day > self._as_of:
+            return False
+        return not self._periods or self._fit(day) == 1
+
+    def _fit_of(self, day: str) -> float:
+        with suppress(ValueError):
+            return max(period.fit(date.fromisoformat(day)) for period in self._periods)
+        return 0.0
+
+
+def _has_subject(words: str) -> bool:
+    return any(
+        set(run) - _PLAIN_CHARACTERS or set(query_tokens(word)) - _PLAIN_WORDS
+        for run, word in RUN.findall(DECIDING.sub(" ", words))
+    )
