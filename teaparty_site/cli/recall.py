@@ -70,6 +70,7 @@ def _is_mistyped_option(arg: str, options: list[str]) -> bool:
 @click.option("--kind", metavar="note|fact", help="Only notes, or only facts.")
 @click.option("--since", metavar="DATE", help="Only from this year, month or day on.")
 @click.option("--until", metavar="DATE", help="Only up to the end of this year, month or day.")
+@click.option("--as-of", metavar="DATE", help="As things stood at the end of this day.")
 @seat_options
 def recall(
     query: tuple[str, ...],

@@ -100,6 +100,7 @@ class _Tools:
         kind: Literal["note", "fact"] | None = None,
         since: Date = None,
         until: Date = None,
+        as_of: Annotated[str | None, Field(description="As things stood on YYYY-MM-DD.")] = None,
     ) -> str:
         """Search notes and facts by a question or keywords, in Chinese, English or both.
 
@@ -107,7 +108,7 @@ class _Tools:
         """
         found = recall(
             self.actor, query, limit, related=related,
-            tag=tags, project=project, kind=kind, since=since, until=until,
+            tag=tags, project=project, kind=kind, since=since, until=until, as_of=as_of,
         )  # fmt: skip
         lines = [_hit_line(hit) for hit in found.hits] or ["Nothing matches."]
         return "\n".join(

@@ -1,6 +1,7 @@
 """Recall, as one seat."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.recall.blocks import NeedsUpdate
 from teaparty_site.recall.hits import Results
 from teaparty_site.recall.index import Index
-from teaparty_site.recall.query import Filter, filter_of, parse
+from teaparty_site.recall.query import Filter, filter_of, last_day_of, parse
 from teaparty_site.view import End, View
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def recall(
     kind: str | None = None,
     since: str | None = None,
     until: str | None = None,
+    as_of: str | None = None,
 ) -> Results:
     """The best hits in what the seat may read at this moment.
 
@@ -44,6 +46,7 @@ def recall(
     options = {"project": project, "kind": kind, "since": since, "until": until}
     given += [(name, value) for name, value in options.items() if value]
     asked = parse(query).narrowed(*(_filter(name, value) for name, value in given))
+    asked = replace(asked, today=actor.today, as_of=_last_day(as_of) if as_of else "")
     neighbours = partial(_neighbours, actor.parsed_links()) if related else None
 
     def results(index: Index) -> Results:
@@ -79,6 +82,12 @@ def _filter(name: str, value: str) -> Filter:
         return found
     expected = _EXPECTED.get(name, "a name")
     raise UsageError(f"`{name}` cannot be {quoted(value)}\n  help: give {expected}")
+
+
+def _last_day(typed: str) -> str:
+    if day := last_day_of(typed):
+        return day
+    raise UsageError(f"the day to answer as of cannot be {quoted(typed)}\n  help: give {_A_DATE}")
 
 
 def _neighbours(links: "Links", start: End) -> Iterator[End]:

@@ -1,18 +1,18 @@
 """What a question asks for besides its words: a time, decisions, or how things stood on a day."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cache
 
 from teaparty_site.base.today import current_day
 from teaparty_site.recall.dated_parts import DECIDING, Part, parts_of
-from teaparty_site.recall.entries import IndexEntry
+from teaparty_site.recall.entries import IndexEntry, Section
 from teaparty_site.recall.manifest import EntrySummary
 from teaparty_site.recall.periods import periods_in
 from teaparty_site.recall.protocol_texts import ProtocolTexts
 from teaparty_site.recall.query import MOST_TERMS, Query
-from teaparty_site.recall.tokens import RUN, query_tokens
+from teaparty_site.recall.tokens import RUN, query_tokens, tokens
 
 DATED = 1.0  # what an entry's score gains, as a share of itself, for being dated in the period
 DECIDED = 0.5  # the same, for holding a decision when decisions are asked for
@@ -76,8 +76,32 @@ class Intent:
             if self._protocol_texts.factor(self._rows[number].path) == 1:
                 scores[number] = top + ranks[day] + scores.get(number, 0.0) / top
 
-    def lists_decisions_of(self, number: int) -> bool:
-        return self._wants_decisions and number in self._listed
+    def is_too_late(self, number: int, entry: Callable[[int], IndexEntry]) -> bool:
+        """Whether all that matches in an entry was added after the day of `as_of`."""
+        if not self._as_of or self._rows[number].days[-1] <= self._as_of or number in self._listed:
+            return False
+        known = tokens("\n".join(entry(number).fields))
+        return bool(self.terms) and set(self.terms).isdisjoint(known)
+
+    def listed_decisions(self, number: int, entry: IndexEntry) -> list[Part]:
+        return self.parts(entry) if self._wants_decisions and number in self._listed else []
+
+    def focused(self, number: int, entry: IndexEntry, terms: Iterable[str]) -> IndexEntry:
+        """With only the parts that are asked for, unless the subject is found only in others."""
+        parts = self.parts(entry)
+        if not parts or len(parts) == len(parts_of(entry)):
+            return entry
+        if number not in self._listed:
+            subject = set(terms) - _PLAIN_WORDS - set(tokens(entry.names))
+            inside = tokens("\n".join(part.section.text for part in parts))
+            if subject.isdisjoint(inside) and not subject.isdisjoint(tokens(entry.body)):
+                return entry
+        return entry._replace(sections=tuple(part.section for part in parts), about="")
+
+    def date_shown(self, entry: IndexEntry, section: Section) -> str:
+        """The date of the part that a hit shows, if the question is about time."""
+        days = (part.date for part in self.parts(entry) if part.section.text == section.text)
+        return next(days, entry.date)
 
     def parts(self, entry: IndexEntry) -> list[Part]:
         """The parts that are asked for, the newest first. Empty if none is singled out."""
@@ -88,8 +112,8 @@ class Intent:
             parts = [part for part in parts if part.is_decision] or parts * bool(self._periods)
         return sorted(parts, key=lambda part: part.date, reverse=True)
 
-    def as_it_stood(self, entry: IndexEntry, dates: Mapping[str, str]) -> IndexEntry:
-        """Without the parts and successors that came later. `dates` has the successors' dates."""
+    def as_it_stood(self, entry: IndexEntry, successors: Sequence[int]) -> IndexEntry:
+        """Without the parts that came later, and superseded by these entries alone."""
         if not self._as_of:
             return entry
         parts = parts_of(entry)
@@ -97,8 +121,7 @@ class Intent:
         if len(earlier) < len(parts) or entry.date[:10] > self._as_of:
             day = max((part.date for part in earlier), default="")
             entry = entry._replace(date=day, sections=tuple(part.section for part in earlier))
-        known = tuple(name for name in entry.superseded_by if dates[name][:10] <= self._as_of)
-        return entry._replace(superseded_by=known)
+        return entry._replace(superseded_by=tuple(self._rows[new].id for new in successors))
 
     def successors(self, every: Mapping[int, Sequence[int]]) -> Mapping[int, Sequence[int]]:
         """A fact that was superseded later counts as current."""

@@ -21,6 +21,8 @@ class EntrySummary(NamedTuple):
     tags: tuple[str, ...]  # folded
     projects: tuple[str, ...]
     superseded_by: tuple[str, ...]
+    days: tuple[str, ...]  # of its parts, in order; "" for an undated part
+    decision_days: tuple[str, ...]  # of the parts that are decisions
 
     @property
     def end(self) -> End:

@@ -39,7 +39,21 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _COUNTS = {"a": 1, "an": 1, "a couple of": 2, "a few": 3, "几": 3, "两": 2} | {
     word: number
     for number, word in enumerate(
-        "one two three four five six seven eight nine ten eleven twelve".split(), 1  # noqa: SIM905
+        [
+            "one",
+            "two",
+            "three",
+            "four",
+            "five",
+            "six",
+            "seven",
+            "eight",
+            "nine",
+            "ten",
+            "eleven",
+            "twelve",
+        ],
+        1,
     )
 }
 _UNITS = {"天": "day", "日": "day", "周": "week", "星期": "week", "礼拜": "week"}
@@ -269,7 +283,9 @@ def _ranges(places: list[tuple[int, int, Period]], text: str, today: date) -> li
         if periods and joins:
             earlier = periods.pop().first
             if earlier > period.last:  # its year was left out
-                earlier = _months(period.last.year, earlier.month).first + timedelta(earlier.day - 1)
+                earlier = _months(period.last.year, earlier.month).first + timedelta(
+                    earlier.day - 1
+                )
             period = Period(earlier, period.last)
         elif gap.endswith("since") or words.startswith("since") or text.startswith("以来", end):
             period = Period(period.first, max(today, period.last), period.is_relative)

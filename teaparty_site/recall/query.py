@@ -1,6 +1,7 @@
 """What a person typed, as words, phrases and filters. What is not clearly syntax is words."""
 
 import re
+from calendar import monthrange
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
@@ -95,6 +96,14 @@ def _period(typed: str) -> str:
     return day.isoformat()[: 1 + 3 * (found.lastindex or 1)]
 
 
+def last_day_of(typed: str) -> str:
+    """The last day of a year, a month or a day; "" if it is none of them."""
+    if not (period := _period(typed.strip())) or len(period) == len("2026-05-18"):
+        return period
+    year, month = int(period[:4]), int(period[5:] or 12)
+    return date(year, month, monthrange(year, month)[1]).isoformat()
+
+
 @dataclass(frozen=True)
 class Query:
     typed: str
@@ -102,6 +111,8 @@ class Query:
     phrases: tuple[Phrase, ...]
     without: tuple[Phrase, ...]
     filters: tuple[Filter, ...]
+    today: str = ""  # what "yesterday" counts from, if not the current day
+    as_of: str = ""  # the last day that counts, which then stands for today
 
     @property
     def terms(self) -> list[str]:
@@ -112,6 +123,8 @@ class Query:
         return self.words.rstrip().endswith(("?", "？"))
 
     def admits(self, row: EntrySummary) -> bool:
+        if self.as_of and row.days[0] > self.as_of:
+            return False
         return all(one.admits(row) for one in self.filters)
 
     def narrowed(self, *filters: Filter) -> "Query":

@@ -6,6 +6,7 @@ from itertools import islice
 
 from teaparty_site.recall.entries import IndexEntry
 from teaparty_site.recall.hits import Hit
+from teaparty_site.recall.intent import Intent
 from teaparty_site.recall.passages import Passage, best_passage, weight_of
 from teaparty_site.recall.query import Phrase, Query
 from teaparty_site.recall.ranking import Ranker
@@ -36,7 +37,10 @@ def search(ranker: Ranker, query: Query, limit: int, neighbours: Neighbours | No
 class _Search:
     def __init__(self, ranker: Ranker, query: Query) -> None:
         self._ranker, self._query, self._rows = ranker, query, ranker.rows
-        self._scores, weights = ranker.scores(query.terms)
+        self._intent = Intent(query, self._rows)
+        self._successors = self._intent.successors(ranker.successors)
+        self._scores, weights = ranker.scores(self._intent.terms)
+        self._intent.weigh(self._scores)
         self._weights = dict(sorted(weights.items(), key=lambda item: -item[1])[:PASSAGE_TERMS])
         self._whole = Phrase(query.words[:LONGEST_PHRASE])
         self._required = [(phrase, ranker.having(phrase.terms)) for phrase in query.phrases]
@@ -49,14 +53,15 @@ class _Search:
         scores, rows = self._scores, self._rows
         if self._query.terms:
             for number in self._best(FINALISTS):
-                scores[number] += self._bonus(number)
-        elif self._query.filters:
+                scores[number] += self._bonus(number) * self._intent.factor(number)
+            self._intent.put_listed_first(scores)
+        elif self._query.filters or self._query.as_of:
             days = sorted({row.date for row in rows if self._query.admits(row)})
             ranks = {day: rank / len(days) for rank, day in enumerate(days, 1)}
             scores |= {n: ranks[row.date] for n, row in enumerate(rows) if row.date in ranks}
-        rank_under_successors(scores, self._ranker.successors)
+        rank_under_successors(scores, self._successors)
         best = self._best(limit)
-        hits = [self._hit(number, scores[number]) for number in best]
+        hits = [hit for number in best for hit in self._hits_in(number)][:limit]
         if neighbours and best:
             hits += islice(self._around(best, neighbours), min(limit, len(rows)))
         return hits
@@ -75,7 +80,9 @@ class _Search:
         return self._admitted[number]
 
     def _is_allowed(self, number: int) -> bool:
-        return self._query.admits(self._rows[number]) and not any(
+        if not self._query.admits(self._rows[number]):
+            return False
+        return not self._intent.is_too_late(number, self._entry) and not any(
             number in holders and (phrase.is_word or self._has(number, phrase))
             for phrase, holders in self._excluded
         )
@@ -112,17 +119,26 @@ class _Search:
 
     def _entry(self, number: int) -> IndexEntry:
         if number not in self._entries:
-            self._entries[number] = self._ranker.entry(number)
+            entry, later = self._ranker.entry(number), self._successors.get(number, ())
+            self._entries[number] = self._intent.as_it_stood(entry, later)
         return self._entries[number]
 
     def _passage(self, number: int) -> Passage:
         if number not in self._passages:
             phrase = self._query.phrases[0] if self._query.phrases else self._whole
-            self._passages[number] = best_passage(self._entry(number), self._weights, phrase)
+            entry = self._intent.focused(number, self._entry(number), self._weights)
+            self._passages[number] = best_passage(entry, self._weights, phrase)
         return self._passages[number]
 
-    def _hit(self, number: int, score: float) -> Hit:
-        entry, passage = self._entry(number), self._passage(number)
+    def _hits_in(self, number: int) -> Iterator[Hit]:
+        """One hit, or one for each decision where the question asks for a list of them."""
+        parts = self._intent.listed_decisions(number, self._entry(number))
+        passages = [Passage(part.section, 0, 0.0, False) for part in parts]
+        for passage in passages or [self._passage(number)]:
+            yield self._hit(number, self._scores[number], passage)
+
+    def _hit(self, number: int, score: float, passage: Passage | None = None) -> Hit:
+        entry, passage = self._entry(number), passage or self._passage(number)
         text = excerpt(passage, self._weights)
         return Hit(
             kind=entry.kind,
@@ -134,6 +150,6 @@ class _Search:
             heading=passage.section.heading,
             line=passage.section.line,
             highlights=highlights(text, self._weights),
-            date=entry.date,
+            date=self._intent.date_shown(entry, passage.section),
             superseded_by=entry.superseded_by,
         )

@@ -20,6 +20,7 @@ from struct import Struct
 
 from teaparty_site.base.names import digest, fold
 from teaparty_site.recall.blocks import BLOCK, BlockFile, Blocks, checksums
+from teaparty_site.recall.dated_parts import days_of
 from teaparty_site.recall.entries import FIELDS, IndexEntry, Section
 from teaparty_site.recall.manifest import WHOOSH_TOC, EntrySummary, SegmentInfo
 from teaparty_site.recall.spelling import words_of
@@ -145,9 +146,8 @@ def write_segment(entries: Sequence[IndexEntry], bulk: int) -> tuple[SegmentInfo
             for term, count in Counter(terms).items():
                 postings[term] += number, count
         facets = entry.date, tuple(map(fold, entry.tags)), entry.projects, entry.superseded_by
-        rows.append(
-            EntrySummary(entry.path, entry.id, entry.stamp, tuple(map(len, found)), *facets)
-        )
+        head = entry.path, entry.id, entry.stamp, tuple(map(len, found))
+        rows.append(EntrySummary(*head, *facets, *days_of(entry)))
         documents.start_doc(number)
         documents.add_field("entry", None, (*entry[:-1], [*map(tuple, entry.sections)]), 0)
         documents.finish_doc()
