@@ -36,26 +36,9 @@ class Period(NamedTuple):
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_COUNTS = {"a": 1, "an": 1, "a couple of": 2, "a few": 3, "几": 3, "两": 2} | {
-    word: number
-    for number, word in enumerate(
-        [
-            "one",
-            "two",
-            "three",
-            "four",
-            "five",
-            "six",
-            "seven",
-            "eight",
-            "nine",
-            "ten",
-            "eleven",
-            "twelve",
-        ],
-        1,
-    )
-}
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
+_COUNTS = {word: number for number, word in enumerate(_NUMBERS.split(), 1)}
+_COUNTS |= {"a": 1, "an": 1, "a couple of": 2, "a few": 3, "几": 3, "两": 2}
 _UNITS = {"天": "day", "日": "day", "周": "week", "星期": "week", "礼拜": "week"}
 _UNITS |= {"月": "month", "季度": "quarter", "年": "year"}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
