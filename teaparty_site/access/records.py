@@ -1,7 +1,7 @@
 """The records that a seat may read, joined up inside its view."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, partial, cached_property
 
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import NotePath, digest, fold
@@ -47,12 +47,32 @@ def facts_and_relations(
     """Facts, newest first, and links. No order or id depends on a row's place in its file."""
     if not records:
         return {}, ()
-    lookup = note_lookup(notes)
-    notes_called = cache(lookup.every)
+    facts, _, ends = _joined_facts(records, note_lookup(notes))
+    relations = {
+        Relation(start, end, record.type)
+        for record in records
+        if record.ends
+        and (start := ends.find(record.ends[0]))
+        and (end := ends.find(record.ends[1]))
+    }
+    return facts, tuple(sorted(relations))
+
+
+def facts_with_rows(
+    records: Sequence[Record], notes: Mapping[NotePath, Note]
+) -> tuple[dict[str, Fact], dict[str, list[Record]]]:
+    """The facts of `facts_and_relations`, and for each id the rows that it stands for."""
+    return _joined_facts(records, note_lookup(notes if records else {}))[:2]
+
+
+def _joined_facts(
+    records: Sequence[Record], lookup: Lookup
+) -> tuple[dict[str, Fact], dict[str, list[Record]], Ends]:
+    find_source = cache(partial(source_note, lookup))
     rows: dict[Fact, list[Record]] = {}
     for record in records:
         if not record.ends:
-            rows.setdefault(_fact(record, notes_called), []).append(record)
+            rows.setdefault(_fact(record, find_source), []).append(record)
     facts: dict[str, Fact] = {}
     origins: dict[str, list[Record]] = {}
     spelling: dict[str, str] = {}
@@ -66,23 +86,26 @@ def facts_and_relations(
         facts[name], origins[name] = fact, saying_it
     ends = Ends(lookup, facts)
     _join_successors(facts, origins, ends)
-    relations = {
-        Relation(start, end, record.type)
-        for record in records
-        if record.ends
-        and (start := ends.find(record.ends[0]))
-        and (end := ends.find(record.ends[1]))
-    }
-    return facts, tuple(sorted(relations))
+    return facts, origins, ends
+
+
+def source_note(lookup: Lookup, name: str, exact: bool) -> NotePath | None:
+    """With `exact`, a path is taken from the root, so no namesake stands in for a hidden note."""
+    if exact and (name.lower().endswith(".md") or "/" in name or "\\" in name):
+        found = lookup.find("/" + name)
+        return NotePath(found.path) if found else None
+    named = lookup.every(name)
+    return NotePath(named[0]) if named else None
 
 
 def _order(fact: Fact) -> tuple[str, str, str, str, tuple[str, ...], str]:
     return fact.date, fact.id, fact.text, fact.subject, fact.tags, fact.source or ""
 
 
-def _fact(record: Record, notes_called: Callable[[str], Sequence[str]]) -> Fact:
-    named = notes_called(record.source) if record.source else ()
-    source = NotePath(named[0]) if named else None
+def _fact(record: Record, find_source: Callable[[str, bool], NotePath | None]) -> Fact:
+    # Whoever reads a record that follows its source also reads every note that it could mean.
+    follows = record.source_notes and not (record.statement and record.statement.audiences)
+    source = find_source(record.source, not follows) if record.source else None
     return Fact(record.id, record.text, record.subject, record.date, record.tags, source)
 
 

@@ -29,6 +29,7 @@ _CORE_COMMANDS = {
     "graph": ("cli.graph", "Ask about a seat's knowledge graph, or export it."),
     "context": ("cli.context", "Print what a project declares as its context."),
     "remember": ("cli.remember", "Add a fact or a link."),
+    "forget": ("cli.forget", "Retract a fact or a link."),
     "whoami": ("cli.whoami", "Say which seat this is, and why."),
     "mcp": ("cli.mcp", "Serve one seat's memory to an agent, over MCP."),
     "access": ("cli.access", "See who reads what and why, and change it."),

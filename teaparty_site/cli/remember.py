@@ -25,12 +25,16 @@ from teaparty_site.cli.options import acting_as, print_json, seat_options
     help="private (the default), restricted, shared or public.",
 )
 @click.option("--read", multiple=True, metavar="SEAT", help="A further reader. Repeatable.")
+@click.option(
+    "--same-audience", is_flag=True, help="Give a correction the readers of the fact it replaces."
+)
 @seat_options
 def remember(
     text: str | None,
     subject: str,
     tags: tuple[str, ...],
     supersedes: str,
+    same_audience: bool,
     start: str | None,
     end: str | None,
     kind: str | None,
@@ -45,9 +49,9 @@ def remember(
     if text is not None and not (start or end or kind):
         actor = acting_as(workspace, seat)
         added = operation.remember(
-            actor, text, subject=subject, tags=tags, supersedes=supersedes, **common
+            actor, text, subject=subject, tags=tags, supersedes=supersedes, same_audience=same_audience, **common
         )
-    elif start and end and not (text or subject or tags or supersedes):
+    elif start and end and not (text or subject or tags or supersedes or same_audience):
         actor = acting_as(workspace, seat)
         added = operation.remember_link(actor, start, end, kind or "related", **common)
     else:
@@ -59,4 +63,4 @@ def remember(
     if as_json:
         print_json(added)
     else:
-        click.echo(f"Added {added['id']} to {added['path']}, for {', '.join(added['readers'])}.")
+        click.echo(operation.remembered_text(added, "--supersedes", "--same-audience"))

@@ -5,23 +5,29 @@ import json
 import secrets
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
+from teaparty_site.access.policy import Seats
 from teaparty_site.access.records import Ends, note_lookup
 from teaparty_site.access.seats import seat_named
 from teaparty_site.base.data import as_list
 from teaparty_site.base.dates import read_date
+from teaparty_site.base.editing import folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import PUBLIC, suggest, word
+from teaparty_site.base.names import PUBLIC, fold, suggest, word
 from teaparty_site.base.secrets import find_secrets
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.appending import append_row
+from teaparty_site.memory.known_records import KnownRecords, verdict_as_known, wording
 from teaparty_site.notes.access_keys import VISIBILITIES
 from teaparty_site.workspace.notes import read_tags
 from teaparty_site.workspace.records import FACTS, LINKS, Record, bare_name, read_records
 
 Row = dict[str, Any]
+
+_MOST_TO_REPLACE = 10
 
 
 def remember(
@@ -35,9 +41,19 @@ def remember(
     visibility: str = "",
     read: Sequence[str] = (),
     date: str = "",
+    same_audience: bool = False,
 ) -> Row:
-    """Add a fact. Returns its row, with the file's `path` and the `readers`."""
-    writer = _Writer(actor, FACTS)
+    """Add a fact, unless the seat already reads it. Returns its row, with these further keys:
+
+    the file's `path`, the `readers`, whether it was `added`, the facts that it `may_replace`,
+    and whether `others_see_old`, the fact that it supersedes.
+    """
+    if same_audience and (visibility or read or not supersedes):
+        raise UsageError(
+            "only a correction with no audience of its own can take the same audience\n"
+            "  help: name the fact that it supersedes, and give no visibility or readers"
+        )
+    writer = Writer(actor, FACTS)
     row = {
         "id": _new_id("f"),
         "text": text.strip(),
@@ -45,7 +61,7 @@ def remember(
         "tags": list(read_tags([*tags])),
         "supersedes": writer.superseded(supersedes.strip()) if supersedes else "",
     }
-    return writer.add(row, source.strip(), date, visibility, read)
+    return writer.add(row, source.strip(), date, visibility, read, same_audience)
 
 
 def remember_link(
@@ -60,10 +76,27 @@ def remember_link(
     date: str = "",
 ) -> Row:
     """Add a link between two notes, facts or subjects. Returns what `remember` does."""
-    writer = _Writer(actor, LINKS)
+    writer = Writer(actor, LINKS)
     ends = {"from": writer.end(start), "to": writer.end(end)}
     row = {"id": _new_id("l"), **ends, "type": type.strip() or "related"}
     return writer.add(row, source.strip(), date, visibility, read)
+
+
+def remembered_text(answer: Row, supersedes: str, same_audience: str) -> str:
+    """The answer in words. The other arguments say how the caller spells those two options."""
+    lines = [f"Added {answer['id']} to {answer['path']}, for {', '.join(answer['readers'])}."]
+    if not answer["added"]:
+        lines = [f"Already known as {answer['id']} in {answer['path']}, so nothing was added."]
+    if answer.get("others_see_old"):
+        lines.append(
+            "Others still see the old fact as current, since they do not read this one. "
+            f"To correct it for them too, repeat this with {same_audience}."
+        )
+    if facts := answer.get("may_replace"):
+        lines.append(f"If it replaces one of these, repeat this with {supersedes} and that id:")
+        for fact in facts:
+            lines.append("  " + " ".join(f"{fact['id']} {fact['date']} {fact['text']}".split())[:400])
+    return "\n".join(lines)
 
 
 def _new_id(prefix: str) -> str:
@@ -71,7 +104,16 @@ def _new_id(prefix: str) -> str:
     return f"{prefix}-{secrets.token_hex(6)}"
 
 
-class _Writer:
+def _link_name(link: Record) -> str:
+    return link.link_id or " → ".join(link.ends)
+
+
+def _letter_pairs(text: str) -> set[tuple[str, str]]:
+    """What two texts are compared by, in a language with or without spaces."""
+    return set(pairwise(f" {wording(text)} "))
+
+
+class Writer:
     """A seat that may add to a records file."""
 
     def __init__(self, actor: ActingSeat, file: str) -> None:
@@ -82,13 +124,14 @@ class _Writer:
         self.config = self.decisions.workspace.config
         self.file = next((p for p in self.decisions.workspace.files if p.lower() == file), file)
         self.lookup = note_lookup(self.view.notes)
+        self.corrected: list[Record] = []  # the rows of the fact that the new one supersedes
         self._require_write()
 
     @cached_property
     def ends(self) -> Ends:
         return Ends(self.lookup, self._with_records.view().facts)
 
-    def add(self, row: Row, source: str, date: str, visibility: str, read: Sequence[str]) -> Row:
+    def add(self, row: Row, source: str, date: str, visibility: str, read: Sequence[str], same_audience: bool = False) -> Row:
         note = self._source_note(source)
         author = f"teaparty remember, seat {self.seat}"
         row = {key: value for key, value in row.items() if value}
@@ -96,8 +139,17 @@ class _Writer:
         row["date"] = read_date(date) if date else datetime.date.today().isoformat()
         if not row["date"]:
             raise UsageError(f"{quoted(date)} is no clear date\n  help: write it as YYYY-MM-DD")
-        row |= self._audience(word(visibility), as_list(",".join(read)))
-        readers = self.decisions.of_record(self._as_read(row)).readers
+        if same_audience:
+            row |= self._audience_of_corrected()
+        else:
+            row |= self._audience(word(visibility), as_list(",".join(read)))
+        stored = dict(row)
+        if same_audience and (cited := [n for old in self.corrected for n in old.source_notes]):
+            # A deny on the old fact's source must hold for its correction. That note may be
+            # hidden from the seat, so it is stored but is no part of the answer.
+            stored["source"] = [row["source"], *(f"[[{name}]]" for name in dict.fromkeys(cited))]
+        record = self._as_read(stored)
+        readers = verdict_as_known(self.actor, record).readers
         if self.seat not in readers:
             raise TeaPartyError(
                 f"a deny would close this record to {self.seat}\n  help: give another source"
@@ -110,8 +162,65 @@ class _Writer:
                 f"a record that others read may hold no {found[0].kind}\n"
                 "  help: keep it in a secret store, and remember only its name"
             )
-        append_row(self.actor.place_of(self.file), row)
-        return {**row, "path": self.file, "readers": sorted(readers)}
+        place = self.actor.place_of(self.file)
+        # One lock for looking and adding, so that of two writers the second finds the first's row.
+        with folder_locked(place.parent):
+            known = KnownRecords(self.actor, self.file)
+            if record.ends:
+                same = [r for r in known.links_like(record) if readers <= self._readers([r])]
+                outcome: Row = {"added": not same} | ({"id": _link_name(same[0])} if same else {})
+            else:
+                outcome = self._among_facts(known, record, readers, dated=bool(date))
+            if outcome["added"]:
+                append_row(place, stored)
+        return {**row, "path": self.file, "readers": sorted(readers), **outcome}
+
+    def _among_facts(self, known: KnownRecords, new: Record, readers: Seats, dated: bool) -> Row:
+        """Whether the fact is new, and what it may replace."""
+        outcome: Row = {"added": True}
+        others, reached = [], readers
+        for fact, rows in known.facts_like(new):
+            if fact.superseded_by or fact.id in new.supersedes:
+                continue
+            on_subject = fold(fact.subject) == fold(new.subject)
+            if wording(fact.text) != wording(new.text):
+                others += [fact] if on_subject and new.subject else []
+            elif (
+                outcome["added"]
+                and (on_subject or not new.subject)
+                and (fact.date == new.date or not dated)
+                and set(new.supersedes) <= {old for row in rows for old in row.supersedes}
+                and readers <= self._readers(rows)
+            ):
+                outcome = {"added": False, "id": fact.id, "text": fact.text, "date": fact.date}
+                reached = self._readers(rows)
+        # The most alike come first; among equals, the newest.
+        pairs = _letter_pairs(new.text)
+        others.sort(key=lambda f: -len(pairs & (own := _letter_pairs(f.text))) / len(pairs | own))
+        outcome["may_replace"] = [
+            {"id": fact.id, "text": fact.text, "date": fact.date}
+            for fact in others[:_MOST_TO_REPLACE]
+        ]
+        return outcome | {"others_see_old": not self._readers(self.corrected) <= reached}
+
+    def _readers(self, rows: Sequence[Record]) -> Seats:
+        return frozenset().union(*(verdict_as_known(self.actor, row).readers for row in rows))
+
+    def _audience_of_corrected(self) -> Row:
+        readers, policy = self._readers(self.corrected), self.decisions.policy
+        stated = [set(old.statement.audiences if old.statement else ()) for old in self.corrected]
+        others = sorted(readers - {self.seat, PUBLIC})
+        if PUBLIC in readers:
+            keys = self._audience("public", [])
+        elif readers == policy.seats and all(s and s <= {"shared", "public"} for s in stated):
+            keys = self._audience("shared", [])
+        else:
+            keys = self._audience("", [*others])
+        # Whoever could correct the old fact can correct this one.
+        writers = {s for old in self.corrected for s in verdict_as_known(self.actor, old).may("write")}
+        if writers - {self.seat}:
+            keys["access"] = keys.get("access", {}) | {"write": sorted(writers | {self.seat})}
+        return keys
 
     def end(self, typed: str) -> str:
         name = bare_name(typed.strip())
@@ -133,13 +242,14 @@ class _Writer:
         old = self._with_records.view().facts[name]
         # The view invents an id for a row whose own is missing or repeated, so match the content
         # too.
-        verdicts = [
-            verdict
-            for record, verdict in self._with_records.decisions().records
-            if self.seat in verdict.readers
-            and (record.text, record.date) == (old.text, old.date)
+        self.corrected = [
+            record
+            for record in self._with_records.decisions().workspace.records
+            if (record.text, record.date) == (old.text, old.date)
             and name.startswith(record.id)
+            and self.seat in self.decisions.of_record(record).readers
         ]
+        verdicts = [self.decisions.of_record(record) for record in self.corrected]
         if not verdicts or any(self.seat not in verdict.may("write") for verdict in verdicts):
             raise TeaPartyError(
                 f"the seat {self.seat} may not write the fact {quoted(name)}\n"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from teaparty_site.base import limits
@@ -12,6 +12,7 @@ from teaparty_site.base.findings import Finding, Problem
 from teaparty_site.notes.encoding import SAVE_AS_UTF8, not_utf8
 from teaparty_site.notes.inline import plain_words
 from teaparty_site.workspace.notes import date_in, read_tags
+from teaparty_site.workspace.retractions import apply_retractions
 from teaparty_site.workspace.statement import Statement, read_statement
 
 FACTS, LINKS = "vault/facts.jsonl", "vault/links.jsonl"
@@ -29,7 +30,7 @@ _DATES = ("date", "created", "timestamp", "created_at")
 
 
 class Record(NamedTuple):
-    """A fact, or a link if it has two `ends`."""
+    """A fact, or a link if it has two `ends`, or a retraction if it `retracts` any."""
 
     file: str
     line: int
@@ -45,6 +46,8 @@ class Record(NamedTuple):
     superseded_by: tuple[str, ...] = ()
     ends: tuple[str, ...] = ()
     type: str = ""
+    link_id: str = ""
+    retracts: tuple[str, ...] = ()  # with these, `id` is that of the row that is meant
 
 
 def read_records(file: str, data: bytes, redact: bool) -> tuple[list[Record], list[Finding]]:
@@ -54,8 +57,10 @@ def read_records(file: str, data: bytes, redact: bool) -> tuple[list[Record], li
 
 
 def record_rows(file: str, data: bytes, redact: bool) -> list[str]:
-    """The JSON of each record that `read_records` gives, each on one line."""
-    return [_as_json(table) for _, table in _read(file, data, redact, [])]
+    """The JSON of each record that is not retracted, each on one line."""
+    rows = [*_read(file, data, redact, [])]
+    standing = set(map(id, apply_retractions([record for record, _ in rows]).standing))
+    return [_as_json(table) for record, table in rows if id(record) in standing]
 
 
 def bare_name(typed: str) -> str:
@@ -83,7 +88,7 @@ def split_rows(data: bytes, problems: list[Problem]) -> tuple[RowTexts, bool]:
 
 
 def read_rows(
-    file: str, rows: RowTexts, damaged: bool, redact: bool, problems: list[Problem]
+    file: str, rows: Iterable[tuple[int, str]], damaged: bool, redact: bool, problems: list[Problem]
 ) -> Iterator[tuple[Record, Table]]:
     """What is read from a row must depend on no other row, since runs of them are cached."""
     for line, row in rows:
@@ -217,9 +222,11 @@ def _record(
         keys = ("relation", "relationtype", "predicate")
         kind = row.text(*keys, "type") if row.get("type") == "relation" else row.text("type", *keys)
         return record._replace(
-            ends=tuple(map(bare_name, ends)), type=plain_words(kind) or "related"
+            ends=tuple(map(bare_name, ends)), type=plain_words(kind) or "related", link_id=plain_words(row.text("id"))
         )
     text = plain_words(text or (" ".join(triple) if all(triple) else ""), redact)
+    if not text and (retracts := as_list(row.get("retracts"))):
+        return Record(file, line, None, (), id=row.text("of"), retracts=tuple(retracts))
     if not text:
         needs = "`from` and `to`" if in_links else "`text`"
         problems.append(_bad_row(line, f"this row lacks {needs}", f"add {needs}, or remove it"))
