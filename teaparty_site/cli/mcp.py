@@ -10,9 +10,7 @@ from teaparty_site.cli.options import acting_as, seat_option, workspace_option
 @click.command()
 @workspace_option
 @seat_option
-@click.option(
-    "--allow-write", is_flag=True, help="Add the `remember` tool, for records private to the seat."
-)
+@click.option("--allow-write", is_flag=True, help="Add the tools that write.")
 def mcp(workspace: str | None, seat: str | None, allow_write: bool) -> None:
     """Serve one seat's memory to an agent, over MCP on standard input and output."""
     actor = acting_as(workspace, seat)

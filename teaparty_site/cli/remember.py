@@ -49,7 +49,13 @@ def remember(
     if text is not None and not (start or end or kind):
         actor = acting_as(workspace, seat)
         added = operation.remember(
-            actor, text, subject=subject, tags=tags, supersedes=supersedes, same_audience=same_audience, **common
+            actor,
+            text,
+            subject=subject,
+            tags=tags,
+            supersedes=supersedes,
+            same_audience=same_audience,
+            **common,
         )
     elif start and end and not (text or subject or tags or supersedes or same_audience):
         actor = acting_as(workspace, seat)

@@ -62,7 +62,7 @@ def forgotten_text(answer: Row) -> str:
 
 
 def _readable(actor: ActingSeat) -> list[Record]:
-    return [row for row, verdict in actor.decisions().records if actor.seat in verdict.readers]
+    return actor.decisions().records_for(actor.seat)
 
 
 def _retract(actor: ActingSeat, name: str, rows: Sequence[Record]) -> Row:

@@ -75,7 +75,9 @@ class KnownRecords:
         found, rows = [*range(len(self._folded))], self._folded
         for word in sorted(set(words), key=lambda w: (-len(w), w))[:12]:
             escaped = json.dumps(word)[1:-1]
-            found = [i for i in found if word in rows[i] or (escaped != word and escaped in rows[i])]
+            found = [
+                i for i in found if word in rows[i] or (escaped != word and escaped in rows[i])
+            ]
         return found
 
     def _about(self, subject: str) -> Iterator[int]:
@@ -104,7 +106,10 @@ class KnownRecords:
 
     def _readable(self, indexes: Iterable[int]) -> Iterator[Record]:
         for record in self._parsed(indexes):
-            if not record.retracts and self._actor.seat in self._decisions.of_record(record).readers:
+            if (
+                not record.retracts
+                and self._actor.seat in self._decisions.of_record(record).readers
+            ):
                 yield record
 
     def _standing(self, records: Iterator[Record], most: int | None = None) -> list[Record]:

@@ -17,12 +17,13 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.graph.sentences import shortened
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.context import context
+from teaparty_site.memory.forget import forget, forget_link, forgotten_text
 from teaparty_site.memory.graph import ask
 from teaparty_site.memory.grep import Line, grep
 from teaparty_site.memory.query import json_value, query
 from teaparty_site.memory.read import fact_line, read
 from teaparty_site.memory.recall import recall
-from teaparty_site.memory.remember import remember, remember_link
+from teaparty_site.memory.remember import remember, remember_link, remembered_text
 from teaparty_site.recall.hits import Hit
 from teaparty_site.view import Fact
 
@@ -48,9 +49,11 @@ def server_for(actor: ActingSeat, *, allow_write: bool = False, version: str = "
     tools, lock = _Tools(actor), threading.Lock()
     reading: list[Callable[..., str]] = [tools.recall, tools.read, tools.grep, tools.graph]
     reading += [tools.query, tools.context]
-    for tool in [*reading, tools.remember] if allow_write else reading:
+    for tool in [*reading, tools.remember, tools.forget] if allow_write else reading:
         hints = ToolAnnotations(
-            read_only_hint=tool in reading, destructive_hint=False, open_world_hint=False
+            read_only_hint=tool in reading,
+            destructive_hint=tool == tools.forget,
+            open_world_hint=False,
         )
         server.add_tool(
             _guarded(tool, actor, lock),
@@ -213,24 +216,51 @@ class _Tools:
         link_from: str = "",
         link_to: str = "",
         link_type: str = "related",
+        date: Annotated[str, Field(description="YYYY-MM-DD, if it is not of today.")] = "",
+        visibility: Literal["", "private", "restricted", "shared", "public"] = "",
+        read: Annotated[Sequence[str], Field(description="Further seats that may read it.")] = (),
+        same_audience: Annotated[
+            bool, Field(description="Give a correction the readers of the fact that it replaces.")
+        ] = False,
     ) -> str:
         """Record a fact (`text`), or a link between two notes, facts or subjects (`link_…`).
 
-        Only this seat will be able to read it.
+        What is already known is not stored again. The answer lists facts on the same `subject`
+        that this one may replace. Only this seat reads it, unless you give an audience: do that
+        only if the user wants it. `shared` is every seat, and `public` is the whole world.
         """
-        # The visibility is fixed, and is no argument: only a person may widen an audience.
-        whose = {"source": source, "visibility": "private"}
         if text and not (link_from or link_to):
             row = remember(
-                self.actor, text, subject=subject, tags=tags, supersedes=supersedes, **whose
-            )
-        elif link_from and link_to and not (text or subject or tags or supersedes):
-            row = remember_link(self.actor, link_from, link_to, link_type, **whose)
+                self.actor, text, subject=subject, tags=tags, supersedes=supersedes, source=source,
+                date=date, visibility=visibility, read=read, same_audience=same_audience,
+            )  # fmt: skip
+        elif link_from and link_to and not (text or subject or tags or supersedes or same_audience):
+            row = remember_link(
+                self.actor, link_from, link_to, link_type,
+                source=source, date=date, visibility=visibility, read=read,
+            )  # fmt: skip
         else:
             raise UsageError(
                 "give either a fact or a link\n  help: give `text`, or `link_from` and `link_to`"
             )
-        return f"Added {row['id']} to {row['path']}, for {', '.join(row['readers'])}."
+        return remembered_text(row, "`supersedes`", "`same_audience`")
+
+    def forget(
+        self,
+        id: Annotated[str, Field(description="A fact's or a link's id.")] = "",
+        link_from: str = "",
+        link_to: str = "",
+        link_type: Annotated[str, Field(description="Default: any type.")] = "",
+    ) -> str:
+        """Retract a fact or link that is wrong, for all its readers. Give its id, or a link's ends.
+
+        If a fact was true and has changed, `remember` the new one with `supersedes` instead.
+        """
+        if id and not (link_from or link_to or link_type):
+            return forgotten_text(forget(self.actor, id))
+        if link_from and link_to and not id:
+            return forgotten_text(forget_link(self.actor, link_from, link_to, link_type))
+        raise UsageError("name one fact or link\n  help: give `id`, or `link_from` and `link_to`")
 
 
 def _listed(lines: list[str], limit: int) -> str:

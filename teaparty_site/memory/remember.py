@@ -95,7 +95,9 @@ def remembered_text(answer: Row, supersedes: str, same_audience: str) -> str:
     if facts := answer.get("may_replace"):
         lines.append(f"If it replaces one of these, repeat this with {supersedes} and that id:")
         for fact in facts:
-            lines.append("  " + " ".join(f"{fact['id']} {fact['date']} {fact['text']}".split())[:400])
+            lines.append(
+                "  " + " ".join(f"{fact['id']} {fact['date']} {fact['text']}".split())[:400]
+            )
     return "\n".join(lines)
 
 
@@ -131,7 +133,15 @@ class Writer:
     def ends(self) -> Ends:
         return Ends(self.lookup, self._with_records.view().facts)
 
-    def add(self, row: Row, source: str, date: str, visibility: str, read: Sequence[str], same_audience: bool = False) -> Row:
+    def add(
+        self,
+        row: Row,
+        source: str,
+        date: str,
+        visibility: str,
+        read: Sequence[str],
+        same_audience: bool = False,
+    ) -> Row:
         note = self._source_note(source)
         author = f"teaparty remember, seat {self.seat}"
         row = {key: value for key, value in row.items() if value}
@@ -172,28 +182,30 @@ class Writer:
             else:
                 outcome = self._among_facts(known, record, readers, dated=bool(date))
             if outcome["added"]:
-                append_row(place, stored)
+                append_row(place, stored | {k: v for k, v in outcome.items() if k == "supersedes"})
         return {**row, "path": self.file, "readers": sorted(readers), **outcome}
 
     def _among_facts(self, known: KnownRecords, new: Record, readers: Seats, dated: bool) -> Row:
         """Whether the fact is new, and what it may replace."""
         outcome: Row = {"added": True}
-        others, reached = [], readers
+        others, repeated, reached = [], [], readers
         for fact, rows in known.facts_like(new):
             if fact.superseded_by or fact.id in new.supersedes:
                 continue
             on_subject = fold(fact.subject) == fold(new.subject)
             if wording(fact.text) != wording(new.text):
                 others += [fact] if on_subject and new.subject else []
-            elif (
-                outcome["added"]
-                and (on_subject or not new.subject)
-                and (fact.date == new.date or not dated)
-                and set(new.supersedes) <= {old for row in rows for old in row.supersedes}
-                and readers <= self._readers(rows)
-            ):
-                outcome = {"added": False, "id": fact.id, "text": fact.text, "date": fact.date}
-                reached = self._readers(rows)
+            elif (on_subject or not new.subject) and (fact.date == new.date or not dated):
+                has = self._readers(rows)
+                replaces = {old for row in rows for old in row.supersedes}
+                if readers <= has and set(new.supersedes) <= replaces:
+                    outcome = {"added": False, "id": fact.id, "text": fact.text, "date": fact.date}
+                    reached = has
+                elif has <= readers and self._may_write(rows):
+                    repeated.append(fact.id)
+        if repeated and outcome["added"]:
+            # Said again for more readers, or as a correction: only the new row stays current.
+            outcome["supersedes"] = [*new.supersedes, *repeated]
         # The most alike come first; among equals, the newest.
         pairs = _letter_pairs(new.text)
         others.sort(key=lambda f: -len(pairs & (own := _letter_pairs(f.text))) / len(pairs | own))
@@ -202,6 +214,9 @@ class Writer:
             for fact in others[:_MOST_TO_REPLACE]
         ]
         return outcome | {"others_see_old": not self._readers(self.corrected) <= reached}
+
+    def _may_write(self, rows: Sequence[Record]) -> bool:
+        return all(self.seat in self.decisions.of_record(row).may("write") for row in rows)
 
     def _readers(self, rows: Sequence[Record]) -> Seats:
         return frozenset().union(*(verdict_as_known(self.actor, row).readers for row in rows))
@@ -217,7 +232,9 @@ class Writer:
         else:
             keys = self._audience("", [*others])
         # Whoever could correct the old fact can correct this one.
-        writers = {s for old in self.corrected for s in verdict_as_known(self.actor, old).may("write")}
+        writers = {
+            s for old in self.corrected for s in verdict_as_known(self.actor, old).may("write")
+        }
         if writers - {self.seat}:
             keys["access"] = keys.get("access", {}) | {"write": sorted(writers | {self.seat})}
         return keys
@@ -249,8 +266,7 @@ class Writer:
             and name.startswith(record.id)
             and self.seat in self.decisions.of_record(record).readers
         ]
-        verdicts = [self.decisions.of_record(record) for record in self.corrected]
-        if not verdicts or any(self.seat not in verdict.may("write") for verdict in verdicts):
+        if not (self.corrected and self._may_write(self.corrected)):
             raise TeaPartyError(
                 f"the seat {self.seat} may not write the fact {quoted(name)}\n"
                 "  help: act as one of its owners, or have them add it to `access.write`"

@@ -15,6 +15,7 @@ from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.parsed_files import File, ParsedFiles
 from teaparty_site.workspace.parsed_records import ParsedRecords
 from teaparty_site.workspace.projects import unreadable_project, withheld_folder
+from teaparty_site.workspace.retractions import apply_retractions
 
 
 def load_workspace(
@@ -111,13 +112,16 @@ class Reader:
         governed = {project.declared.folder for project in projects}
         misplaced = [*listing.misplaced, *protocols_outside_their_home(named_alike, governed)]
         projects += map(withheld_folder, misplaced)
+        standing, retracted, unmatched = apply_retractions(records)
         return Workspace(
             root=self.root,
             config=self.config,
             files=listing.files,
             notes=notes,
             attachments=tuple(path for _, path, _ in by_kind["attachment"]),
-            records=tuple(records),
+            records=tuple(standing),
+            retracted=tuple(retracted),
+            unmatched_retractions=tuple(unmatched),
             projects=tuple(projects),
             outside=listed.outside,
             findings=(*listing.findings, *record_findings),

@@ -21,12 +21,14 @@ class Workspace:
     files: Mapping[str, str]  # every workspace path -> where it is on disk
     notes: Mapping[NotePath, NoteFile]
     attachments: tuple[str, ...]
-    records: tuple[Record, ...]
+    records: tuple[Record, ...]  # facts and links, without the retracted ones
     projects: tuple[ProjectFile, ...]
     outside: Mapping[str, Path]  # "projects/<id>" -> the folder that appears there
     findings: tuple[Finding, ...]  # about files and rows; each note carries its own
     digests: Mapping[NotePath, str] = field(default_factory=dict)  # of each note's bytes
     fingerprint: str = ""
+    retracted: tuple[Record, ...] = ()
+    unmatched_retractions: tuple[Record, ...] = ()
 
     def paths_of(self, typed: str | os.PathLike[str]) -> list[NotePath]:
         """The workspace paths of a place on disk, given in full or from the current folder."""

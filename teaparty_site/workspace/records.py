@@ -222,7 +222,9 @@ def _record(
         keys = ("relation", "relationtype", "predicate")
         kind = row.text(*keys, "type") if row.get("type") == "relation" else row.text("type", *keys)
         return record._replace(
-            ends=tuple(map(bare_name, ends)), type=plain_words(kind) or "related", link_id=plain_words(row.text("id"))
+            ends=tuple(map(bare_name, ends)),
+            type=plain_words(kind) or "related",
+            link_id=plain_words(row.text("id")),
         )
     text = plain_words(text or (" ".join(triple) if all(triple) else ""), redact)
     if not text and (retracts := as_list(row.get("retracts"))):

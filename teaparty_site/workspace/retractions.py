@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 BY_CONTENT = "row:"  # starts a name that means one exact row, where an id could mean several
 
 
-class Sorted(NamedTuple):
+class AfterRetractions(NamedTuple):
     standing: list[Record]
     retracted: list[Record]
     unmatched: list[Record]  # retractions with a name that no row has
@@ -36,14 +36,14 @@ def content_name(record: Record) -> str:
     return BY_CONTENT + digest(json.dumps(parts), 20)
 
 
-def apply_retractions(records: Sequence[Record]) -> Sorted:
+def apply_retractions(records: Sequence[Record]) -> AfterRetractions:
     retractions = [record for record in records if record.retracts]
     if not retractions:
-        return Sorted([*records], [], [])
+        return AfterRetractions([*records], [], [])
     names = {(row.file, fold(name)) for row in retractions for name in row.retracts}
     # Digests are slow, so they are made only for rows with an id, or none, that one is about.
     about = {fold(row.id) for row in retractions}
-    found, matched = Sorted([], [], []), set()
+    found, matched = AfterRetractions([], [], []), set()
     for record in records:
         if record.retracts:
             continue

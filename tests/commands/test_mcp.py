@@ -69,8 +69,8 @@ def test_what_an_agent_remembers_even_in_parallel_is_private_to_its_seat(town):
     workspace = town(FILES)
 
     async def conversation(call, tools):
-        assert tools.keys() == READING | {"remember"}
-        calls = [call("remember", text=f"kettle {n}", visibility="public") for n in range(6)]
+        assert tools.keys() == READING | {"forget", "remember"}
+        calls = [call("remember", text=f"kettle {n}") for n in range(6)]
         calls += [call("recall", query="kettle") for _ in range(6)]
         calls += [call("remember", link_from="tea", link_to="pot", link_type="needs")]
         assert not [text for text in await asyncio.gather(*calls) if text.startswith("FAILED")]

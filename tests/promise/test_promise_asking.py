@@ -50,6 +50,7 @@ def commands(path):
         ("remember", "--from", path, "--to", "amber"),
         ("remember", "new", "--source", path),
         ("remember", "newer", "--supersedes", "f-1"),
+        ("forget", "f-3"),
     ]
 
 
@@ -65,6 +66,7 @@ def tool_calls(path):
         ("query", {"text": "all.base", "this": path}),
         ("remember", {"link_from": path, "link_to": "f-2"}),
         ("remember", {"text": "new", "source": path, "supersedes": "f-2"}),
+        ("forget", {"id": "f-3"}),
     ]
 
 

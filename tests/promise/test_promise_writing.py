@@ -11,6 +11,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import strategies as st
 from properties import differing, for_all, on_disk
+from support import jsonl, note
 from test_promise_asking import WRITERS, comparable
 from world_strategies import SEATS, statements, world_pairs
 from worlds import Note, Passage, readable_part, with_hidden_part
@@ -104,6 +105,13 @@ def commands(path):
         ("project", "new", "p"),
         ("project", "new", "s"),
         ("project", "map"),
+        ("remember", "Tea is hot", "--subject", "amber"),
+        ("remember", "tea is hot."),
+        ("remember", "Tea is cold", "--supersedes", "f-1"),
+        ("remember", "Tea is warm", "--supersedes", "f-2", "--same-audience"),
+        ("forget", "f-1"),
+        ("forget", "f-3"),
+        ("forget", "--from", path, "--to", "amber"),
         ("grep", "-N", "."),  # what all that has left for the seat to read
     ]
 
@@ -140,7 +148,8 @@ def hidden_things_change_no_writer(succeeded):
 def test_hidden_things_change_nothing_that_a_writer_prints_refuses_or_leaves():
     succeeded = set()
     hidden_things_change_no_writer(succeeded)
-    assert succeeded == {command[:2] for command in commands("a.md")}
+    # Which records a seat may write is left to chance here; the tests below make sure of it.
+    assert succeeded >= {c[:2] for c in commands("a.md") if c[0] != "forget" and "--supersedes" not in c}
     assert {name for name, _ in succeeded} >= WRITERS
 
 
@@ -148,3 +157,32 @@ def test_a_writer_that_looks_at_the_whole_workspace_is_caught(monkeypatch):
     monkeypatch.setattr(ActingSeat, "view", lambda actor: whole_view(actor.decisions()))
     with pytest.raises(AssertionError, match="answers differ"):
         hidden_things_change_no_writer(set())
+
+
+FACTS = "vault/facts.jsonl"
+OURS = {"id": "f-1", "text": "Tea is hot", "subject": "Tea", "visibility": "shared", "owner": "home"}
+HIDDEN = [
+    OURS | {"visibility": "private", "owner": "k"},
+    {"id": "f-2", "text": "Tea is cold", "subject": "Tea", "supersedes": "f-1"},
+]
+
+
+@pytest.mark.parametrize(
+    ("command", "says"),
+    [
+        (("remember", "Tea is cold", "--subject", "Tea"), "f-1 Tea is hot"),
+        (("remember", "Tea is hot"), "Already known as f-1"),
+        (("remember", "Tea is cold", "--supersedes", "f-1"), "Others still see"),
+        (("remember", "Tea is cold", "--supersedes", "f-1", "--same-audience"), "home, k, work_k"),
+        (("forget", "f-1"), "Forgot f-1"),
+        (("forget", "f-2"), "no fact or link"),
+    ],
+)
+def test_hidden_facts_and_sources_change_no_answer_and_are_not_changed(town, command, says):
+    ours = OURS | {"source": "plan.md"}
+    bare = town({FACTS: jsonl(ours)})
+    full = town({FACTS: jsonl(ours, *HIDDEN), "plan.md": note("deny: [work_k]")})
+    found, expected = (comparable(w.run(*command, "--seat", "home").output) for w in (full, bare))
+    assert found == expected and says in found
+    assert {"Tea is hot", "Tea is cold"} <= {fact.text for fact in full.view("k").facts.values()}
+    assert not full.view("work_k").facts
