@@ -29,7 +29,7 @@ def wording(text: str) -> str:
 
 
 def verdict_as_known(actor: ActingSeat, record: Record) -> Verdict:
-    """Who reads a record, as far as the seat can tell: a hidden source note's rules are left out."""
+    """Who reads a record, as far as the seat can tell: without the rules of hidden sources."""
     if record.source_notes and record.statement and record.statement.audiences:
         lookup = note_lookup(actor.view().notes)
         seen = (source_note(lookup, name, exact=True) for name in record.source_notes)

@@ -149,7 +149,9 @@ def test_hidden_things_change_nothing_that_a_writer_prints_refuses_or_leaves():
     succeeded = set()
     hidden_things_change_no_writer(succeeded)
     # Which records a seat may write is left to chance here; the tests below make sure of it.
-    assert succeeded >= {c[:2] for c in commands("a.md") if c[0] != "forget" and "--supersedes" not in c}
+    assert succeeded >= {
+        c[:2] for c in commands("a.md") if c[0] != "forget" and "--supersedes" not in c
+    }
     assert {name for name, _ in succeeded} >= WRITERS
 
 
@@ -160,7 +162,13 @@ def test_a_writer_that_looks_at_the_whole_workspace_is_caught(monkeypatch):
 
 
 FACTS = "vault/facts.jsonl"
-OURS = {"id": "f-1", "text": "Tea is hot", "subject": "Tea", "visibility": "shared", "owner": "home"}
+OURS = {
+    "id": "f-1",
+    "text": "Tea is hot",
+    "subject": "Tea",
+    "visibility": "shared",
+    "owner": "home",
+}
 HIDDEN = [
     OURS | {"visibility": "private", "owner": "k"},
     {"id": "f-2", "text": "Tea is cold", "subject": "Tea", "supersedes": "f-1"},
