@@ -105,9 +105,10 @@ def commands(path):
         ("project", "new", "p"),
         ("project", "new", "s"),
         ("project", "map"),
-        ("remember", "Tea is hot", "--subject", "amber"),
+        # Facts of one day are listed by their ids, which are random.
+        ("remember", "Tea is hot", "--subject", "amber", "--date", "2020-01-01"),
         ("remember", "tea is hot."),
-        ("remember", "Tea is cold", "--supersedes", "f-1"),
+        ("remember", "Tea is cold", "--supersedes", "f-1", "--date", "2020-01-02"),
         ("remember", "Tea is warm", "--supersedes", "f-2", "--same-audience"),
         ("forget", "f-1"),
         ("forget", "f-3"),
