@@ -1,7 +1,7 @@
 """The records that a seat may read, joined up inside its view."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial, cached_property
+from functools import cache, cached_property, partial
 
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import NotePath, digest, fold
