@@ -1,6 +1,6 @@
 """What a question asks for besides its words: a time, decisions, or how things stood on a day."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cache
@@ -8,6 +8,7 @@ from functools import cache
 from teaparty_site.base.today import current_day
 from teaparty_site.recall.dated_parts import DECIDING, Part, parts_of
 from teaparty_site.recall.entries import IndexEntry, Section
+from teaparty_site.recall.hits import Hit
 from teaparty_site.recall.manifest import EntrySummary
 from teaparty_site.recall.periods import periods_in
 from teaparty_site.recall.protocol_texts import ProtocolTexts
@@ -69,12 +70,13 @@ class Intent:
             scores[number] *= self.factor(number)
 
     def put_listed_first(self, scores: dict[int, float]) -> None:
-        """The newest first, whatever words they have."""
+        """The newest first, whatever words they have. A day's session log leads that day."""
         top = max(scores.values(), default=0.0) + 1
         ranks = {day: rank for rank, day in enumerate(sorted(set(self._listed.values())))}
         for number, day in self._listed.items():
             if self._protocol_texts.factor(self._rows[number].path) == 1:
-                scores[number] = top + ranks[day] + scores.get(number, 0.0) / top
+                in_its_day = _is_log(self._rows[number].path) + scores.get(number, 0.0) / top
+                scores[number] = top + ranks[day] + in_its_day / 2
 
     def is_too_late(self, number: int, entry: Callable[[int], IndexEntry]) -> bool:
         """Whether all that matches in an entry was added after the day of `as_of`."""
@@ -83,8 +85,18 @@ class Intent:
         known = tokens("\n".join(entry(number).fields))
         return bool(self.terms) and set(self.terms).isdisjoint(known)
 
-    def listed_decisions(self, number: int, entry: IndexEntry) -> list[Part]:
-        return self.parts(entry) if self._wants_decisions and number in self._listed else []
+    def listed_parts(self, number: int, entry: IndexEntry) -> list[Part]:
+        """The decisions, or the parts of a session log, that are each a hit of their own."""
+        is_split = self._wants_decisions or _is_log(entry.path)
+        return self.parts(entry) if is_split and number in self._listed else []
+
+    def without_repeats(self, hits: Iterable[Hit]) -> Iterator[Hit]:
+        """`session end` writes a decision to the log and to the project: list it once."""
+        seen: set[tuple[str, str]] = set()
+        for hit in hits:
+            if not (self._listed and self._wants_decisions and (hit.date, hit.snippet) in seen):
+                seen.add((hit.date, hit.snippet))
+                yield hit
 
     def focused(self, number: int, entry: IndexEntry, terms: Iterable[str]) -> IndexEntry:
         """With only the parts that are asked for, unless the subject is found only in others."""
@@ -93,7 +105,7 @@ class Intent:
             return entry
         if number not in self._listed:
             subject = set(terms) - _PLAIN_WORDS - set(tokens(entry.names))
-            inside = tokens("\n".join(part.section.text for part in parts))
+            inside = tokens("\n".join(f"{p.section.heading}\n{p.section.text}" for p in parts))
             if subject.isdisjoint(inside) and not subject.isdisjoint(tokens(entry.body)):
                 return entry
         return entry._replace(sections=tuple(part.section for part in parts), about="")
@@ -142,6 +154,10 @@ class Intent:
         with suppress(ValueError):
             return max(period.fit(date.fromisoformat(day)) for period in self._periods)
         return 0.0
+
+
+def _is_log(path: str) -> bool:
+    return "/.teaparty/sessions/" in path
 
 
 def _has_subject(words: str) -> bool:

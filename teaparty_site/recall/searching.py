@@ -61,7 +61,8 @@ class _Search:
             scores |= {n: ranks[row.date] for n, row in enumerate(rows) if row.date in ranks}
         rank_under_successors(scores, self._successors)
         best = self._best(limit)
-        hits = [hit for number in best for hit in self._hits_in(number)][:limit]
+        found = (hit for number in best for hit in self._hits_in(number))
+        hits = [*self._intent.without_repeats(found)][:limit]
         if neighbours and best:
             hits += islice(self._around(best, neighbours), min(limit, len(rows)))
         return hits
@@ -131,8 +132,8 @@ class _Search:
         return self._passages[number]
 
     def _hits_in(self, number: int) -> Iterator[Hit]:
-        """One hit, or one for each decision where the question asks for a list of them."""
-        parts = self._intent.listed_decisions(number, self._entry(number))
+        """One hit, or one for each part where the question asks for a list of them."""
+        parts = self._intent.listed_parts(number, self._entry(number))
         passages = [Passage(part.section, 0, 0.0, False) for part in parts]
         for passage in passages or [self._passage(number)]:
             yield self._hit(number, self._scores[number], passage)

@@ -119,6 +119,22 @@ def test_a_hidden_decision_is_not_listed(town):
     assert not open_recall(root, "public").search("decisions in May 2026")
 
 
+def test_what_session_end_wrote_is_listed_once_and_without_its_stamps(town):
+    log = "## 09:30 · amber\n\n### Done\n\n- Swept.\n\n### Decided\n\n- Drop the app"
+    files = {LOG: log, "decisions.md": "## Drop the app\n\n2026-05-19 · k"}
+    search = open_recall(town(files).root, "k").search
+    assert [hit.snippet for hit in search("what did we decide on 19 May 2026")] == ["Drop the app"]
+    assert search("2026年5月19日做了什么")[0].snippet == "Swept."
+
+
+def test_a_dated_row_of_a_table_is_shown_whole(town):
+    table = "|V|Date|What|\n|-|-|-|\n|v4|2026-05-19|retry|\n|v3|2026-04-24|search|\n|v2|2026-03-27|play|"
+    (hit,) = open_recall(town({"a.md": f"## Shipped\n\n{table}"}).root, "k").search(
+        "shipped in April 2026"
+    )
+    assert (hit.date, hit.snippet) == ("2026-04-24", "v3 2026-04-24 search")
+
+
 def test_a_bad_day_is_refused(town):
     result = town(FILES).run("recall", "ferry", "--as-of", "soon", "--seat", "k")
     assert result.exit_code == 2
