@@ -153,3 +153,19 @@ def test_without_the_extra_the_command_says_how_to_install_it(town, monkeypatch)
     result = town(FILES).run("mcp", "--seat", "k")
     assert (result.exit_code, result.stdout) == (2, "")
     assert "pip install 'mcp>=" in result.stderr
+
+
+def test_an_agent_dates_shares_and_forgets_a_fact_with_its_seats_rights(town):
+    workspace = town(FILES | {"ours.md": "---\naccess: {read: [home]}\n---\nTea"})
+
+    async def conversation(call, tools):
+        fact = {"text": "kettle", "date": "2020-01-02", "visibility": "shared"}
+        assert "may not share" in await call("remember", **fact, source="ours.md")
+        name = (await call("remember", **fact)).split()[1]
+        assert workspace.view("work_k").facts[name].date == "2020-01-02"
+        assert f"Already known as {name}" in await call("remember", text="Kettle.")
+        assert "Forgot" in await call("forget", id=name)
+        assert name not in await call("recall", query="kettle")
+        assert name not in workspace.view("work_k").facts
+
+    talk(over_stdio(workspace, "--seat", "home", "--allow-write"), conversation)
