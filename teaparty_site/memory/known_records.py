@@ -17,6 +17,7 @@ from teaparty_site.workspace.records import Record, read_rows, split_rows
 from teaparty_site.workspace.retractions import apply_retractions
 
 _MOST_ON_A_SUBJECT = 500
+_FEW_NAMES = 20
 _WORD = re.compile(r"\w+")
 _NAMES = re.compile(r'"(?:id|supersedes|superseded.by)"\s*:\s*(\[[^\]]*|"[^"]*|[0-9]+)')
 _NAME = re.compile(r'[^\s,\["][^,"]*')
@@ -93,8 +94,10 @@ class KnownRecords:
 
     def _naming(self, names: set[str]) -> Iterator[int]:
         names = names | {json.dumps(name)[1:-1] for name in names}
+        # For a few names, a plain search is the quickest way to pass over most rows.
+        few = re.compile("|".join(map(re.escape, names)) if len(names) <= _FEW_NAMES else "")
         for index, row in enumerate(self._folded):
-            for value in _NAMES.findall(row):
+            for value in _NAMES.findall(row) if few.search(row) else ():
                 if not names.isdisjoint(_NAME.findall(value)):
                     yield index
                     break

@@ -49,7 +49,8 @@ def server_for(actor: ActingSeat, *, allow_write: bool = False, version: str = "
     tools, lock = _Tools(actor), threading.Lock()
     reading: list[Callable[..., str]] = [tools.recall, tools.read, tools.grep, tools.graph]
     reading += [tools.query, tools.context]
-    for tool in [*reading, tools.remember, tools.forget] if allow_write else reading:
+    writing: list[Callable[..., str]] = [tools.remember, tools.forget]
+    for tool in reading + writing if allow_write else reading:
         hints = ToolAnnotations(
             read_only_hint=tool in reading,
             destructive_hint=tool == tools.forget,
