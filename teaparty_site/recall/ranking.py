@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from math import log
+from math import fsum, log
 from typing import TYPE_CHECKING
 
 from teaparty_site.recall.entries import FIELDS, IndexEntry
 from teaparty_site.recall.spelling import Vocabulary
-from teaparty_site.recall.tokens import query_tokens
+from teaparty_site.recall.words import FUNCTION_WORDS, other_forms
 from teaparty_site.view import End
 
 if TYPE_CHECKING:
@@ -19,14 +19,9 @@ if TYPE_CHECKING:
 SATURATION = 1.0  # BM25's k1
 WEIGHTS = {"names": 4.0, "text": 1.0}
 LENGTH_EFFECT = {"names": 0.5, "text": 0.65}  # BM25's b
-QUESTION_WEIGHT = 0.2  # the weight of a question word: it is rare in notes, yet says little
-
-_QUESTION_WORDS = frozenset(
-    query_tokens(
-        "what which who whom whose when where why how do does did i me my we our you about"
-        " 什么 为什么 怎么 怎样 如何 为何 多少 哪里 哪个 哪些 是否 谁 是什么 我的 我们 关于"
-    )
-)
+FUNCTION_WEIGHT = 0.2  # the weight of a word of asking or of grammar
+OTHER_FORM = 0.8  # what "bought" counts for, when the query says "buy"
+PASSAGE_LENGTH = 30  # terms; about what a passage holds
 
 
 class Ranker:
@@ -59,7 +54,7 @@ class Ranker:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(
             lambda: (word for _, segment in self._segments for word in segment.words()),
-            lambda term: len(self._counts(term)),
+            lambda term: len(self._in_any_form(term)),
         )
 
     def scores(self, terms: Sequence[str]) -> tuple[dict[int, float], dict[str, float]]:
@@ -68,14 +63,26 @@ class Ranker:
         weights: dict[str, float] = {}
         # Sorted, because the order of a sum shows in its last digits.
         for term in sorted(terms):
-            if counts := self._counts(term):
+            if counts := self._in_any_form(term):
                 weight = log(1 + (len(self.rows) - len(counts) + 0.5) / (len(counts) + 0.5))
-                weights[term] = weight = weight * (
-                    QUESTION_WEIGHT if term in _QUESTION_WORDS else 1
-                )
+                weights[term] = weight = weight * _importance(term)
                 for number, count in counts.items():
                     scores[number] += weight * count * (SATURATION + 1) / (count + SATURATION)
         return dict(scores), weights
+
+    def passage_weight(self, term: str) -> float:
+        """How rare a term is among passages. Some entry must have it.
+
+        A word that every long note has once says nothing of which note to read, but much of where.
+        """
+        # An exact sum, because the order of the entries depends on the history of the index.
+        occurrences = fsum(self._in_any_form(term).values())
+        return log(1 + self._passages / occurrences) * _importance(term)
+
+    @cached_property
+    def _passages(self) -> float:
+        """About how many passages all entries hold."""
+        return max(len(self.rows), sum(sum(row.lengths) for row in self.rows) / PASSAGE_LENGTH)
 
     def having(self, terms: Sequence[str]) -> set[int]:
         """The entries that have every one of these terms."""
@@ -85,6 +92,13 @@ class Ranker:
         segment, place = self._places[number]
         return segment.entry(place)
 
+    def _in_any_form(self, term: str) -> dict[int, float]:
+        counts = self._counts(term)
+        for form in other_forms(term):
+            more = self._counts(form).items()
+            counts = counts | {n: counts.get(n, 0) + OTHER_FORM * count for n, count in more}
+        return counts
+
     def _count(self, term: str) -> dict[int, float]:
         """How often each entry has the term, weighted by field and length."""
         counts: dict[int, float] = defaultdict(float)
@@ -93,6 +107,10 @@ class Ranker:
                 for number, count in segment.postings(field, term):
                     counts[first + number] += count * worth[first + number]
         return counts
+
+
+def _importance(term: str) -> float:
+    return FUNCTION_WEIGHT if term in FUNCTION_WORDS else 1.0
 
 
 def _worth(field: str, lengths: list[int]) -> list[float]:

@@ -7,20 +7,21 @@ from itertools import islice
 from teaparty_site.recall.entries import IndexEntry
 from teaparty_site.recall.hits import Hit
 from teaparty_site.recall.intent import Intent
-from teaparty_site.recall.passages import Passage, best_passage, weight_of
+from teaparty_site.recall.passages import Passage, best_passage, name_weight, weight_of
 from teaparty_site.recall.query import Phrase, Query
 from teaparty_site.recall.ranking import Ranker
 from teaparty_site.recall.snippets import excerpt, highlights
 from teaparty_site.recall.succession import rank_under_successors
 from teaparty_site.recall.tokens import normalised, query_tokens
+from teaparty_site.recall.words import FUNCTION_WORDS
 from teaparty_site.view import End
 
 FINALISTS = 20  # hits that are scored closely; fixed, so that a limit never changes the order
 PASSAGE_TERMS = 32  # the weightiest
 LONGEST_PHRASE = 300  # characters of a query that can match exactly
-PASSAGE = 1.0  # what the terms of the best passage count for, over again
-EXACT = 0.5  # the same, for the whole query as a phrase in the text, and again as a whole name
-NAMED = 1.0  # the same, for the terms of a name, by how much of that name they are
+PASSAGE = 0.3  # what the weight of the best passage counts for
+EXACT = 0.5  # of all terms' weight, for the query as a phrase in the text, and again as a name
+NAMED = 1.0  # of the weight of a name's terms, by how much of that name they are
 NEIGHBOUR = 0.5  # of the score of the last direct hit
 
 Neighbours = Callable[[End], Iterable[End]]
@@ -42,6 +43,10 @@ class _Search:
         self._scores, weights = ranker.scores(self._intent.terms)
         self._intent.weigh(self._scores)
         self._weights = dict(sorted(weights.items(), key=lambda item: -item[1])[:PASSAGE_TERMS])
+        # Words of grammar are everywhere: finding them all is slow, and shows nothing.
+        found = [term for term in self._intent.terms if term in self._weights]
+        telling = [term for term in found if term not in FUNCTION_WORDS] or found
+        self._in_passages = {term: ranker.passage_weight(term) for term in telling}
         self._whole = Phrase(query.words[:LONGEST_PHRASE])
         self._required = [(phrase, ranker.having(phrase.terms)) for phrase in query.phrases]
         self._excluded = [(phrase, ranker.having(phrase.terms)) for phrase in query.without]
@@ -99,7 +104,7 @@ class _Search:
         is_named = entry.kind == "note" and self._whole.terms in names
         exact = passage.is_exact and not self._whole.is_word
         # A name is a passage too, or a mention would outrank the note that bears the name.
-        near = max(passage.weight, *(weight_of(name, self._weights) for name in names))
+        near = max(passage.weight, *(name_weight(name, self._in_passages) for name in names))
         named = max(map(self._naming, names))
         return PASSAGE * near + NAMED * named + EXACT * total * ((exact or is_named) + is_named)
 
@@ -128,7 +133,7 @@ class _Search:
         if number not in self._passages:
             phrase = self._query.phrases[0] if self._query.phrases else self._whole
             entry = self._intent.focused(number, self._entry(number), self._weights)
-            self._passages[number] = best_passage(entry, self._weights, phrase)
+            self._passages[number] = best_passage(entry, self._in_passages, phrase)
         return self._passages[number]
 
     def _hits_in(self, number: int) -> Iterator[Hit]:
@@ -140,7 +145,7 @@ class _Search:
 
     def _hit(self, number: int, score: float, passage: Passage | None = None) -> Hit:
         entry, passage = self._entry(number), passage or self._passage(number)
-        text = excerpt(passage, self._weights)
+        text = excerpt(passage, self._in_passages, entry.sections)
         return Hit(
             kind=entry.kind,
             path=entry.path,
@@ -150,7 +155,7 @@ class _Search:
             id=entry.id,
             heading=passage.section.heading,
             line=passage.section.line,
-            highlights=highlights(text, self._weights),
+            highlights=highlights(text, self._in_passages),
             date=self._intent.date_shown(entry, passage.section),
             superseded_by=entry.superseded_by,
         )
