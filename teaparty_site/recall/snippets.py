@@ -24,15 +24,22 @@ def excerpt(
     A bare heading or time stamp is continued with what follows it in `sections`, the entry's.
     """
     heading, _, text = passage.section
-    if not _says_something(passage.section):
-        after = sections.index(passage.section) + 1 if passage.section in sections else 0
-        if more := next(filter(_says_something, sections[after:]), None):
-            text = f"{text}\n{more.text}".lstrip("\n")
+    if more := next(filter(_says_something, _continuations(passage.section, sections)), None):
+        text = f"{text}\n{more.text}".lstrip("\n")
     whole, body = snippet(text, passage.start), text.removeprefix(f"{heading}\n")
     if body == text or whole.startswith("…"):
         return whole
     shorter = snippet(body, max(0, passage.start - len(heading) - 1))
     return shorter if _terms(shorter, weights) >= _terms(whole, weights) else whole
+
+
+def _continuations(section: Section, sections: Sequence[Section]) -> Sequence[Section]:
+    if _says_something(section):
+        return ()
+    if section in sections:
+        return sections[sections.index(section) + 1 :]
+    # A listed decision may be a heading alone, and is complete. A date among the properties is not.
+    return () if section.heading and section.text == section.heading else sections
 
 
 def _says_something(section: Section) -> bool:
