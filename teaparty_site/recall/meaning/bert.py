@@ -5,6 +5,7 @@ seat's scores. So nothing is padded, and each text gets matrix products of its o
 row differently according to the shape of the matrix around it.
 """
 
+from math import gcd
 from pathlib import Path
 
 import numpy as np
@@ -28,18 +29,18 @@ class Bert:
         self._words = self._file.get_slice(_WORDS)
         self.width: int = self._words.get_shape()[1]
         self._weights: dict[str, Floats] = {
-            name: self._file.get_tensor(name).astype(np.float32, copy=False)
+            name: _prepared(name, self._file.get_tensor(name))
             for name in self._file.keys()  # noqa: SIM118 (it is no dict)
             if name != _WORDS
         }
 
     def states(self, texts: list[list[int]]) -> Floats:
-        """The last layer for texts of the same number of tokens, indexed [text, feature, token]."""
+        """The last layer for texts of the same number of tokens, indexed [text, token, feature]."""
         rows = [[self._words[token : token + 1][0] for token in text] for text in texts]
         x = np.array(rows, np.float32)
         x += self._weights["embeddings.token_type_embeddings.weight"][0]
         x += self._weights["embeddings.position_embeddings.weight"][: x.shape[1]]
-        x = self._normalised(np.ascontiguousarray(x.swapaxes(1, 2)), "embeddings")
+        x = self._normalised(x, "embeddings")
         for number in range(self._configuration.layers):
             layer = f"encoder.layer.{number}"
             x = self._added(x, self._attention(x, layer), f"{layer}.attention.output")
@@ -48,21 +49,22 @@ class Bert:
         return x
 
     def _attention(self, x: Floats, layer: str) -> Floats:
-        by_head = len(x), self._configuration.heads, -1, x.shape[2]
+        by_head = *x.shape[:2], self._configuration.heads, -1
         query, key, value = (
-            self._linear(x, f"{layer}.attention.self.{part}").reshape(by_head)
+            self._linear(x, f"{layer}.attention.self.{part}").reshape(by_head).swapaxes(1, 2)
             for part in ("query", "key", "value")
         )
-        query *= query.shape[2] ** -0.5
-        scores = key.swapaxes(2, 3) @ query
+        query *= query.shape[3] ** -0.5
+        scores = key @ query.swapaxes(2, 3)
         scores -= scores.max(axis=2, keepdims=True)
         np.exp(scores, out=scores)
         scores /= scores.sum(axis=2, keepdims=True)
-        return (value @ scores).reshape(x.shape)
+        return (scores.swapaxes(2, 3) @ value).swapaxes(1, 2).reshape(x.shape)
 
     def _linear(self, x: Floats, name: str) -> Floats:
-        y = self._weights[f"{name}.weight"] @ x
-        y += self._weights[f"{name}.bias"][:, None]
+        strips = self._weights[f"{name}.weight"]
+        y = (x @ strips[:, None]).transpose(1, 2, 0, 3).reshape(*x.shape[:2], -1)
+        y += self._weights[f"{name}.bias"]
         return y
 
     def _added(self, x: Floats, inner: Floats, name: str) -> Floats:
@@ -70,12 +72,23 @@ class Bert:
         return self._normalised(x, name)
 
     def _normalised(self, x: Floats, name: str) -> Floats:
-        average = np.full((1, self.width), 1 / self.width, np.float32)
-        x -= average @ x
-        x /= np.sqrt(average @ (x * x) + self._configuration.epsilon)
-        x *= self._weights[f"{name}.LayerNorm.weight"][:, None]
-        x += self._weights[f"{name}.LayerNorm.bias"][:, None]
+        x -= x.mean(axis=2, keepdims=True)
+        x /= np.sqrt((x * x).mean(axis=2, keepdims=True) + self._configuration.epsilon)
+        x *= self._weights[f"{name}.LayerNorm.weight"]
+        x += self._weights[f"{name}.LayerNorm.bias"]
         return x
+
+
+def _prepared(name: str, tensor: Floats) -> Floats:
+    """Cuts a layer's matrix into narrow strips, indexed [strip, input, output].
+
+    A strip stays in the processor's cache, and BLAS multiplies it without rearranging it first.
+    That is much faster for texts as short as a sentence.
+    """
+    if name.startswith("encoder.") and tensor.ndim == 2:
+        outputs, inputs = tensor.shape
+        tensor = tensor.reshape(-1, gcd(outputs, 32), inputs).swapaxes(1, 2)
+    return np.ascontiguousarray(tensor, np.float32)
 
 
 def gelu(x: Floats) -> Floats:

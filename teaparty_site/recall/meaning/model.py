@@ -24,6 +24,7 @@ __all__ = ["Model", "ModelUnavailable", "load_model"]
 
 _VERSION = 1  # raise it when a change here or in bert.py alters the vectors
 _BATCH_TOKENS = 256
+_MALFORMED = ValueError, LookupError, TypeError, AttributeError
 
 
 class Model:
@@ -69,8 +70,8 @@ class Model:
     def _pooled(self, state: NDArray[np.float32]) -> NDArray[np.float32]:
         pooling = self._configuration.pooling
         if pooling == "cls":
-            state = state[:, :1]
-        vector: NDArray[np.float32] = state.max(axis=1) if pooling == "max" else state.mean(axis=1)
+            state = state[:1]
+        vector: NDArray[np.float32] = state.max(axis=0) if pooling == "max" else state.mean(axis=0)
         vector /= np.sqrt((vector * vector).sum())
         return vector
 
@@ -86,7 +87,7 @@ def load_model(name_or_folder: str | Path) -> Model:
             folder = model_folder(name)
             model = Model(folder, read_configuration(folder, name))
             model.embed([""])  # missing or misshapen weights fail here, not in a search
-        except (OSError, ValueError, LookupError, TypeError, safetensors.SafetensorError) as error:
+        except (*_MALFORMED, OSError, safetensors.SafetensorError) as error:
             raise ModelUnavailable(
                 f"the model `{name}` cannot be read: {error}\n  help: download or copy it again"
             ) from error
