@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 from small_model import NAME
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from teaparty_site.recall.meaning.bert import gelu
 from teaparty_site.recall.meaning.model import ModelUnavailable, load_model
@@ -68,6 +68,9 @@ def test_a_vector_depends_on_its_own_text_alone(model, threads, monkeypatch):
     monkeypatch.setattr(os, "cpu_count", lambda: threads)
     with threadpool_limits(threads):
         assert [row.tobytes() for row in model.embed(batch)] == [alone[text] for text in batch]
+        assert all(
+            pool["num_threads"] == 1 for pool in threadpool_info() if pool["user_api"] == "blas"
+        )
 
 
 def test_gelu_is_close_to_its_definition():

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -51,14 +52,16 @@ class Model:
         vectors = np.empty((len(texts), self._bert.width), np.float32)
 
         def fill(batch: list[int]) -> None:
-            # BLAS rounds differently with more threads. The limit is never lifted, because
-            # another thread may still be embedding.
-            self._blas.limit(limits=1)
             states = self._bert.states([tokens[row] for row in batch])
             for row, state in zip(batch, states, strict=True):
                 vectors[row] = self._pooled(state)
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        # BLAS may round differently with more threads. Some builds take the limit only from the
+        # calling thread, and others need it in each worker. It is never lifted, because another
+        # thread may still be embedding.
+        single_threaded = partial(self._blas.limit, limits=1)
+        single_threaded()
+        with ThreadPoolExecutor(os.cpu_count(), initializer=single_threaded) as pool:
             list(pool.map(fill, _batches(tokens)))
         return vectors
 
@@ -94,7 +97,7 @@ def load_model(name_or_folder: str | Path) -> Model:
     except ImportError as error:
         raise ModelUnavailable(
             f"the `semantic` extra is not installed ({error})"
-            "\n  help: pip install 'teaparty-site[semantic]'"
+            "\n  help: in the checkout of teaparty-site, run pip install '.[semantic]'"
         ) from error
     return model
 
