@@ -1,0 +1,39 @@
+"""What nearness in meaning adds to an entry's score by words."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from teaparty_site.recall.entries import IndexEntry
+from teaparty_site.recall.meaning.sentences import sentences_of
+from teaparty_site.recall.passages import Passage
+
+UNRELATED = 0.2  # a cosine up to this adds nothing
+ALONE = 0.35  # the cosine that makes a hit of an entry with none of the query's words
+WEIGHT = 30.0  # the score for each unit of cosine over `UNRELATED`
+
+
+class Near(NamedTuple):
+    """The sentence of an entry that is nearest to a query."""
+
+    cosine: float
+    sentence: int  # its place in `sentences_of` the entry
+
+    def passage(self, entry: IndexEntry) -> Passage:
+        section, start, _ = sentences_of(entry)[self.sentence]
+        return Passage(section, start, 0.0, False)
+
+
+def fuse(scores: dict[int, float], nearness: Mapping[int, Near]) -> dict[int, Near]:
+    """Raise the scores. Gives the entries that owe more to their meaning than to their words.
+
+    Scores are added, not ranks: a rare word that matches still outweighs a vague likeness, and the
+    stray word that a question shares with a note in another language does not.
+    """
+    by_meaning = {}
+    for number, near in nearness.items():
+        if number in scores or near.cosine >= ALONE:
+            words, gain = scores.get(number, 0.0), WEIGHT * (near.cosine - UNRELATED)
+            scores[number] = words + gain
+            if gain > 2 * words:
+                by_meaning[number] = near
+    return by_meaning
