@@ -217,6 +217,7 @@ class Settings:
     dialect: Dialect = field(default_factory=Dialect)
     gate: Gate | None = None
     protocol_pages: bool = False
+    recall_model: str = ""  # the name or folder of the model for meaning; "" if that is off
     sample: tuple[SampleVerdict, ...] = ()
     theme: Theme = field(default_factory=Theme)
 

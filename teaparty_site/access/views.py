@@ -118,6 +118,7 @@ def _settings(config: Config, seat: Seat) -> Settings:
         gate=own.gate,
         dialect=config.dialect,
         protocol_pages=config.protocol_pages,
+        recall_model=config.recall_model,
         sample=sample_verdicts() if config.protocol_pages else (),
         theme=config.theme,
     )

@@ -97,7 +97,7 @@ def _build(
     others = (seat for seat in every if seat not in chosen and (folder / seat).is_dir())
     report.out_of_date = [seat for seat in others if steps.results.site(folder / seat) is None]
     if index:
-        update_indexes(steps, chosen)
+        report.notice = update_indexes(steps, chosen)
     return report
 
 

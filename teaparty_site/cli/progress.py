@@ -11,15 +11,25 @@ from teaparty_site.build.progress import Progress
 from teaparty_site.cli.public_log import is_public_log
 
 _QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN_COUNTS = 15.0
 
 
 class _Lines(Progress):
     def __init__(self) -> None:
-        self._start = time.monotonic()
+        self._start = self._last_told = time.monotonic()
+        self._step, self._done, self._total = "", 0, 0
 
     def begin(self, step: str, total: int | None = None) -> None:
+        self._step, self._done, self._total = step, 0, total or 0
+        self._last_told = time.monotonic()
         if time.monotonic() - self._start > _QUIET_SECONDS:
             click.echo(f"{step}…", err=True)
+
+    def advance(self, done: int = 1) -> None:
+        self._done += done
+        if self._total and time.monotonic() - self._last_told > _SECONDS_BETWEEN_COUNTS:
+            self._last_told = time.monotonic()
+            click.echo(f"{self._step}: {self._done:,} of {self._total:,}", err=True)
 
 
 class _Bar(Progress):

@@ -26,3 +26,4 @@ class Hit:
 class Results:
     hits: list[Hit]
     suggestion: str | None = None  # the query, respelt in words that the seat reads
+    notice: str = ""  # what kept the search by meaning from being complete

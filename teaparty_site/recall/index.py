@@ -13,6 +13,8 @@ from teaparty_site.recall import manifest
 from teaparty_site.recall.blocks import NeedsUpdate
 from teaparty_site.recall.entries import entries_of
 from teaparty_site.recall.hits import Hit
+from teaparty_site.recall.manifest import LOCK
+from teaparty_site.recall.meaning.switch import Meaning
 from teaparty_site.recall.query import Query, parse
 from teaparty_site.view import View
 
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from teaparty_site.recall.searching import Neighbours
     from teaparty_site.recall.updating import Makers
 
-LOCK, STATE = "lock", "state"
+STATE = "state"
 
 T = TypeVar("T")
 
@@ -30,10 +32,12 @@ class Index:
     """Results and scores depend on the last view given to `update`, and on nothing earlier.
 
     Segments hold pickles, so `folder` belongs in the user's cache and never in a workspace.
+    `among` is the folder of every seat's index, from which vectors are borrowed.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, among: Path | None = None) -> None:
         self.folder = folder
+        self.meaning = Meaning(folder, among)
         self._query_lock = threading.Lock()
         self._loaded: tuple[bytes, Ranker] | None = None
 
@@ -61,6 +65,7 @@ class Index:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with locked(self.folder / LOCK):
                 update(self.folder, makers, [other.folder for other in like], trusting)
+                self.meaning.follow(view.settings.recall_model)
                 if not self.was_made_from(state):
                     write_cache(self.folder / STATE, self._state_record(state))
         except OSError as error:
@@ -79,8 +84,8 @@ class Index:
         """Whether the last update was from this very state. No segment is opened."""
         return bool(read_cache(self.folder / STATE) == self._state_record(state))
 
-    def _state_record(self, state: str) -> tuple[str, int]:
-        return state, zlib.crc32(manifest.read_manifest(self.folder))
+    def _state_record(self, state: str) -> tuple[str, int, str]:
+        return state, zlib.crc32(manifest.read_manifest(self.folder)), self.meaning.model
 
     def search(
         self, query: str | Query, limit: int = 10, neighbours: "Neighbours | None" = None
@@ -89,7 +94,14 @@ class Index:
         from teaparty_site.recall.searching import search
 
         asked = parse(query) if isinstance(query, str) else query
-        return self._ask(lambda ranker: search(ranker, asked, limit, neighbours))
+        if vectors := self.meaning.vectors() if asked.terms else None:
+            vectors.catch_up()
+
+        def answer(ranker: "Ranker") -> list[Hit]:
+            near = vectors.near(asked.words, self._loaded[0]) if vectors and self._loaded else {}
+            return search(ranker, asked, limit, neighbours, near)
+
+        return self._ask(answer)
 
     def suggest(self, query: Query) -> str | None:
         """The query respelt, if it has a word that no entry has and some entry nearly has."""

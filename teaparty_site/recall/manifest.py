@@ -7,6 +7,8 @@ from teaparty_site.base.cache import pack, unpack
 from teaparty_site.view import End
 
 MANIFEST = "manifest"
+LOCK = "lock"  # held while anything in an index is changed
+MEANING = "meaning"  # the folder of its vectors
 WHOOSH_TOC = "_MAIN_0.toc"  # Whoosh's own list of the segments
 
 

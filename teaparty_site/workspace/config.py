@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.data import Entry, Table, as_list, as_plain, as_text
 from teaparty_site.base.decoding import Decoded, decode
+from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import Finding, Level, quoted
 from teaparty_site.base.names import (
@@ -27,6 +28,7 @@ from teaparty_site.base.patterns import Matcher, matcher
 from teaparty_site.notes.access_keys import ACCESS_KEYS, PUBLIC_FLAGS, RIGHTS, misspelt
 from teaparty_site.notes.document import Dialect
 from teaparty_site.notes.encoding import SAVE_AS_UTF8, not_utf8
+from teaparty_site.recall.meaning import DEFAULT_MODEL
 from teaparty_site.registry import finding_codes
 from teaparty_site.view import Gate, Theme
 from teaparty_site.workspace.gate import read_gate
@@ -51,6 +53,7 @@ SETTINGS = {
     "unresolved_links": "`text` (the default) shows an unresolved link's words; `redact`, a mark.",
     "strict_line_breaks": "`true` joins a paragraph's lines, as CommonMark does.",
     "protocol_pages": "`true` puts the drawn guide to the protocol in every site.",
+    "recall": "`{semantic: true}` makes recall search by meaning too; `model` names the model.",
     "theme": "Logo, palette, style sheets and template overrides, as in MkDocs.",
     "extra_css": "The same as `extra_css` under `theme`, where MkDocs has it.",
     "checks": "A level for each finding code: `error`, `warn` or `ignore`.",
@@ -117,6 +120,7 @@ class Config:
     publish_key: str = ""
     dialect: Dialect = field(default_factory=Dialect)
     protocol_pages: bool = False
+    recall_model: str = ""  # "" unless recall searches by meaning
     levels: Mapping[str, Level] = field(default_factory=dict)
     theme: Theme = field(default_factory=Theme)
     findings: tuple[Finding, ...] = ()  # about the file itself
@@ -191,12 +195,23 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
             redact=reader.choice(top.find("unresolved_links"), ("text", "redact")) == "redact",
         ),
         protocol_pages=reader.flag(top.find("protocol_pages")),
+        recall_model=_recall_model(reader, top.find("recall"), root),
         levels=_levels(reader, top.find("checks")),
         theme=(theme := read_theme(reader, top, root)),
         digest=digest(repr((text, seats, theme))),
     )
     reader.raise_problems()
     return config
+
+
+def _recall_model(reader: SettingsReader, entry: Entry | None, root: Path) -> str:
+    """A folder is given from the workspace's root, wherever the command is run."""
+    table = reader.table(entry, ("semantic", "model"))
+    name = reader.text(table.find("model")).strip() or DEFAULT_MODEL
+    folder = root / typed_path(name)
+    is_folder = name.startswith((".", "~")) or os.path.isdir(folder)
+    model = os.path.abspath(folder) if is_folder else name
+    return model if reader.flag(table.find("semantic")) else ""
 
 
 def _keys(reader: SettingsReader, entry: Entry | None) -> tuple[str, ...] | None:

@@ -3,14 +3,15 @@
 import sqlite3
 import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import digest
+from teaparty_site.recall.blocks import NeedsUpdate
 from teaparty_site.recall.manifest import SegmentInfo, parts_in
-from teaparty_site.recall.meaning import FOLDER
+from teaparty_site.recall.manifest import MEANING
 from teaparty_site.recall.meaning.sentences import sentences_of
 
 _KEYS_PER_STATEMENT = 900
@@ -25,7 +26,7 @@ class Store:
 
     @classmethod
     def of(cls, index: Path, model_identity: str) -> "Store":
-        return cls(index / FOLDER / f"{digest(model_identity, 16)}.vectors")
+        return cls(index / MEANING / f"{digest(model_identity, 16)}.vectors")
 
     def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         """Those of the vectors that are here, and undamaged."""
@@ -80,7 +81,7 @@ class Store:
 
 def keys_in(index: Path, part: SegmentInfo) -> list[list[bytes]]:
     """The keys of the sentences of each entry in a segment. May raise `NeedsUpdate`."""
-    file = index / FOLDER / f"{part.id}.keys"
+    file = index / MEANING / f"{part.id}.keys"
     keys: list[list[bytes]] | None = read_cache(file)
     if keys is None:
         from teaparty_site.recall.segments import Segment
@@ -93,10 +94,13 @@ def keys_in(index: Path, part: SegmentInfo) -> list[list[bytes]]:
 
 def prune(index: Path) -> None:
     """Delete all that was made from text which has left the index. The caller holds its lock."""
-    folder, parts = index / FOLDER, parts_in(index)
+    folder, parts = index / MEANING, parts_in(index)
     for file in set(folder.glob("*.keys*")) - {folder / f"{part.id}.keys" for part in parts}:
         file.unlink(missing_ok=True)
     if files := list(folder.glob("*.vectors")):
-        live = {key for part in parts for keys in keys_in(index, part) for key in keys}
+        live: set[bytes] = set()
+        for part in parts:
+            with suppress(NeedsUpdate):  # in doubt, delete
+                live.update(*keys_in(index, part))
         for file in files:
             Store(file).keep_only(live)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from teaparty_site.base.cache import read_cache, write_cache
-from teaparty_site.recall.meaning import FOLDER
+from teaparty_site.recall.manifest import MEANING
 
 if TYPE_CHECKING:
     from teaparty_site.recall.meaning.model import Model
@@ -17,16 +17,21 @@ if TYPE_CHECKING:
 class Meaning:
     def __init__(self, index: Path, among: Path | None) -> None:
         self._index, self._among = index, among
-        self._setting = index / FOLDER / "model"
+        self._setting = index / MEANING / "model"
         self._opened: tuple[str, Vectors | None] = "", None
         self._unsaid = ""
+
+    @property
+    def model(self) -> str:
+        """As the last update named it; "" if meaning is off."""
+        return read_cache(self._setting) or ""
 
     def follow(self, model: str) -> None:
         """Match an index that was just updated, and whose lock is held. No `model` means off."""
         if model:
             from teaparty_site.recall.meaning.store import prune
 
-            if read_cache(self._setting) != model:
+            if self.model != model:
                 write_cache(self._setting, model)
             prune(self._index)
         elif self._setting.parent.exists():
@@ -36,7 +41,7 @@ class Meaning:
 
     def vectors(self) -> Vectors | None:
         """None if meaning is off, or its model cannot be had."""
-        if (name := read_cache(self._setting) or "") != self._opened[0]:
+        if (name := self.model) != self._opened[0]:
             model, self._unsaid = _model(name) if name else (None, "")
             self._opened = name, None
             if model:

@@ -40,7 +40,7 @@ class Vectors:
 
     def near(self, text: str, listing: bytes) -> dict[int, Near]:
         """The entries related to a text, numbered as in the index with this manifest."""
-        query, first = rounded(self._model.embed([text])[0]), 0
+        query, first = rounded(self._model.embed([" ".join(text.split())])[0]), 0
         found: dict[int, Near] = {}
         blocks = self._loaded(self._parts(listing))
         for block in blocks:
