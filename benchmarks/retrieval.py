@@ -3,7 +3,7 @@
 Each folder in DATA holds `docs.jsonl` (id, title, text, and perhaps a date) and any number of other
 `.jsonl` files of queries (text, and the ids of the `relevant` documents). Folders whose names
 differ only by a number, such as `locomo-41` and `locomo-42`, are indexed apart and also reported
-together.
+together. With `--semantic`, embedding takes minutes: `--keep` saves the vectors for the next run.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from typing import NamedTuple
 from teaparty_site.base.names import NotePath, Seat
 from teaparty_site.notes.document import Dialect, Source
 from teaparty_site.recall.index import Index
+from teaparty_site.recall.meaning import DEFAULT_MODEL
 from teaparty_site.view import Note, Settings, Shown, View
 
 
@@ -37,13 +38,13 @@ def rows(path):
         return [json.loads(line) for line in file if line.strip()]
 
 
-def view_of(documents):
+def view_of(documents, model=""):
     notes = {}
     for document in documents:
         path = NotePath(f"{document['id']}.md")
         shown = Shown(document["title"], created=document.get("date", ""))
         notes[path] = Note(path, shown, Source(document["text"]), Dialect())
-    return View(Seat("owner"), Settings(), dict(sorted(notes.items())))
+    return View(Seat("owner"), Settings(recall_model=model), dict(sorted(notes.items())))
 
 
 def measure(index, query):
@@ -76,9 +77,14 @@ def report(name, results):
 def run(documents, options):
     """The name and the results of each file of queries beside these documents."""
     with tempfile.TemporaryDirectory() as folder:
-        index, view = Index(Path(folder)), view_of(rows(documents))
+        index = Index(Path(options.keep or folder) / documents.parent.name)
+        view = view_of(rows(documents), options.semantic)
         start = time.perf_counter()
         index.update(view)
+        if vectors := index.meaning.vectors():
+            vectors.complete()
+        elif options.semantic:
+            raise SystemExit(index.meaning.notice())
         seconds = time.perf_counter() - start
         print(f"{documents.parent.name}: {len(view.notes)} notes indexed in {seconds:.1f} s")
         for path in sorted(set(documents.parent.glob("*.jsonl")) - {documents}):
@@ -96,6 +102,10 @@ def main():
         "--sample", type=int, default=0, metavar="N", help="N queries of each file, always the same"
     )
     parser.add_argument("--only", default="", metavar="REGEX", help="only folders with such names")
+    parser.add_argument(
+        "--semantic", nargs="?", const=DEFAULT_MODEL, default="", metavar="MODEL", help="by meaning too"
+    )
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the indexes here")
     options = parser.parse_args()
     collections = sorted(options.data.rglob("docs.jsonl"))
     collections = [path for path in collections if re.search(options.only, path.parent.name)]

@@ -40,6 +40,7 @@ class Report:
     removed: list[str] = field(default_factory=list)
     refused: bool = False  # by `strict`
     out_of_date: list[Seat] = field(default_factory=list)  # other sites in the folder
+    notice: str = ""  # why nothing could be embedded for recall by meaning
 
 
 def build(

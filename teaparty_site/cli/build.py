@@ -80,6 +80,8 @@ def build(
                 "  help: build without --seat"
             )
         print_grouped(report.findings, report.in_baseline)
+    if report.notice:
+        say(report.notice, err=True)
     if not seats and is_empty:
         remedy = "run this in the folder that holds your notes, or name it with -w"
         say(

@@ -101,6 +101,8 @@ def recall(
             _show(hit)
         if not results.hits:
             click.echo("Nothing matches.", err=True)
+    if results.notice:
+        say(results.notice, err=True)
     if results.suggestion:
         say(f"Did you mean: {results.suggestion}", err=True)
 
@@ -127,11 +129,21 @@ def _show(hit: "Hit") -> None:
 )
 @json_option
 def reindex(workspace: str | None, seats: tuple[str, ...], as_json: bool) -> None:
-    """Rebuild the recall indexes from nothing. A query keeps its own up to date."""
+    """Rebuild the recall indexes from nothing. A query keeps its own up to date.
+
+    For recall by meaning, it also embeds each sentence that has no vector yet.
+    """
+    from teaparty_site.build.indexes import embed_all, index_of
+    from teaparty_site.cli.progress import shown_progress
     from teaparty_site.memory import recall as operation
     from teaparty_site.workspace.locate import find_root
 
-    views = operation.reindex(find_root(workspace), seats)
+    root = find_root(workspace)
+    views = operation.reindex(root, seats)
+    with shown_progress() as progress:
+        notice = embed_all({seat: index_of(root, seat) for seat in views}, progress)
+    if notice:
+        say(notice, err=True)
     counts = [(seat, len(view.notes), len(view.facts)) for seat, view in views.items()]
     if as_json:
         print_json([{"seat": s, "notes": notes, "facts": facts} for s, notes, facts in counts])

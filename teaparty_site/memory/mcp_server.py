@@ -22,7 +22,7 @@ from teaparty_site.memory.graph import ask
 from teaparty_site.memory.grep import Line, grep
 from teaparty_site.memory.query import json_value, query
 from teaparty_site.memory.read import fact_line, read
-from teaparty_site.memory.recall import recall
+from teaparty_site.memory.recall import embed_in_background, recall
 from teaparty_site.memory.remember import remember, remember_link, remembered_text
 from teaparty_site.recall.hits import Hit
 from teaparty_site.view import Fact
@@ -115,6 +115,9 @@ class _Tools:
             tag=tags, project=project, kind=kind, since=since, until=until, as_of=as_of,
         )  # fmt: skip
         lines = [_hit_line(hit) for hit in found.hits] or ["Nothing matches."]
+        if found.notice:
+            lines.append(found.notice)
+            embed_in_background(self.actor)
         return "\n".join(
             [*lines, f"Did you mean: {found.suggestion}"] if found.suggestion else lines
         )

@@ -50,12 +50,19 @@ def recall(
     neighbours = partial(_neighbours, actor.parsed_links()) if related else None
 
     def results(index: Index) -> Results:
-        return Results(index.search(asked, limit, neighbours), index.suggest(asked))
+        hits = index.search(asked, limit, neighbours)
+        return Results(hits, index.suggest(asked), index.meaning.notice())
 
     try:
         return results(actor.index())
     except NeedsUpdate:
         return results(actor.repaired_index())
+
+
+def embed_in_background(actor: ActingSeat) -> None:
+    """For a process that stays: go on with the vectors that the last query lacked."""
+    if vectors := actor.index().meaning.vectors():
+        vectors.complete_in_background()
 
 
 def reindex(root: Path, names: Sequence[str]) -> dict[Seat, View]:

@@ -19,8 +19,9 @@ class Near(NamedTuple):
     sentence: int  # its place in `sentences_of` the entry
 
     def passage(self, entry: IndexEntry) -> Passage:
+        """One whose excerpt opens with the sentence."""
         section, start, _ = sentences_of(entry)[self.sentence]
-        return Passage(section, start, 0.0, False)
+        return Passage(section._replace(text=section.text[start:]), 0, 0.0, False)
 
 
 def fuse(scores: dict[int, float], nearness: Mapping[int, Near]) -> dict[int, Near]:
