@@ -64,6 +64,7 @@ CHANGES = {
     "line breaks": {SITE_YML: POLICY + "strict_line_breaks: true\n"},
     "redaction off": {SITE_YML: POLICY.replace("redact", "text")},
     "site renamed": {SITE_YML: POLICY + "name: New Town\n"},
+    "meaning on": {SITE_YML: POLICY + "recall: {semantic: true}\n"},
     # Enough for indexes to share segments.
     "many facts": {
         "vault/facts.jsonl": facts(110, "oolong", "shared") + facts(110, "arrears", "private")

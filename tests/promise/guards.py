@@ -35,6 +35,7 @@ GUARDS = {
     "an index entry's stamp covers what links find": Guard("build", "note closed", {r'\w+\(view\) if [\w.]+\.redact else ""': '""'}),
     "a kept stamp is checked against the seat's links": Guard("build", "note closed", {r" or \w+\[0\] != \(projects, targets\)": ""}),
     "a segment is borrowed only if the seat reads all of it": Guard("build", "many facts", {r"all\(\w+\.stamp in missing for [^)]+\)": "True", r"del missing\[(\w+\.stamp)\]": r"missing.pop(\1, None)"}),
+    "a vector is shared only for the same text": Guard("build", "meaning on", {r"(blake2b\()self\.text": r"\1str(self.start)"}),
     # From one build to the next.
     "a segment is kept only if the seat still reads all of it": Guard("build", "fact closed", {r"all\(\w+\.stamp in makers for [^)]+\)": "True", r"del missing\[(\w+\.stamp)\]": r"missing.pop(\1, None)"}),
     "an index is kept only for the same workspace": Guard("build", "prose", {r"return state, (zlib)": r'return "", \1'}),
