@@ -103,7 +103,12 @@ def main():
     )
     parser.add_argument("--only", default="", metavar="REGEX", help="only folders with such names")
     parser.add_argument(
-        "--semantic", nargs="?", const=DEFAULT_MODEL, default="", metavar="MODEL", help="by meaning too"
+        "--semantic",
+        nargs="?",
+        const=DEFAULT_MODEL,
+        default="",
+        metavar="MODEL",
+        help="by meaning too",
     )
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the indexes here")
     options = parser.parse_args()

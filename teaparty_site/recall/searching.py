@@ -1,12 +1,13 @@
 """One query put to one index: match, narrow, look closely at the best, and cite."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
 from teaparty_site.recall.entries import IndexEntry
 from teaparty_site.recall.hits import Hit
 from teaparty_site.recall.intent import Intent
+from teaparty_site.recall.meaning.fusion import Near, fuse
 from teaparty_site.recall.passages import Passage, best_passage, name_weight, weight_of
 from teaparty_site.recall.query import Phrase, Query
 from teaparty_site.recall.ranking import Ranker
@@ -27,20 +28,27 @@ NEIGHBOUR = 0.5  # of the score of the last direct hit
 Neighbours = Callable[[End], Iterable[End]]
 
 
-def search(ranker: Ranker, query: Query, limit: int, neighbours: Neighbours | None) -> list[Hit]:
-    hits = _Search(ranker, query).hits(max(limit, 0), neighbours)
+def search(
+    ranker: Ranker,
+    query: Query,
+    limit: int,
+    neighbours: Neighbours | None,
+    nearness: Mapping[int, Near],
+) -> list[Hit]:
+    hits = _Search(ranker, query, nearness).hits(max(limit, 0), neighbours)
     if not hits and query.phrases and query.is_question:
         # A quotation in a question may be misremembered, so try its words alone.
-        return search(ranker, replace(query, phrases=()), limit, neighbours)
+        return search(ranker, replace(query, phrases=()), limit, neighbours, nearness)
     return hits
 
 
 class _Search:
-    def __init__(self, ranker: Ranker, query: Query) -> None:
+    def __init__(self, ranker: Ranker, query: Query, nearness: Mapping[int, Near]) -> None:
         self._ranker, self._query, self._rows = ranker, query, ranker.rows
         self._intent = Intent(query, self._rows)
         self._successors = self._intent.successors(ranker.successors)
         self._scores, weights = ranker.scores(self._intent.terms)
+        self._by_meaning = fuse(self._scores, nearness)
         self._intent.weigh(self._scores)
         self._weights = dict(sorted(weights.items(), key=lambda item: -item[1])[:PASSAGE_TERMS])
         # Words of grammar are everywhere: finding them all is slow, and shows nothing.
@@ -140,8 +148,16 @@ class _Search:
         """One hit, or one for each part where the question asks for a list of them."""
         parts = self._intent.listed_parts(number, self._entry(number))
         passages = [Passage(part.section, 0, 0.0, False) for part in parts]
-        for passage in passages or [self._passage(number)]:
+        for passage in passages or [self._shown(number)]:
             yield self._hit(number, self._scores[number], passage)
+
+    def _shown(self, number: int) -> Passage:
+        """The sentence nearest in meaning, unless the words or the time asked for say more."""
+        entry, passage = self._entry(number), self._passage(number)
+        if number not in self._by_meaning or passage.is_exact or self._query.phrases:
+            return passage
+        is_whole = self._intent.focused(number, entry, self._weights) == entry
+        return self._by_meaning[number].passage(entry) if is_whole else passage
 
     def _hit(self, number: int, score: float, passage: Passage | None = None) -> Hit:
         entry, passage = self._entry(number), passage or self._passage(number)
