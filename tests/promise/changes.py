@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from properties import build_all, differing, hits_of, made_alone
+from small_model import NAME as SMALL_MODEL
 from support import SITE_YML, Town, jsonl, note, only, public, shared
 
 from teaparty_site.preview.sites import Sites
@@ -64,7 +65,7 @@ CHANGES = {
     "line breaks": {SITE_YML: POLICY + "strict_line_breaks: true\n"},
     "redaction off": {SITE_YML: POLICY.replace("redact", "text")},
     "site renamed": {SITE_YML: POLICY + "name: New Town\n"},
-    "meaning on": {SITE_YML: POLICY + "recall: {semantic: true}\n"},
+    "meaning on": {SITE_YML: POLICY + f"recall: {{semantic: true, model: {SMALL_MODEL}}}\n"},
     # Enough for indexes to share segments.
     "many facts": {
         "vault/facts.jsonl": facts(110, "oolong", "shared") + facts(110, "arrears", "private")

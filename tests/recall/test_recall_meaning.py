@@ -1,4 +1,4 @@
-"""Recall by meaning, with the real default model."""
+"""Recall by meaning, with a real, small model."""
 
 import asyncio
 import json
@@ -6,30 +6,31 @@ import threading
 
 import pytest
 from mcp import Client
+from small_model import NAME
 from support import SITE_YML, jsonl, note, only, shared
 
 from teaparty_site.build.indexes import index_of
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.mcp_server import server_for
 from teaparty_site.memory.recall import recall
-from teaparty_site.recall.meaning import DEFAULT_MODEL, switch, vectors
+from teaparty_site.recall.meaning import switch, vectors
 
 WORDS_ONLY = "owner: k\nseats: [k, work_k]\n"
-POLICY = WORDS_ONLY + "recall: {semantic: true}\n"
+POLICY = WORDS_ONLY + f"recall: {{semantic: true, model: {NAME}}}\n"
 DOG = "The dog has to see the vet on Friday."
 SECRET = "Our company will be sold to a rival in the spring."
 FILES = {
     "a.md": note("visibility: shared\ntags: [home]", f"Buy more stamps.\n\n## Later\n\n{DOG}"),
-    "b.md": shared("绿茶要用八十度的水来泡。"),
+    "b.md": shared("Green tea is steeped at eighty degrees."),
     "c.md": shared("The train to Paris leaves at noon."),
 }
-ABOUT_THE_DOG, ABOUT_THE_SALE = "狗什么时候去看兽医？", "公司要被收购了吗？"
+ABOUT_THE_DOG, ABOUT_THE_SALE = "puppy veterinarian appointment", "business acquired by competitor"
 
 
 @pytest.fixture
 def embedded(monkeypatch):
     """Each text that the model is given."""
-    model, reason = switch._model(DEFAULT_MODEL)
+    model, reason = switch._model(NAME)
     assert model, reason
     texts, embed = [], type(model).embed
     monkeypatch.setattr(type(model), "embed", lambda m, some: texts.extend(some) or embed(m, some))
@@ -50,14 +51,14 @@ def store_of(workspace, seat):
 
 
 def vector_of(text):
-    return vectors.rounded(switch._model(DEFAULT_MODEL)[0].embed([text])[0])
+    return vectors.rounded(switch._model(NAME)[0].embed([text])[0])
 
 
-def test_a_question_finds_its_sentence_in_the_other_language(town):
+def test_a_question_finds_its_sentence_by_other_words(town):
     workspace = town(FILES, policy=POLICY)
     hit = ask(workspace, ABOUT_THE_DOG).hits[0]
     assert (hit.path, hit.heading, hit.snippet) == ("a.md", "Later", DOG)
-    assert paths(workspace, "How hot should water be for green tea?")[0] == "b.md"
+    assert paths(workspace, "sencha brewing temperature")[0] == "b.md"
     assert paths(workspace, "quantum chromodynamics") == []
     assert paths(town(FILES, policy=WORDS_ONLY), ABOUT_THE_DOG) == []
 
@@ -68,7 +69,7 @@ def test_a_question_finds_its_sentence_in_the_other_language(town):
 )
 def test_filters_exclusions_and_phrases_hold(town, narrowing, found):
     workspace = town(FILES, policy=POLICY)
-    assert ("a.md" in paths(workspace, f"狗 看兽医 {narrowing}")) == found
+    assert ("a.md" in paths(workspace, f"{ABOUT_THE_DOG} {narrowing}")) == found
 
 
 def test_a_fact_found_by_meaning_ranks_under_its_successor(town):
@@ -100,7 +101,7 @@ def test_a_sentence_is_embedded_once_for_all_seats_and_edits(town, embedded):
     assert workspace.run("reindex").exit_code == 0
     assert embedded == ["Water the roses."]
     afresh = town(FILES | {"a.md": FILES["a.md"] + "\n\nWater the roses."}, policy=POLICY)
-    assert ask(workspace, "给花浇水") == ask(afresh, "给花浇水")
+    assert ask(workspace, "gardening") == ask(afresh, "gardening")
 
 
 def test_revoked_text_loses_its_vector_even_with_no_query(town):
@@ -132,7 +133,7 @@ def test_text_revoked_while_it_is_embedded_gets_no_vector(town, monkeypatch):
 
 
 def test_a_query_embeds_a_little_and_says_what_is_left(town, monkeypatch):
-    monkeypatch.setattr(vectors, "BATCH", 1)
+    monkeypatch.setattr(vectors, "QUERY_BATCH", 2)
     workspace = town(FILES, policy=POLICY)
     result = workspace.run("recall", "--seat", "work_k", "--json", "train")
     assert json.loads(result.stdout)[0]["path"] == "c.md"
@@ -142,8 +143,7 @@ def test_a_query_embeds_a_little_and_says_what_is_left(town, monkeypatch):
 
 
 def test_the_server_goes_on_in_the_background(town, monkeypatch):
-    monkeypatch.setattr(vectors, "BATCH", 1)
-    monkeypatch.setattr(vectors, "QUERY_BATCHES", 0)
+    monkeypatch.setattr(vectors, "QUERY_BATCH", 0)
     actor = ActingSeat(town(FILES, policy=POLICY).root, "work_k")
 
     async def talk():

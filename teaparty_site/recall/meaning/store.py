@@ -10,8 +10,7 @@ from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import digest
 from teaparty_site.recall.blocks import NeedsUpdate
-from teaparty_site.recall.manifest import SegmentInfo, parts_in
-from teaparty_site.recall.manifest import MEANING
+from teaparty_site.recall.manifest import MEANING, SegmentInfo, parts_in
 from teaparty_site.recall.meaning.sentences import sentences_of
 
 _KEYS_PER_STATEMENT = 900

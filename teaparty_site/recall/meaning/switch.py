@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from teaparty_site.recall.meaning.model import Model
     from teaparty_site.recall.meaning.vectors import Vectors
 
+_BY_WORDS = "Recall goes by words alone"
+_INSTALL = "pip install 'teaparty-site[semantic]'"
+
 
 class Meaning:
     def __init__(self, index: Path, among: Path | None) -> None:
@@ -64,9 +67,11 @@ class Meaning:
 @cache
 def _model(name: str) -> tuple[Model | None, str]:
     """The model, or why there is none."""
-    from teaparty_site.recall.meaning.model import ModelUnavailable, load_model
-
+    try:
+        from teaparty_site.recall.meaning.model import ModelUnavailable, load_model
+    except ImportError:
+        return None, f"{_BY_WORDS}: the `semantic` extra is not installed\n  help: {_INSTALL}"
     try:
         return load_model(name), ""
     except ModelUnavailable as error:
-        return None, f"Recall goes by words alone: {error}"
+        return None, f"{_BY_WORDS}: {error}"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,8 +22,8 @@ from teaparty_site.recall.segments import Segment
 if TYPE_CHECKING:
     from teaparty_site.recall.meaning.model import Model
 
-BATCH = 32  # sentences that are embedded and saved together
-QUERY_BATCHES = 2  # all that a query waits for
+BATCH = 256  # sentences that are embedded and saved together
+QUERY_BATCH = 64  # all that a query waits for
 
 
 class Vectors:
@@ -52,8 +51,7 @@ class Vectors:
     def catch_up(self) -> None:
         """Embed a little, which is all that an edit needs, unless a thread is already at it."""
         if not (self._background and self._background.is_alive()):
-            for _ in islice(self._embedding(), QUERY_BATCHES):
-                pass
+            next(self._embedding(QUERY_BATCH), None)
 
     def complete(
         self,
@@ -63,7 +61,7 @@ class Vectors:
         """Embed all that is left. Each batch is saved, so an interruption loses only one."""
         listing = None
         while listing != (listing := read_manifest(self._index)):
-            for done in self._embedding(begin):
+            for done in self._embedding(BATCH, begin):
                 advance(done)
 
     def complete_in_background(self) -> None:
@@ -75,7 +73,9 @@ class Vectors:
             self._background = threading.Thread(target=work, name="embedding", daemon=True)
             self._background.start()
 
-    def _embedding(self, begin: Callable[[int], None] = lambda total: None) -> Iterator[int]:
+    def _embedding(
+        self, size: int, begin: Callable[[int], None] = lambda total: None
+    ) -> Iterator[int]:
         """Yields the size of each batch once it is saved. Stops if the index changes."""
         listing = read_manifest(self._index)
         try:
@@ -90,7 +90,7 @@ class Vectors:
             # The last segments hold the latest edits.
             behind = [part for part, keys in zip(parts, lacking, strict=True) if keys][::-1]
             texts = self._texts(behind, missing)
-            while batch := dict(islice(texts, BATCH)):
+            while batch := dict(islice(texts, size)):
                 vectors = map(rounded, self._model.embed([*batch.values()]))
                 if not self._save(dict(zip(batch, vectors, strict=True)), listing):
                     return
