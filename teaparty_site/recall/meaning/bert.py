@@ -7,7 +7,7 @@ row differently according to the shape of the matrix around it.
 
 from math import gcd
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,7 @@ _ERF = (1.124250076e-06, -3.065076194e-05, -1.246559169e-04, 3.646893280e-02, 7.
 class Bert:
     def __init__(self, weights: Path, configuration: Configuration) -> None:
         self._configuration = configuration
-        self._file: Any = safe_open(weights, framework="numpy")  # its methods have no types
+        self._file = cast(Any, safe_open(weights, framework="numpy"))  # its methods have no types
         # The table of words is most of the file. It stays mapped; only the rows in use are read.
         self._words = self._file.get_slice(_WORDS)
         self.width: int = self._words.get_shape()[1]
