@@ -107,6 +107,11 @@ class Protocol(NamedTuple):
     session_title: Callable[[ActingSeat, str], str] = lambda actor, session: ""
     hook_files: Callable[[], Iterable[str]] = tuple  # providers' settings that call `event`
 
+    # The MCP server, with `--allow-write`
+    writing_tools: Callable[[ActingSeat], Iterable[Callable[..., str]]] = lambda actor: ()
+    # Whether a provider loads the file at a folded path as instructions. No tool writes there.
+    instructs_agents: Callable[[str], bool] = lambda path: False
+
     @property
     def folder(self) -> Path:
         from pathlib import Path

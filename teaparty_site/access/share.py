@@ -1,6 +1,5 @@
 """Open one note to one more reader: plan it by deciding the edited workspace, then write it."""
 
-import re
 from dataclasses import replace
 from difflib import unified_diff
 from pathlib import Path
@@ -11,9 +10,9 @@ from teaparty_site.access.header_edit import Uneditable, widened
 from teaparty_site.access.holdings import Item, callouts, holdings, repeated_ids
 from teaparty_site.access.policy import Verdict
 from teaparty_site.access.workspace_views import WorkspaceViews
-from teaparty_site.base.decoding import Decoded, decode
+from teaparty_site.base.decoding import decode
 from teaparty_site.base.disk import write_atomically
-from teaparty_site.base.editing import folder_locked
+from teaparty_site.base.editing import encoded_like, folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
@@ -21,8 +20,6 @@ from teaparty_site.base.names import PUBLIC, NotePath, Seat, closest, is_base_or
 from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.notes import NoteFile, is_protocol, read_note
-
-_LINE = re.compile(r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n)|[^\r\n]+")
 
 
 class Gain(NamedTuple):
@@ -62,7 +59,7 @@ def plan_share(workspace: Workspace, seat: Seat, typed: str, to: Seat) -> Plan:
     old = decode(data)
     try:
         text = widened(old.text, None if to == PUBLIC else _readers(before, path, to))
-        edited = _encoded(data, old, text)
+        edited = encoded_like(data, old, text)
     except (Uneditable, UnicodeError):
         raise _by_hand(path, "its header or encoding cannot be edited safely") from None
     after = _with_note(workspace, path, edited)
@@ -155,26 +152,6 @@ def _refuse_side_effects(path: str, to: Seat, old: Verdict, new: Verdict) -> Non
         raise _by_hand(path, f"the edit would also let in {', '.join(sorted(others))}")
     if (new.owners, new.write, new.share) != (old.owners, old.write, old.share):
         raise _by_hand(path, "the edit would make its `owner` property change who owns it")
-
-
-def _encoded(data: bytes, old: Decoded, text: str) -> bytes:
-    if old.encode(old.text) == data:
-        return old.encode(text)
-    # Mixed line ends: the lines around the edit keep their own.
-    saved = data[len(old.mark) :].decode(old.encoding)
-    raw, was, now = _LINE.findall(saved), _LINE.findall(old.text), _LINE.findall(text)
-    if len(raw) != len(was) or old.mark + saved.encode(old.encoding) != data:
-        raise Uneditable
-    head = _alike(was, now)
-    tail = _alike(was[head:][::-1], now[head:][::-1])
-    middle = "".join(now[head : len(now) - tail]).replace("\n", old.newline)
-    return old.mark + "".join([*raw[:head], middle, *raw[len(raw) - tail :]]).encode(old.encoding)
-
-
-def _alike(one: list[str], other: list[str]) -> int:
-    """How many lines the two begin with in common."""
-    pairs = list(zip(one, other, strict=False))
-    return next((count for count, (a, b) in enumerate(pairs) if a != b), len(pairs))
 
 
 def _gains(before: WorkspaceViews, after: WorkspaceViews, seat: Seat, path: NotePath) -> list[Gain]:

@@ -1,6 +1,7 @@
 """Change a file that people and other commands also write, and lose nothing."""
 
 import os
+import re
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import digest
 
 _LOCK_TIMEOUT = 120  # seconds
+_LINE = re.compile(r"[^\r\n]*(?:\r\r\n|\r\n|\r|\n)|[^\r\n]+")
 _held: set[tuple[int, str]] = set()
 
 
@@ -64,7 +66,7 @@ def _encoded(text: str, old: Decoded, before: bytes) -> bytes | None:
     """`text` in the file's encoding. None if that might spoil the old text or the new."""
     text = text.encode(errors="replace").decode()  # no encoding holds a lone surrogate
     try:
-        data = old.encode(text)
+        data = encoded_like(before, old, text)
         if not old.guessed:
             return data
         lossless = before.decode(old.encoding).encode(old.encoding) == before
@@ -74,6 +76,27 @@ def _encoded(text: str, old: Decoded, before: bytes) -> bytes | None:
     if old.encoding == WESTERN and not "".join(set(text) - set(old.text)).isascii():
         return None
     return data if lossless and decode(data).text == text else None
+
+
+def encoded_like(data: bytes, old: Decoded, text: str) -> bytes:
+    """`text` in the form of a file's bytes, which read as `old`. Raises UnicodeError."""
+    if old.encode(old.text) == data:
+        return old.encode(text)
+    # Mixed line ends: the lines around the edit keep their own.
+    saved = data[len(old.mark) :].decode(old.encoding)
+    raw, was, now = _LINE.findall(saved), _LINE.findall(old.text), _LINE.findall(text)
+    if len(raw) != len(was) or old.mark + saved.encode(old.encoding) != data:
+        raise UnicodeError("the file does not encode to its own bytes")
+    head = _alike(was, now)
+    tail = _alike(was[head:][::-1], now[head:][::-1])
+    middle = "".join(now[head : len(now) - tail]).replace("\n", old.newline)
+    return old.mark + "".join([*raw[:head], middle, *raw[len(raw) - tail :]]).encode(old.encoding)
+
+
+def _alike(one: list[str], other: list[str]) -> int:
+    """How many lines the two begin with in common."""
+    pairs = list(zip(one, other, strict=False))
+    return next((count for count, (a, b) in enumerate(pairs) if a != b), len(pairs))
 
 
 def _bytes_of(place: Path) -> bytes | None:

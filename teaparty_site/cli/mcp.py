@@ -10,7 +10,9 @@ from teaparty_site.cli.options import acting_as, seat_option, workspace_option
 @click.command()
 @workspace_option
 @seat_option
-@click.option("--allow-write", is_flag=True, help="Add the tools that write.")
+@click.option(
+    "--allow-write", is_flag=True, help="Add the tools that write facts, notes and session logs."
+)
 def mcp(workspace: str | None, seat: str | None, allow_write: bool) -> None:
     """Serve one seat's memory to an agent, over MCP on standard input and output."""
     actor = acting_as(workspace, seat)

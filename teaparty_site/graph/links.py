@@ -86,6 +86,9 @@ class Links:
         owned = (self.view.notes[path] for path in self.view.readers)
         return self.used_attachments.intersection(p for note in owned for p in self._files(note))
 
+    def attachments_of(self, note: Note) -> set[str]:
+        return {path for path in self._files(note) if path and path in self.view.attachments}
+
     def _files(self, note: Note) -> tuple[str | None, ...]:
         return self.targets(note) + pictures_of(self.resolver, note)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import NotePath, closest, word
+from teaparty_site.base.names import NotePath, closest, digest, word
 from teaparty_site.graph.links import Links
 from teaparty_site.memory.markdown import property_lines, tidy_lines
 from teaparty_site.view import Fact, Note
@@ -27,7 +27,7 @@ def read(
     """`name` is a note's path, else a fact's id, else whatever may stand in `[[…]]`."""
     if first_line and last_line and last_line < first_line:
         raise UsageError(f"the lines {first_line} to {last_line} run backwards\n  help: swap them")
-    found, anchor = _find(links, name.strip())
+    found, anchor = find(links, name.strip())
     if isinstance(found, Fact):
         return found
     start, end = _span(links, found, heading) if (heading := section or anchor) else (1, None)
@@ -36,6 +36,12 @@ def read(
     wanted = [(n, text) for n, text in in_file if (first_line or 1) <= n <= (last_line or n)]
     is_part = heading or (first_line or 1) > 1
     return Excerpt(found.path, found.title, wanted, [] if is_part else property_lines(links, found))
+
+
+def version_of(links: Links, note: Note) -> str:
+    """A digest of what `read` gives, less its line numbers, which a hidden passage moves."""
+    lines = [text for _, text in tidy_lines(links, note)]
+    return digest(repr((property_lines(links, note), lines)), 12)
 
 
 def fact_line(fact: Fact) -> str:
@@ -52,7 +58,8 @@ def fact_line(fact: Fact) -> str:
     return " ".join(f"{fact.text} ({'; '.join(filter(None, about))})".split())
 
 
-def _find(links: Links, name: str) -> tuple[Note | Fact, str]:
+def find(links: Links, name: str) -> tuple[Note | Fact, str]:
+    """The note or fact, and the anchor that the name ends with."""
     view = links.view
     if exact := view.notes.get(NotePath(name)) or view.facts.get(name):
         return exact, ""

@@ -43,6 +43,16 @@ class _Reading(NamedTuple):
 
 def cut_comments(source: Source) -> tuple[Source, list[Problem]]:
     """The text without its comments and hidden HTML. One left open takes the rest of the note."""
+    source, hidden, problems = split_comments(source)
+    return without_orphans(source, hidden) if hidden else source, problems
+
+
+def comments_in(text: str) -> list[str]:
+    return split_comments(Source(text))[1]
+
+
+def split_comments(source: Source) -> tuple[Source, list[str], list[Problem]]:
+    """The text outside comments, and each comment. The footnotes that only they use stay."""
     hidden: list[str] = []
     source, problems = _cut_marked(source, hidden)
     cuts, unclosed = hidden_elements(source.text)
@@ -51,8 +61,7 @@ def cut_comments(source: Source) -> tuple[Source, list[Problem]]:
             problems.append(_unclosed_element(source.line_at(cuts[-1][0])))
         source, more = _cut_marked(_cut(source, cuts, hidden, problems), hidden)
         problems += more
-    problems += damaged_comments(source)
-    return without_orphans(source, hidden) if hidden else source, problems
+    return source, hidden, problems + damaged_comments(source)
 
 
 def _cut_marked(source: Source, hidden: list[str]) -> tuple[Source, list[Problem]]:

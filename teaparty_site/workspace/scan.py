@@ -15,7 +15,8 @@ from teaparty_site.workspace.misplaced_policy import Misplaced, misplaced_in, re
 from teaparty_site.workspace.notes import is_protocol
 
 # A folder that holds one of these is a built site or a Python environment, and is skipped.
-_SKIP_MARKERS = {SITE_MARKER, "pyvenv.cfg", "conda-meta"}
+SKIP_MARKERS = {SITE_MARKER, "pyvenv.cfg", "conda-meta"}
+SKIPPED_NAMES = ("node_modules", "__pycache__", "__MACOSX")
 _UNDECODED = re.compile("[\udc80-\udcff]")  # how Python keeps bytes that it could not decode
 
 
@@ -43,14 +44,14 @@ class Listing:
                 )
                 self._mark_protocol_unreadable(folder.rstrip("/"))
                 continue
-            if folder != prefix and any(entry.name in _SKIP_MARKERS for entry in entries):
+            if folder != prefix and any(entry.name in SKIP_MARKERS for entry in entries):
                 continue
             for entry in entries:
                 name = entry.name
                 if entry.is_dir(follow_symlinks=False) and resembles_home(name):
                     self._look_for_policy(folder + _file_name(name), entry.path)
                 hidden = name.startswith(".") and name.lower() != ".teaparty"
-                if hidden or name in ("node_modules", "__pycache__", "__MACOSX"):
+                if hidden or name in SKIPPED_NAMES:
                     continue
                 path = folder + _file_name(name)
                 if entry.is_symlink():

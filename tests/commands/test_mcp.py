@@ -54,7 +54,9 @@ def test_an_agent_reads_as_its_seat_and_loses_a_note_that_turns_private(town):
         assert await call("grep", pattern="brews") == "tea.md:6:绿茶 brews cool. See [[pot]]."
         assert "tea.md" in await call("graph", question="backlinks", nodes=["pot"])
         assert "RULES" in await call("context", project="Amber")
-        assert "SALARY" not in await call("read", name="tea", seat="k")
+        assert "SALARY" not in await call("read", name="tea")
+        for tool in tools:
+            assert "has no argument `seat`" in await call(tool, seat="k")
         assert (await call("remember", text="x")).startswith("FAILED")
         workspace.write({"tea.md": only("k", "绿茶 brews")})
         assert "tea.md" not in await call("recall", query="绿茶")
@@ -69,7 +71,7 @@ def test_what_an_agent_remembers_even_in_parallel_is_private_to_its_seat(town):
     workspace = town(FILES)
 
     async def conversation(call, tools):
-        assert tools.keys() == READING | {"forget", "remember"}
+        assert tools.keys() == READING | {"write_note", "session_start", "session_end", "remember", "forget"}
         calls = [call("remember", text=f"kettle {n}") for n in range(6)]
         calls += [call("recall", query="kettle") for _ in range(6)]
         calls += [call("remember", link_from="tea", link_to="pot", link_type="needs")]

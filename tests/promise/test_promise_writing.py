@@ -4,20 +4,23 @@ One case is left out, since no command can help it: a write to the very path of 
 is refused. So a file that is written to here may be shared by its header, but never narrowed.
 """
 
+import asyncio
 import re
 from contextlib import chdir
 from dataclasses import replace
 
 import pytest
 from hypothesis import strategies as st
+from mcp import Client
 from properties import differing, for_all, on_disk
 from support import jsonl, note
-from test_promise_asking import WRITERS, comparable
+from test_promise_asking import WRITERS, WRITING_TOOLS, comparable
 from world_strategies import SEATS, statements, world_pairs
 from worlds import Note, Passage, readable_part, with_hidden_part
 
 from teaparty_site.access.views import whole_view
 from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.mcp_server import server_for
 
 HOMES = ("a", "projects/p", "seats/k", "seats/work_k")
 LANES = "_system/collaboration"
@@ -154,6 +157,71 @@ def test_hidden_things_change_nothing_that_a_writer_prints_refuses_or_leaves():
         c[:2] for c in commands("a.md") if c[0] != "forget" and "--supersedes" not in c
     }
     assert {name for name, _ in succeeded} >= WRITERS
+
+
+def edits(path):
+    """Each but an append is made to the version that `read` gives just before it."""
+    return [
+        {"path": path, "action": "append", "text": "## Brew\n\n- Boil"},
+        {"path": path, "action": "append", "text": "- Pour", "section": "Brew"},
+        {"path": path, "action": "replace_section", "section": "Brew", "text": "Steep"},
+        {"path": path, "action": "replace_section", "section": "Top", "text": "Sip"},
+        {"path": path, "action": "set_property", "property": "tags", "value": ["new"]},
+        {"path": path, "action": "set_property", "property": "rating", "value": 3},
+        {"path": path, "action": "remove_property", "property": "mood"},
+    ]
+
+
+def tool_answers(world, seat, paths):
+    found = {}
+
+    async def talk(town):
+        async with Client(server_for(ActingSeat(town.root, seat), allow_write=True)) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                text = result.content[0].text
+                key = len(found), arguments.get("action", tool)
+                found[key] = result.is_error, comparable(CLOCK.sub("TIME", text))
+                return text
+
+            await call("session_start")
+            for home in HOMES:
+                await call("write_note", path=f"{home}/fresh", action="create", text="New")
+            for edit in (edit for path in paths for edit in edits(path)):
+                version = re.search(r"Version: (\w+)", await call("read", name=edit["path"]))
+                await call("write_note", **edit, version=version[1] if version else "none")
+            await call("grep", pattern=".", limit=500)
+            await call("session_end", done=["A"], decided=["B"], next=["C"], project="p")
+
+    with on_disk(world) as town:
+        asyncio.run(talk(town))
+    return found
+
+
+def under_a_heading(world):
+    """Each note's passages stand in the section `Top`, so that replacing it meets them all."""
+    top = Passage("plain", (), "zqw0x", "\n\n## Top")
+    notes = {p: replace(n, passages=(top, *n.passages)) for p, n in world.notes.items()}
+    return replace(world, notes=notes)
+
+
+def test_hidden_things_change_nothing_that_a_writing_tool_answers_or_leaves():
+    succeeded = set()
+
+    @for_all(world_pairs(), st.sampled_from(SEATS), examples=8)
+    def holds(pair, seat):
+        world = under_a_heading(pair[0])
+        bare = readable_part(world, seat)
+        paths = [*sorted(bare.notes)[-4:], *sorted(world.notes.keys() - bare.notes.keys())[:1]]
+        expected, found = tool_answers(bare, seat, paths), tool_answers(world, seat, paths)
+        keys = differing(expected, found)
+        assert not keys, f"answers differ: {[(k, expected[k], found[k]) for k in keys[:2]]}"
+        succeeded.update(name for (_, name), (failed, _) in found.items() if not failed)
+
+    holds.run(shrink=False)
+    actions = {"create", *(edit["action"] for edit in edits(""))}
+    assert succeeded >= actions | WRITING_TOOLS - {"write_note"}
 
 
 def test_a_writer_that_looks_at_the_whole_workspace_is_caught(monkeypatch):

@@ -14,5 +14,6 @@ PROTOCOL = Protocol(
     project_panel=deferred(__name__, "panels.migration_status"),
     guide_chapters={8: "migration"},
     set_up_project=deferred(__name__, "sync.set_up_project"),
+    instructs_agents=deferred(__name__, "providers.is_providers_file"),
     hook_files=deferred(__name__, "providers.settings_files"),
 )

@@ -58,14 +58,26 @@ def migrate(yes: bool, workspace: str | None, seat: str | None, as_json: bool) -
 @protocol.command()
 @click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
 @click.option("--force", is_flag=True, help="Replace generated text that was edited by hand.")
+@click.option(
+    "--allow-write/--read-only",
+    default=None,
+    help="Whether the MCP server may write. Default: as it is registered, and at first read-only.",
+)
 @seat_options
 def sync(
-    dry_run: bool, force: bool, workspace: str | None, seat: str | None, as_json: bool
+    dry_run: bool,
+    force: bool,
+    allow_write: bool | None,
+    workspace: str | None,
+    seat: str | None,
+    as_json: bool,
 ) -> None:
     """Generate each provider's entry file, rules, skills, agents, hooks and MCP entry."""
     from teaparty_site.protocols.adapters.sync import sync
 
-    changes = sync(acting_as(workspace, seat), dry_run=dry_run, force=force)
+    changes = sync(
+        acting_as(workspace, seat), dry_run=dry_run, force=force, allow_write=allow_write
+    )
     if as_json:
         print_json({"dry_run": dry_run, "files": [change._asdict() for change in changes]})
     else:

@@ -14,7 +14,7 @@ from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.protocols.adapters.providers import PROVIDERS, entries, marking
 from teaparty_site.protocols.adapters.providers.homes import PACKAGE, Home, Homes
 from teaparty_site.protocols.adapters.providers.marking import HandWrittenError
-from teaparty_site.protocols.adapters.providers.provider import TextFolder
+from teaparty_site.protocols.adapters.providers.provider import Merge, TextFolder
 from teaparty_site.registry import Addition
 
 Make = Callable[[str | None], str | None]  # a file's text to what it should be; None is no file
@@ -28,7 +28,13 @@ class FileChange(NamedTuple):
     line: int = 1
 
 
-def sync(actor: ActingSeat, *, dry_run: bool = False, force: bool = False) -> list[FileChange]:
+def sync(
+    actor: ActingSeat,
+    *,
+    dry_run: bool = False,
+    force: bool = False,
+    allow_write: bool | None = None,
+) -> list[FileChange]:
     """Generate the files of the workspace and of each project that the seat may write."""
     homes = Homes(actor)
     mine = [h for h in homes.all() if h.has_protocol and homes.may("write", h.path(".claude"))]
@@ -37,7 +43,8 @@ def sync(actor: ActingSeat, *, dry_run: bool = False, force: bool = False) -> li
             f"the seat {actor.seat} may write neither the workspace nor any project\n"
             "  help: act as an owner, or have one add this seat to `access.write`"
         )
-    return [change for home in mine for change in Adapters(homes, home, force).sync(dry_run)]
+    adapters = (Adapters(homes, home, force, allow_write) for home in mine)
+    return [change for one in adapters for change in one.sync(dry_run)]
 
 
 def set_up_project(actor: ActingSeat, folder: str) -> Addition:
@@ -58,7 +65,10 @@ def set_up_project(actor: ActingSeat, folder: str) -> Addition:
 class Adapters:
     """The generated files of one home."""
 
-    def __init__(self, homes: Homes, home: Home, force: bool = False) -> None:
+    def __init__(
+        self, homes: Homes, home: Home, force: bool = False, allow_write: bool | None = None
+    ) -> None:
+        self._allow_write = allow_write
         self._homes, self._home, self._force = homes, home, force
         self._language = homes.view.settings.language
 
@@ -120,7 +130,7 @@ class Adapters:
             block = entries.entry(self._language, package, bool(home.folder), option, loads_rules)
             wanted[provider.entry] = partial(marking.with_block, block=block, force=self._force)
             for inside, merge in provider.settings.items():
-                wanted[inside] = partial(_merged, merge, way)
+                wanted[inside] = partial(_merged, merge, way, self._allow_write)
             for text_folder in provider.text_folders:
                 wanted |= dict.fromkeys(self._generated_on(text_folder), self._retired)
                 for name, source in self._sources(text_folder.kind):
@@ -197,5 +207,5 @@ class Adapters:
         return note.shown.description or note.title, body
 
 
-def _merged(merge: Callable[[str | None, str], str], way: str, text: str | None) -> str:
-    return merge(text, way)
+def _merged(merge: Merge, way: str, allow_write: bool | None, text: str | None) -> str:
+    return merge(text, way, allow_write)

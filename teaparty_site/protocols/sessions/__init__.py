@@ -17,5 +17,6 @@ PROTOCOL = Protocol(
     ),
     logs=deferred(__name__, "logs.log_paths"),
     home_section=deferred(__name__, "board.latest_sessions"),
+    writing_tools=deferred(__name__, "tools.tools"),
     guide_chapters={4: "continuity"},
 )

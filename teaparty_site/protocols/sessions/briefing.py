@@ -15,7 +15,22 @@ from teaparty_site.view import Note
 
 TITLE_JOINT = " · "  # an entry's title is its time, this, and its project
 _MOST_CHECKPOINTS = 5
-_CUT = "\n[Cut short: `teaparty session start` prints it all.]"
+
+
+class Hints(NamedTuple):
+    """How the briefing's reader asks for more, and leaves."""
+
+    cut: str
+    context: str
+    leave: str
+
+
+COMMANDS = Hints(
+    "\n[Cut short: `teaparty session start` prints it all.]",
+    "`teaparty context {}`",
+    "`teaparty session end --done … --decided … --next …`",
+)
+TOOLS = Hints("\n[Cut short: `read` gives the rest.]", "`context` of {}", "`session_end`")
 
 
 class Briefing(NamedTuple):
@@ -35,9 +50,9 @@ class Briefing(NamedTuple):
             data |= added.data
         return data
 
-    def text(self, budget: int | None = None) -> str:
+    def text(self, budget: int | None = None, hints: Hints = COMMANDS) -> str:
         """The briefing as text. To fit the budget, the longest sections are shortened first."""
-        sections = self._sections()
+        sections = self._sections(hints)
         if budget is not None:
             room = budget - 2 * len(sections)
             for done, place in enumerate(
@@ -45,11 +60,11 @@ class Briefing(NamedTuple):
             ):
                 share = room // (len(sections) - done)
                 if len(sections[place]) > share:
-                    sections[place] = sections[place][: max(share - len(_CUT), 0)] + _CUT
+                    sections[place] = sections[place][: max(share - len(hints.cut), 0)] + hints.cut
                 room -= len(sections[place])
         return "\n\n".join(sections) + "\n"
 
-    def _sections(self) -> list[str]:
+    def _sections(self, hints: Hints) -> list[str]:
         head = [f"Seat: {self.seat}", f"Project: {self.project or 'none'}"]
         if not self.project and self.projects:
             head.append(f"Projects: {', '.join(self.projects)}")
@@ -75,8 +90,10 @@ class Briefing(NamedTuple):
         if self.protocol:
             sections.append([f"==> Protocol ({self.protocol['path']}) <==", self.protocol["text"]])
         if self.required:
-            sections.append([f"==> To read: `teaparty context {self.project}` <==", *self.required])
-        sections.append(["Leave with `teaparty session end --done … --decided … --next …`."])
+            sections.append(
+                [f"==> To read: {hints.context.format(self.project)} <==", *self.required]
+            )
+        sections.append([f"Leave with {hints.leave}."])
         return ["\n".join(lines) for lines in sections]
 
 

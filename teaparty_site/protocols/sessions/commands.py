@@ -66,11 +66,8 @@ def end(
     if as_json:
         print_json(left.as_data())
         return
-    for written in left.written:
-        readers = ", ".join(written.readers)
-        say(f"Wrote the {written.kind} to {written.path} (read by {readers})")
-    for notice in left.notices:
-        say(notice)
+    for line in left.lines():
+        say(line)
 
 
 def _one_of(argument: str | None, option: str | None) -> str | None:

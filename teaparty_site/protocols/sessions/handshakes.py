@@ -40,6 +40,12 @@ class Departure(NamedTuple):
     def as_data(self) -> dict[str, object]:
         return self._asdict() | {"written": [one._asdict() for one in self.written]}
 
+    def lines(self) -> list[str]:
+        return [
+            f"Wrote the {one.kind} to {one.path} (read by {', '.join(one.readers)})"
+            for one in self.written
+        ] + self.notices
+
 
 def enter(actor: ActingSeat, name: str | None) -> Briefing:
     links = actor.links()
@@ -96,7 +102,7 @@ def leave(actor: ActingSeat, name: str | None, given: LogEntry, now: datetime) -
                     f"only the log has the {changes.pop(path)[0]}."
                 )
     elif memory.projects and (next_steps or decided):
-        notices.append("Only the log was written. To update a project too, name it after `end`.")
+        notices.append("Only the log was written. To update a project too, name it when you leave.")
     written = [
         Written(kind, path, sorted(actor.verdict(path).readers))
         for path, (kind, _) in changes.items()

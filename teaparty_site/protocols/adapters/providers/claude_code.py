@@ -6,7 +6,7 @@ from teaparty_site.protocols.adapters.providers.merging import with_hooks, with_
 from teaparty_site.protocols.adapters.providers.provider import Provider, TextFolder
 
 
-def _hooks(text: str | None, way: str) -> str:
+def _hooks(text: str | None, way: str, allow_write: bool | None) -> str:
     # A hook runs wherever the agent has last changed directory to.
     workspace = way and f'"$CLAUDE_PROJECT_DIR"/{shlex.quote(way)}'
     return with_hooks(text, "claude-code", "Edit|Write|NotebookEdit", workspace)

@@ -8,6 +8,7 @@ from typing import Any
 from teaparty_site.base.errors import TeaPartyError
 
 _EVENTS = {"SessionStart": "session_start", "Stop": "session_stop", "PostToolUse": "file_written"}
+_WRITE = "--allow-write"
 _AS_GENERATED = re.compile(
     r"""teaparty event \w+ --provider [\w-]+( -w ("\$\w+"/)?(\.\.[\w./-]*|'\.\.[^']*'))?"""
 )
@@ -48,13 +49,13 @@ def with_hooks(text: str | None, provider: str, editing_tools: str, workspace: s
     return _write_json(settings, text)
 
 
-def with_json_server(text: str | None, way: str) -> str:
+def with_json_server(text: str | None, way: str, allow_write: bool | None = None) -> str:
     settings = _read_json(text)
-    _add_server(_table(settings, "mcpServers"), way)
+    _add_server(_table(settings, "mcpServers"), way, allow_write)
     return _write_json(settings, text)
 
 
-def with_toml_server(text: str | None, way: str) -> str:
+def with_toml_server(text: str | None, way: str, allow_write: bool | None = None) -> str:
     import tomlkit
     from tomlkit.exceptions import TOMLKitError
     from tomlkit.items import InlineTable
@@ -64,7 +65,8 @@ def with_toml_server(text: str | None, way: str) -> str:
         if "mcp_servers" not in settings:
             settings["mcp_servers"] = tomlkit.table(is_super_table=True)
         servers = _table(settings, "mcp_servers")
-        _add_server(servers, way, tomlkit.inline_table() if type(servers) is InlineTable else None)
+        blank = tomlkit.inline_table() if type(servers) is InlineTable else None
+        _add_server(servers, way, allow_write, blank)
         merged = tomlkit.dumps(settings)
         if tomlkit.parse(merged).unwrap() != settings.unwrap():
             raise UnreadableError("`mcp_servers` is not written as `[mcp_servers.NAME]` tables")
@@ -73,19 +75,30 @@ def with_toml_server(text: str | None, way: str) -> str:
     return merged
 
 
-def _add_server(servers: MutableMapping[str, Any], way: str, blank: Any = None) -> None:
+def _add_server(
+    servers: MutableMapping[str, Any], way: str, allow_write: bool | None, blank: Any = None
+) -> None:
     args = ["mcp", "-w", way] if way else ["mcp"]
     if "teaparty" not in servers:
         server = {} if blank is None else blank
-        server.update(command="teaparty", args=args)
+        server.update(command="teaparty", args=args + [_WRITE] * bool(allow_write))
         servers["teaparty"] = server
         return
     server = _table(servers, "teaparty")
-    match server.get("command"), server.get("args"):
-        case "teaparty", ["mcp"] if way:
-            server["args"] = args
-        case "teaparty", ["mcp", "-w", str(old)] if old != way and old.startswith(".."):
-            server["args"] = args
+    typed = server.get("args")
+    if not isinstance(typed, list) or "mcp" not in typed:
+        if allow_write is not None:
+            raise UnreadableError(f"the server `teaparty` has no `mcp` in its `args` for {_WRITE}")
+        return
+    others = [one for one in typed if one != _WRITE]
+    match server.get("command"), others:
+        case "teaparty", ["mcp"]:
+            others = args
+        case "teaparty", ["mcp", "-w", str(old)] if old.startswith(".."):
+            others = args
+    writes = _WRITE in typed if allow_write is None else allow_write
+    if others != [one for one in typed if one != _WRITE] or writes != (_WRITE in typed):
+        server["args"] = others + [_WRITE] * writes
 
 
 def _table(parent: MutableMapping[str, Any], key: str) -> MutableMapping[str, Any]:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 # Adds our settings to a file. It takes the file's text, and the relative path from its folder to
-# the workspace ("" for a folder inside the workspace).
-Merge = Callable[[str | None, str], str]
+# the workspace ("" for a folder inside the workspace), and whether the MCP server may write.
+# For None, that stays as it is.
+Merge = Callable[[str | None, str, bool | None], str]
 
 
 class TextFolder(NamedTuple):
