@@ -42,7 +42,7 @@ def _in_toml(lines: str, name: str, value: object) -> str:
 
 def _in_yaml(lines: str, name: str, value: object) -> str:
     top = yaml.compose(lines, yaml.BaseLoader)
-    if top and top.flow_style:
+    if top and (not isinstance(top, yaml.MappingNode) or top.flow_style):
         raise ValueError
     pairs = top.value if top else []
     places = [i for i, (key, _) in enumerate(pairs) if word(str(key.value)) == word(name)]

@@ -62,7 +62,7 @@ def text_for(workspace, seat, path="team/plan.md"):
 
 
 def test_a_replaced_section_keeps_all_that_the_writer_cannot_read(town):
-    workspace = town({"team/plan.md": PLAN}, POLICY)
+    workspace = town({"team/plan.md": PLAN}, policy=POLICY)
     write(
         workspace,
         "work_k",
@@ -80,15 +80,24 @@ def test_a_replaced_section_keeps_all_that_the_writer_cannot_read(town):
     assert saved.startswith("---\ntags: [a, 茶]\n# keep\nsalary") and saved.endswith(
         "Pour\n- Sip\n"
     )
-    assert (
-        text_for(workspace, "work_k").split()
-        == "# Plan ## Steps Steep ## Later - Pour - Sip".split()
-    )  # noqa: SIM905
+    assert text_for(workspace, "work_k").split() == [
+        "#",
+        "Plan",
+        "##",
+        "Steps",
+        "Steep",
+        "##",
+        "Later",
+        "-",
+        "Pour",
+        "-",
+        "Sip",
+    ]
     assert "HIDDEN-CALLOUT" in text_for(workspace, "k")
 
 
 def test_a_version_goes_stale_by_what_the_seat_reads_and_by_nothing_else(town):
-    workspace = town({"team/plan.md": PLAN}, POLICY)
+    workspace = town({"team/plan.md": PLAN}, policy=POLICY)
     version = write(workspace, "work_k", "team/plan.md", "append", text="A").split()[-1][:-1]
     file = workspace.root / "team/plan.md"
     file.write_text(file.read_text().replace("HIDDEN-CALLOUT", "More\n> lines"))
@@ -98,7 +107,7 @@ def test_a_version_goes_stale_by_what_the_seat_reads_and_by_nothing_else(town):
 
 
 def test_text_goes_above_a_comment_that_never_closes(town):
-    workspace = town({"team/plan.md": "A\n\n%% HIDDEN\n"}, POLICY)
+    workspace = town({"team/plan.md": "A\n\n%% HIDDEN\n"}, policy=POLICY)
     write(workspace, "work_k", "team/plan.md", "append", text="B %% mine %%")
     assert text_for(workspace, "home").split() == ["A", "B"]
 
@@ -138,8 +147,8 @@ REFUSED = [
 def test_a_refused_write_says_why_and_leaves_every_file(town, path, action, arguments, saying):
     files = {"team/plan.md": PLAN, "team/mine.md": only("k"), "team/photo.png": b"png"}
     files |= {"team/all.base": "views: []", "team/map.canvas": "{}"}
-    files["vault/facts.jsonl"] = jsonl({"text": "HIDDEN-FACT", "source": "gone"})
-    workspace = town(files, POLICY)
+    files["vault/facts.jsonl"] = jsonl({"text": "HIDDEN-FACT", "source": "[[gone]]"})
+    workspace = town(files, policy=POLICY)
     before = files_in(workspace.root), sorted(workspace.root.rglob("*"))
     with pytest.raises(TeaPartyError, match=saying):
         write(workspace, "work_k", path, action, **arguments)
@@ -147,7 +156,7 @@ def test_a_refused_write_says_why_and_leaves_every_file(town, path, action, argu
 
 
 def test_a_seat_that_may_share_widens_a_note_and_embeds_a_file(town):
-    workspace = town({"team/plan.md": PLAN, "team/photo.png": b"png"}, POLICY)
+    workspace = town({"team/plan.md": PLAN, "team/photo.png": b"png"}, policy=POLICY)
     write(workspace, "k", "team/plan.md", "append", text="![[photo.png]]")
     said = write(
         workspace, "k", "team/plan.md", "set_property", property="visibility", value="public"
@@ -158,7 +167,7 @@ def test_a_seat_that_may_share_widens_a_note_and_embeds_a_file(town):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
 def test_a_file_keeps_its_encoding_and_line_ends(town, encoding):
-    text = note("status: 草稿", "# 绿茶\n\n今天的会议决定先做导出功能，下周再讨论。\n").replace(
+    text = note("status: 草稿", "# 绿茶\n\n今天的会议决定先做导出功能，下周再讨论。").replace(
         "\n", "\r\n"
     )
     workspace = town({"a.md": text.encode(encoding)})

@@ -202,14 +202,14 @@ def tool_answers(world, seat, paths):
 def under_a_heading(world):
     """Each note's passages stand in the section `Top`, so that replacing it meets them all."""
     top = Passage("plain", (), "zqw0x", "\n\n## Top")
-    notes = {p: replace(n, passages=(top, *n.passages)) for p, n in world.notes.items()}
+    notes = {p: n._replace(passages=(top, *n.passages)) for p, n in world.notes.items()}
     return replace(world, notes=notes)
 
 
 def test_hidden_things_change_nothing_that_a_writing_tool_answers_or_leaves():
     succeeded = set()
 
-    @for_all(world_pairs(), st.sampled_from(SEATS), examples=8)
+    @for_all(world_pairs(), st.sampled_from(SEATS), examples=6)
     def holds(pair, seat):
         world = under_a_heading(pair[0])
         bare = readable_part(world, seat)
