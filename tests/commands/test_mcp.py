@@ -71,7 +71,13 @@ def test_what_an_agent_remembers_even_in_parallel_is_private_to_its_seat(town):
     workspace = town(FILES)
 
     async def conversation(call, tools):
-        assert tools.keys() == READING | {"write_note", "session_start", "session_end", "remember", "forget"}
+        assert tools.keys() == READING | {
+            "write_note",
+            "session_start",
+            "session_end",
+            "remember",
+            "forget",
+        }
         calls = [call("remember", text=f"kettle {n}") for n in range(6)]
         calls += [call("recall", query="kettle") for _ in range(6)]
         calls += [call("remember", link_from="tea", link_to="pot", link_type="needs")]
