@@ -9,7 +9,9 @@ from teaparty_site.recall.passages import Passage
 
 UNRELATED = 0.2  # a cosine up to this adds nothing
 ALONE = 0.35  # the cosine that makes a hit of an entry with none of the query's words
-WEIGHT = 30.0  # the score for each unit of cosine over `UNRELATED`
+WEIGHT = 18.0  # the score for each unit of cosine over `UNRELATED`
+WHOLE = 0.4  # how far the entry as a whole counts, against its nearest sentence
+_LEAST = 0.001  # so that no hit scores nothing
 
 
 class Near(NamedTuple):
@@ -17,6 +19,7 @@ class Near(NamedTuple):
 
     cosine: float
     sentence: int  # its place in `sentences_of` the entry
+    whole: float  # the cosine with the mean of all the entry's sentences
 
     def passage(self, entry: IndexEntry) -> Passage:
         """One whose excerpt opens with the sentence."""
@@ -33,8 +36,9 @@ def fuse(scores: dict[int, float], nearness: Mapping[int, Near]) -> dict[int, Ne
     by_meaning = {}
     for number, near in nearness.items():
         if number in scores or near.cosine >= ALONE:
-            words, gain = scores.get(number, 0.0), WEIGHT * (near.cosine - UNRELATED)
+            likeness = (1 - WHOLE) * near.cosine + WHOLE * near.whole
+            words, gain = scores.get(number, 0.0), WEIGHT * max(likeness - UNRELATED, _LEAST)
             scores[number] = words + gain
-            if gain > 2 * words:
+            if gain > words:
                 by_meaning[number] = near
     return by_meaning
