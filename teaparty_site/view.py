@@ -28,6 +28,8 @@ class Shown(NamedTuple):
     created: str = ""  # "2026-05-18"
     updated: str = ""
     fields: tuple[tuple[str, tuple[str, ...]], ...] = ()  # what a protocol's board draws
+    permalink: str = ""
+    redirect_from: tuple[str, ...] = ()
 
     def values(self, key: str) -> tuple[str, ...] | None:
         """A field's items, or its one text. None if the header lacks the key."""
@@ -196,6 +198,21 @@ class Theme:
     files: Mapping[str, bytes] = field(default_factory=dict)  # assets and template overrides
 
 
+class Redirect(NamedTuple):
+    """An entry of `redirects:` in `site.yml`."""
+
+    address: str
+    target: str  # a note's path, or a web address
+
+
+class Hosting(NamedTuple):
+    """What a site holds for the sake of its host, and of links to where it stood before."""
+
+    old_addresses: str = ""  # the tool whose addresses redirect
+    redirects: tuple[Redirect, ...] = ()
+    root_files: tuple[tuple[str, bytes], ...] = ()  # each with its path in the site
+
+
 class SampleVerdict(NamedTuple):
     """Who reads a note of the guide's fictional workspace."""
 
@@ -219,6 +236,7 @@ class Settings:
     protocol_pages: bool = False
     recall_model: str = ""  # the name or folder of the model for meaning; "" if that is off
     sample: tuple[SampleVerdict, ...] = ()
+    hosting: Hosting = field(default_factory=Hosting)
     theme: Theme = field(default_factory=Theme)
 
 

@@ -30,8 +30,9 @@ from teaparty_site.notes.document import Dialect
 from teaparty_site.notes.encoding import SAVE_AS_UTF8, not_utf8
 from teaparty_site.recall.meaning import DEFAULT_MODEL
 from teaparty_site.registry import finding_codes
-from teaparty_site.view import Gate, Theme
+from teaparty_site.view import Gate, Hosting, Theme
 from teaparty_site.workspace.gate import read_gate
+from teaparty_site.workspace.hosting import read_hosting
 from teaparty_site.workspace.properties import EVERY_KEY
 from teaparty_site.workspace.settings import SettingsReader
 from teaparty_site.workspace.statement import Statement, read_statement
@@ -50,6 +51,8 @@ SETTINGS = {
     "properties": 'The header keys that every seat sees, or `"*"`. Default: owners see all.',
     "hide_properties": "Header keys that no seat sees.",
     "publish_key": "A further header key that means `publish`, such as `dg-publish`.",
+    "old_addresses": "`publish`, `quartz` or `digital-garden`: that tool's addresses redirect.",
+    "redirects": "Former addresses, each with the note or web address that it now leads to.",
     "unresolved_links": "`text` (the default) shows an unresolved link's words; `redact`, a mark.",
     "strict_line_breaks": "`true` joins a paragraph's lines, as CommonMark does.",
     "protocol_pages": "`true` puts the drawn guide to the protocol in every site.",
@@ -121,6 +124,7 @@ class Config:
     dialect: Dialect = field(default_factory=Dialect)
     protocol_pages: bool = False
     recall_model: str = ""  # "" unless recall searches by meaning
+    hosting: Hosting = field(default_factory=Hosting)
     levels: Mapping[str, Level] = field(default_factory=dict)
     theme: Theme = field(default_factory=Theme)
     findings: tuple[Finding, ...] = ()  # about the file itself
@@ -196,6 +200,7 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
         ),
         protocol_pages=reader.flag(top.find("protocol_pages")),
         recall_model=_recall_model(reader, top.find("recall"), root),
+        hosting=read_hosting(reader, top),
         levels=_levels(reader, top.find("checks")),
         theme=(theme := read_theme(reader, top, root)),
         digest=digest(repr((text, seats, theme))),
