@@ -28,6 +28,8 @@ class Shown(NamedTuple):
     created: str = ""  # "2026-05-18"
     updated: str = ""
     fields: tuple[tuple[str, tuple[str, ...]], ...] = ()  # what a protocol's board draws
+    lang: str = ""  # a language tag, such as "zh-CN"
+    translation_of: str = ""  # a link's target as typed. It may name a hidden note: never show it
     permalink: str = ""
     redirect_from: tuple[str, ...] = ()
 
@@ -238,6 +240,7 @@ class Settings:
     sample: tuple[SampleVerdict, ...] = ()
     hosting: Hosting = field(default_factory=Hosting)
     theme: Theme = field(default_factory=Theme)
+    order: tuple[str, ...] = ()  # paths as typed, which may name what the seat does not read
 
 
 @dataclass(frozen=True, eq=False)

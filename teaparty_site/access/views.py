@@ -121,4 +121,5 @@ def _settings(config: Config, seat: Seat) -> Settings:
         recall_model=config.recall_model,
         sample=sample_verdicts() if config.protocol_pages else (),
         theme=config.theme,
+        order=tuple(path for path, _ in config.order),
     )

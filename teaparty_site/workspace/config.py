@@ -33,6 +33,7 @@ from teaparty_site.registry import finding_codes
 from teaparty_site.view import Gate, Hosting, Theme
 from teaparty_site.workspace.gate import read_gate
 from teaparty_site.workspace.hosting import read_hosting
+from teaparty_site.workspace.order import read_order
 from teaparty_site.workspace.properties import EVERY_KEY
 from teaparty_site.workspace.settings import SettingsReader
 from teaparty_site.workspace.statement import Statement, read_statement
@@ -54,6 +55,7 @@ SETTINGS = {
     "old_addresses": "`publish`, `quartz` or `digital-garden`: that tool's addresses redirect.",
     "redirects": "Former addresses, each with the note or web address that it now leads to.",
     "unresolved_links": "`text` (the default) shows an unresolved link's words; `redact`, a mark.",
+    "order": "Notes and folders that come first among their siblings, in this order.",
     "strict_line_breaks": "`true` joins a paragraph's lines, as CommonMark does.",
     "protocol_pages": "`true` puts the drawn guide to the protocol in every site.",
     "recall": "`{semantic: true}` makes recall search by meaning too; `model` names the model.",
@@ -122,6 +124,7 @@ class Config:
     hidden_properties: tuple[str, ...] = ()
     publish_key: str = ""
     dialect: Dialect = field(default_factory=Dialect)
+    order: tuple[tuple[str, int], ...] = ()  # each with its line
     protocol_pages: bool = False
     recall_model: str = ""  # "" unless recall searches by meaning
     hosting: Hosting = field(default_factory=Hosting)
@@ -198,6 +201,7 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
             strict_line_breaks=reader.flag(top.find("strict_line_breaks")),
             redact=reader.choice(top.find("unresolved_links"), ("text", "redact")) == "redact",
         ),
+        order=read_order(reader, top.find("order"), text),
         protocol_pages=reader.flag(top.find("protocol_pages")),
         recall_model=_recall_model(reader, top.find("recall"), root),
         hosting=read_hosting(reader, top),
