@@ -11,7 +11,7 @@ from typing import NamedTuple
 from teaparty_site.recall.entries import IndexEntry, Section
 from teaparty_site.recall.query import Phrase, inside_word
 from teaparty_site.recall.sentences import SENTENCE_END
-from teaparty_site.recall.tokens import RUN, normalised, term_of
+from teaparty_site.recall.tokens import INNER_WORD, RUN, normalised, term_of, unaccented
 from teaparty_site.recall.words import other_forms
 
 REACH = 140  # characters from a passage's first match to its last
@@ -50,7 +50,7 @@ def best_passage(entry: IndexEntry, weights: Mapping[str, float], phrase: Phrase
         # The gap keeps a passage or a phrase from running on into the next section.
         gap = f" {'0' * REACH} "
         folded = gap.join(fold_in_place(section.text) for section in sections)
-        if found := matches(folded, weights):
+        if found := matches(folded, weights, gap.join(section.text for section in sections)):
             starts = [0, *accumulate(len(section.text) + len(gap) for section in sections)]
             densest, weight = _densest(found, weights)
             place = _best_sentence(_by_sentence(found, sections, starts), weights, densest)
@@ -63,13 +63,17 @@ def best_passage(entry: IndexEntry, weights: Mapping[str, float], phrase: Phrase
     return Passage(opening, 0, 0.0, False)
 
 
-def matches(folded: str, weights: Mapping[str, float]) -> list[Match]:
-    return sorted(
+def matches(folded: str, weights: Mapping[str, float], written: str) -> list[Match]:
+    """`folded` is `fold_in_place(written)`."""
+    plain = unaccented(folded)
+    inner = (Match(*word.span(), term_of(word[0].lower())) for word in INNER_WORD.finditer(written))
+    whole = (
         Match(start, end, term)
         for term in weights
         for form in (term, *other_forms(term))
-        for start, end in islice(_find(folded, form), MOST_MATCHES)
+        for start, end in islice(_find(plain, form), MOST_MATCHES)
     )
+    return sorted((*whole, *islice((one for one in inner if one.term in weights), MOST_MATCHES)))
 
 
 def fold_in_place(text: str) -> str:

@@ -4,6 +4,8 @@ A count depends on its own entry alone, so seats that read an entry alike can sh
 """
 
 import re
+import zlib
+from array import array
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
@@ -14,7 +16,7 @@ from numpy.typing import NDArray
 
 from teaparty_site.base.lazy import Lazy
 from teaparty_site.recall.shard_entries import Searchable
-from teaparty_site.recall.tokens import CJK, normalised, term_of
+from teaparty_site.recall.tokens import CJK, INNER_WORD, WORD, normalised, term_of
 
 Numbers = NDArray[np.int64]
 
@@ -22,9 +24,11 @@ BATCH = 100_000  # characters tokenised at once, which bounds the working memory
 # A CJK term's code is `first << CODE_BITS | second`. The codes below all those number the words.
 CODE_BITS = 18
 FIRST_CJK_CODE = ord(CJK[0]) << CODE_BITS
+# Two words in a row are a term too. Its code is a hash, and lies above those of all CJK terms.
+FIRST_PAIR_CODE, _PAIR_CODES = 0x38000 << CODE_BITS, 1 << 24
 
 _TEXT_BITS = 26
-_WORD = re.compile(f"[^\\W_{CJK}]+")
+_WORD, _ASCII_WORD = re.compile(WORD), re.compile("[a-z0-9]+")
 _PUNCTUATION = [(chr(ord(mark) + 0xFEE0), mark) for mark in ",:;!?()"]
 
 
@@ -43,6 +47,7 @@ class TermCounter:
     def __init__(self, shared: bool = False) -> None:
         """If `shared`, the counts are kept for reuse by the seats that follow."""
         self._codes: dict[str, int] = {}
+        self._hashes = array("q")  # of each word, at its code
         self._code_of = Lazy(self._word_code)
         self._kept: list[Counts] | None = [] if shared else None
 
@@ -62,7 +67,16 @@ class TermCounter:
                 self._kept.append(counts)
 
     def _word_code(self, word: str) -> int:
-        return self._codes.setdefault(term_of(word), len(self._codes))
+        term = term_of(word.lower())
+        if term not in self._codes:
+            self._codes[term] = len(self._codes)
+            self._hashes.append(zlib.crc32(term.encode()))
+        return self._codes[term]
+
+    def _coded(self, words: Sequence[list[str]]) -> tuple[Numbers, Numbers]:
+        """The code of each word of each text, and its text's place."""
+        codes = np.fromiter(map(self._code_of.__getitem__, chain.from_iterable(words)), np.int64)
+        return codes, np.repeat(np.arange(len(words)), list(map(len, words)))
 
     def _count(self, entries: Sequence[Searchable]) -> Counts:
         # Names and tags come last, so that a row prefers a passage that shows the term.
@@ -90,7 +104,10 @@ class TermCounter:
         """Each token of each text, as its term's code and its text's place."""
         places = np.arange(len(texts))
         wide, words = zip(*map(_split, texts), strict=True)
-        codes = np.fromiter(map(self._code_of.__getitem__, chain.from_iterable(words)), np.int64)
+        codes, owner = self._coded(words)
+        inner, inner_owner = self._coded(list(map(INNER_WORD.findall, texts)))
+        hashes = np.frombuffer(self._hashes, np.int64)[codes]
+        in_a_row = FIRST_PAIR_CODE + (hashes[:-1] * 31 + hashes[1:]) % _PAIR_CODES
 
         points = np.frombuffer("".join(wide).encode("utf-32-le"), "<u4").astype(np.int64)
         place = np.repeat(places, list(map(len, wide)))
@@ -99,7 +116,9 @@ class TermCounter:
         pairs = singles[is_cjk[singles + 1]]
         return np.concatenate(
             (
-                codes << _TEXT_BITS | np.repeat(places, list(map(len, words))),
+                codes << _TEXT_BITS | owner,
+                inner << _TEXT_BITS | inner_owner,
+                (in_a_row << _TEXT_BITS | owner[1:])[owner[1:] == owner[:-1]],
                 points[singles] << CODE_BITS + _TEXT_BITS | place[singles],
                 (points[pairs] << CODE_BITS | points[pairs + 1]) << _TEXT_BITS | place[pairs],
             )
@@ -125,7 +144,7 @@ def _batches(entries: Sequence[Searchable]) -> Iterator[Sequence[Searchable]]:
 def _split(text: str) -> tuple[str, list[str]]:
     """A text's CJK characters in their places, and its words."""
     text = text.lower() if text.isascii() else _normalised(text)
-    return "" if text.isascii() else f"{text}\n", _WORD.findall(text)
+    return ("", _ASCII_WORD.findall(text)) if text.isascii() else (f"{text}\n", _WORD.findall(text))
 
 
 def _normalised(text: str) -> str:

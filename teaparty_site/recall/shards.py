@@ -10,6 +10,7 @@ A shard is a row of varints and then its words in UTF-8, one to a line:
 A CJK term's code is `first << 18 | second`, and it lies in shard `code % shards`. A word's shard
 depends on its first two letters alone, so one file holds all that a prefix can become. A posting
 scores a whole entry, and names the first of that entry's passages to hold the term.
+Two words in a row are stored like a CJK term, under a hash from `FIRST_PAIR_CODE` up.
 `web/src/search/shard.ts` reads this format.
 """
 

@@ -47,7 +47,7 @@ def _says_something(section: Section) -> bool:
 
 
 def _terms(line: str, weights: Mapping[str, float]) -> set[str]:
-    return {match.term for match in matches(fold_in_place(line), weights)}
+    return {match.term for match in matches(fold_in_place(line), weights, line)}
 
 
 def snippet(text: str, match: int) -> str:
@@ -64,7 +64,7 @@ def snippet(text: str, match: int) -> str:
 def highlights(line: str, weights: Mapping[str, float]) -> tuple[tuple[int, int], ...]:
     """Where the terms start and end, in code points. Stretches that touch are one."""
     spans: list[tuple[int, int]] = []
-    for start, end, _ in matches(fold_in_place(line), weights):
+    for start, end, _ in matches(fold_in_place(line), weights, line):
         if spans and start <= spans[-1][1]:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable
 from teaparty_site.base.names import edit_distance
 from teaparty_site.recall.entries import IndexEntry
 from teaparty_site.recall.query import NARROWING
-from teaparty_site.recall.tokens import RUN, normalised, query_tokens
+from teaparty_site.recall.tokens import MARKS, RUN, normalised, query_tokens
 
 MOST_GUESSES = 4  # for one query
 LONG_WORD = 8  # from this many letters, two slips are forgiven
 MOST_ADDED = 6  # letters, to complete a word
 
-_PIECE = re.compile(rf"{NARROWING}|\w+")
+_PIECE = re.compile(rf"{NARROWING}|[\w{MARKS}]+")
 
 
 def words_of(entry: IndexEntry) -> set[str]:

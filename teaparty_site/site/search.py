@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from teaparty_site.base.names import digest, fold
 from teaparty_site.recall.shard_entries import Searchable, searchables
+from teaparty_site.recall.shard_names import Row, name_files
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Files
 from teaparty_site.view import Fact, Note
@@ -18,6 +19,7 @@ FOLDER = "-/search/"
 SHARD_SIZE, TEXT_FILE_SIZE = 2_500, 3_500
 _SMALL = 30_000  # characters; a site with no more gets one shard and one text file
 MOST_SHARDS, MOST_TEXT_FILES = 2047, 1500
+NAME_FILE_NOTES = 50  # notes for each file of names
 _ENTRY_OVERHEAD = 60  # characters that a title and an address add
 
 
@@ -39,6 +41,8 @@ def search_files(site: Site, shared: SharedSearch | None = None) -> Files:
     yield f"{FOLDER}filters.json", search.filters
     for number in range(search.shard_count):
         yield f"{FOLDER}terms-{number}.bin", partial(search.terms, number)
+    for number in range(search.name_count):
+        yield f"{FOLDER}names-{number}.json", partial(search.names, number)
     for number in range(search.text_count):
         yield f"{FOLDER}text-{number}.json", partial(search.text, number)
 
@@ -54,6 +58,7 @@ class _Search:
         # An odd count makes both characters of a CJK pair affect which shard it goes to.
         self.shard_count = min(size // SHARD_SIZE | 1, MOST_SHARDS)
         self.text_count = min(size // TEXT_FILE_SIZE + 1, MOST_TEXT_FILES)
+        self.name_count = len(site.view.notes) // NAME_FILE_NOTES + 1
 
     @cached_property
     def _entries(self) -> list[Searchable]:
@@ -92,6 +97,24 @@ class _Search:
             for passage in entry.passages
         ]
 
+    @cached_property
+    def _names(self) -> list[list[Row]]:
+        """Facts are left out: any number of them may have one subject."""
+        named = self._entries[: len(self._entries) - len(self._view.facts)]
+        return name_files(enumerate(entry.names for entry in named), self.name_count)
+
+    def _successors(self) -> dict[int, list[int]]:
+        facts = self._view.facts
+        numbers = {name: n for n, name in enumerate(facts, len(self._entries) - len(facts))}
+        return {
+            numbers[name]: [numbers[new] for new in fact.superseded_by if new in numbers]
+            for name, fact in facts.items()
+            if fact.superseded_by
+        }
+
+    def names(self, number: int) -> bytes:
+        return self._json(self._names[number])
+
     def index(self) -> bytes:
         sizes = (len(entry.passages) for entry in self._entries)
         return self._json(
@@ -100,6 +123,8 @@ class _Search:
                 "facts": len(self._view.facts),
                 "shards": self.shard_count,
                 "texts": self.text_count,
+                "names": self.name_count,
+                "successors": self._successors(),
                 "long": {number: size for number, size in enumerate(sizes) if size > 1},
             }
         )

@@ -115,6 +115,7 @@ def test_a_site_without_facts_offers_no_filter_for_them(page, host, tmp_path):
 def test_a_fact_leads_to_its_place_and_a_superseded_one_is_struck(search):
     titles(search, "kind:fact six")
     expect(search.locator(".tp-search s")).to_have_text("The ferry leaves at six.")
+    search.keyboard.press("ArrowDown")  # past its successor
     search.keyboard.press("Enter")
     search.wait_for_url("**/sub/path/-/facts/#fact-a")
 

@@ -21,12 +21,15 @@ def excerpt(text, weights):
     [
         ("Running, RUNS!", "run run", "run run"),
         ("ＡＭＢＥＲ ２０２６", "amber 2026", "amber 2026"),
-        ("snake_case v2s Cafe\u0301s", "snake case v2s cafés", "snake case v2s cafés"),
+        ("snake_case v2s Cafe\u0301s", "snake case v2s cafe", "snake case v2s cafe"),
         ("周五发布", "周 五 发 布 周五 五发 发布", "周五 五发 发布"),
         ("用Amber写，茶", "用 amber 写 茶", "用 amber 写 茶"),
         ("ｶﾒﾗ・𠮷野", "カ メ ラ カメ メラ 𠮷 野 𠮷野", "カメ メラ 𠮷野"),
         ("x" * 100, "x" * 64, "x" * 64),
-        ("?! 🍵 \ud800", "", ""),
+        ("?! 🍵👍🏽🇳🇴 \ud800", "🍵 👍 🇳🇴", "🍵 👍 🇳🇴"),
+        ("Müller İzmir Łódź", "muller izmir lodz", "muller izmir lodz"),
+        ("हिन्दी भाषा।", "हिन्दी भाषा", "हिन्दी भाषा"),
+        ("ChatGPT XMLParser URLs", "chatgpt xmlparser url gpt parser", "chatgpt xmlparser url"),
     ],
     ids=ascii,
 )
@@ -54,7 +57,16 @@ def test_importing_recall_loads_no_heavy_library():
 
 @pytest.mark.parametrize(
     ("query", "words"),
-    [("happiness", "Happy"), ("amber", "ＡＭＢＥＲ"), ("发布", "周五发布"), ("dying", "died")],
+    [
+        ("happiness", "Happy"),
+        ("amber", "ＡＭＢＥＲ"),
+        ("发布", "周五发布"),
+        ("dying", "died"),
+        ("sql", "MySQL"),
+        ("muller", "Müller"),
+        ("भाषा", "भाषा"),
+        ("🍵", "🍵"),
+    ],
 )
 def test_a_snippet_shows_the_match_as_it_was_typed(query, words):
     text = f"{'İ ﬁller chamber ' * 60}{words}{' padding' * 60}"

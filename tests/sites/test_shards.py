@@ -15,7 +15,19 @@ from teaparty_site.site.context import Site
 
 PIECES = [
     *"茶会渡口的𠀀𱍐々カーな한글 \n,_-'😀éİß7²\uff0c\uff08\u3002\u0301\uf900",
-    *("Running ", "universities", "ΟΔΟΣ ", "ｶﾞ", "\uff21\uff22", "ﬁne", "㍿", "x" * 70, "\0"),
+    *(
+        "Running ",
+        "universities",
+        "ΟΔΟΣ ",
+        "ｶﾞ",
+        "\uff21\uff22",
+        "ﬁne",
+        "㍿",
+        "x" * 70,
+        "MySQL ",
+        "भाषा",
+        "\0",
+    ),
 ]
 
 
@@ -59,6 +71,7 @@ def test_shards_hold_exactly_the_tokens_of_each_entry(count, monkeypatch):
     found = [(t, owners[p]) for t, postings in index_of(entries, count).items() for p in postings]
     expected = {(t, n) for n, texts in enumerate(raw) for part in texts for t in tokens(part)}
     assert len(owners) > len(entries)
+    found = [(t, n) for t, n in found if ord(t[0]) << 18 < shard_counts.FIRST_PAIR_CODE]
     assert sorted(found) == sorted(expected)
 
 
@@ -95,7 +108,7 @@ def test_a_hidden_note_changes_no_byte_of_search(tmp_path):
     more = seen | {"x/plan.md": only("k", "resign picnic #tea " * 2000)}
     few = search_files(tmp_path / "a", seen, "public")
     assert search_files(tmp_path / "b", more, "public") == few
-    assert len(few) == 4
+    assert len(few) == 5
     assert any(b"resign" in data for data in search_files(tmp_path / "b", more, "k").values())
 
 
@@ -117,4 +130,4 @@ def test_seats_that_share_their_counting_get_the_files_that_they_would_alone(tmp
 def test_files_are_listed_without_reading_any_text(tmp_path, monkeypatch):
     monkeypatch.setattr(search, "searchables", None)
     site = Site(Town(tmp_path, {"a.md": public("tea " * 9000)}).view("public"))
-    assert len(dict(search.search_files(site))) > 4
+    assert len(dict(search.search_files(site))) > 5

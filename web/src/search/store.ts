@@ -18,6 +18,9 @@ interface Index {
   facts: number;
   shards: number;
   texts: number;
+  names: number;
+  /** The facts that replace each superseded one. */
+  successors: Record<number, number[]>;
   long: Record<number, number>;
 }
 
@@ -71,6 +74,10 @@ export class Store {
     if (!row) throw new Stale();
     const [title, url, place, tags, superseded, text] = row;
     return { title, url, place, tags, superseded: superseded > 0, text };
+  }
+
+  names(number: number): Promise<[name: string, entry: number, alias: number][]> {
+    return this.json(`names-${number}.json`);
   }
 
   filters(): Promise<Record<"tag" | "folder", Groups>> {
