@@ -213,6 +213,7 @@ class Hosting(NamedTuple):
     old_addresses: str = ""  # the tool whose addresses redirect
     redirects: tuple[Redirect, ...] = ()
     root_files: tuple[tuple[str, bytes], ...] = ()  # each with its path in the site
+    disk_ignores_case: bool = False
 
 
 class SampleVerdict(NamedTuple):

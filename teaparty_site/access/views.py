@@ -121,5 +121,6 @@ def _settings(config: Config, seat: Seat) -> Settings:
         recall_model=config.recall_model,
         sample=sample_verdicts() if config.protocol_pages else (),
         theme=config.theme,
+        hosting=config.hosting._replace(root_files=config.root_files.get(seat, ())),
         order=tuple(path for path, _ in config.order),
     )

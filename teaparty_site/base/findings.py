@@ -34,6 +34,7 @@ CODES: dict[str, Code] = {
     "hidden-property": Code(
         "warn", "A query is empty for a seat only because the seat may not see a property."
     ),
+    "bad-address": Code("warn", "A permalink or redirect is taken, unsafe or leads to no note."),
     "bad-table": Code("warn", "A table of lanes or of a team is malformed."),
     "dead-url": Code("error", "A built site points at a file or anchor that it lacks."),
     "site-leak": Code("error", "A built site holds something that its seat may not read."),

@@ -11,6 +11,7 @@ from teaparty_site.notes.header import split_header, with_header
 from teaparty_site.notes.properties import NAMING_KEYS
 from teaparty_site.registry import header_keys
 from teaparty_site.view import Note
+from teaparty_site.workspace.address_keys import ADDRESS_KEYS
 from teaparty_site.workspace.notes import is_protocol
 from teaparty_site.workspace.properties import dating_entries, is_listed, without_keys
 from teaparty_site.workspace.statement import access_entries
@@ -32,6 +33,7 @@ def without_unseen(data: bytes, note: Note, decisions: Decisions, seat: Seat) ->
     # Judged from the settings, not from the note: the view is what this copy is there to test.
     unhidden = without_keys(header, config.hidden_properties)
     kept |= {e.key for e in unhidden if e.key in NAMING_KEYS or is_listed(e.key, seen)}
+    kept |= {e.key for e in unhidden if e.key in ADDRESS_KEYS}
     days = {e.key: read_date(as_text(e.value)) for e in dating_entries(unhidden)}
     entries = [
         entry if entry.key in kept else entry._replace(value=days[entry.key])

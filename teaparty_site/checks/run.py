@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding
+from teaparty_site.checks.addresses import address_findings
 from teaparty_site.checks.attachments import attachment_findings
 from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
@@ -20,6 +21,7 @@ _CHECKS = (
     link_findings,
     audience_findings,
     unused_rules,
+    address_findings,
     copy_findings,
     secret_findings,
     attachment_findings,

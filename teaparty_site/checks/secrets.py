@@ -26,6 +26,9 @@ def secret_findings(views: WorkspaceViews) -> Iterator[Finding]:
             for kind, newlines, value in _secrets(place.text):
                 line = place.line(views, newlines, value)
                 yield _finding(place.path, line, kind, value, place.readers)
+    for name, data in views.workspace.config.root_files.get(PUBLIC, ()):
+        for kind, newlines, value in _secrets(data.decode(errors="replace")):
+            yield _finding(name, newlines + 1, kind, value, frozenset({PUBLIC}))
     for path in views.workspace.attachments:
         ending = ending_of(path)
         if ending in MEDIA and ending != "svg":

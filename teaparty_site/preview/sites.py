@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -14,9 +15,11 @@ from teaparty_site.base.streams import Streamed
 from teaparty_site.base.today import current_day
 from teaparty_site.build.documents import parse_notes
 from teaparty_site.build.progress import Progress
+from teaparty_site.preview.renames import Renames
 from teaparty_site.preview.routes import route
 from teaparty_site.site.context import Site
-from teaparty_site.site.emit import Outputs, asset, note_file, site_files
+from teaparty_site.site.emit import Outputs, asset, framed_404, note_file, site_files
+from teaparty_site.site.redirects import location, redirects_of
 from teaparty_site.workspace.load import Reader
 
 
@@ -37,6 +40,7 @@ class Sites:
         self.version = os.urandom(6).hex()
         self._sites: dict[Seat, Site] = {}  # each as it was last asked for
         self._files: dict[Seat, Outputs] = {}
+        self._renames: defaultdict[Seat, Renames] = defaultdict(Renames)
 
     def reload(self) -> bool:
         """Whether the workspace or the day has changed. If reading fails, nothing is served."""
@@ -66,16 +70,27 @@ class Sites:
             if site is None or site.links is not links:
                 site = self._sites[seat] = Site(links.view, links, earlier=site)
             # Answer a note's page or an asset directly: listing the whole site would slow a reload.
-            url = unquote(request).removeprefix("/")
+            url = unquote(request.partition("?")[0]).removeprefix("/")
+            if url.endswith("/"):
+                self._renames[seat].remember(site, url)
             if seat not in self._files and (body := note_file(site, url) or asset(site, url)):
                 return Answer(200, url + "index.html" * url.endswith("/"), body, self.version)
             if seat not in self._files:
                 self._files[seat] = site_files(site)
             status, target = route(request, self._files[seat])
+            if status == 404:
+                return self._missing(site, request, url)
             make = bytes if status == 308 else self._files[seat][target]
             return Answer(
                 status, target, make if isinstance(make, Streamed) else make(), self.version
             )
+
+    def _missing(self, site: Site, request: str, url: str) -> Answer:
+        moved = redirects_of(site).urls.get(url.rstrip("/"))
+        if moved := moved or self._renames[site.view.seat].new_url(site, url):
+            return Answer(308, location(moved, "/"), b"", self.version)
+        page = framed_404(site, request.partition("?")[0].removeprefix("/"))
+        return Answer(404, "404.html", page, self.version)
 
     def wait_for_change(self, version: str, seconds: float) -> bool:
         with self.changed:

@@ -1,7 +1,7 @@
 """Where everything stands in one site.
 
-Notes and folders follow their paths. All that we generate stands under `-/`, which no note's
-slug can be, so neither displaces the other.
+Notes and folders follow their paths, unless a note has a `permalink`. All that we generate stands
+under `-/`, which no note's address can be, so neither displaces the other.
 """
 
 from functools import cached_property, lru_cache
@@ -11,6 +11,7 @@ from teaparty_site.base.streams import Content, content_digest
 from teaparty_site.graph.knowledge import Knowledge
 from teaparty_site.graph.project_memory import newest_first
 from teaparty_site.site.attachments import published
+from teaparty_site.site.permalinks import Permalinks, grant_permalinks
 from teaparty_site.site.slugs import distinct_slugs, note_urls, slug, tree_urls
 from teaparty_site.view import Fact
 
@@ -47,11 +48,22 @@ class Addresses:
         self._knowledge, self._view = knowledge, knowledge.view
         self.notes: dict[str, str]
         self.folders: dict[str, str]
-        if same_notes:
+        self.by_path: dict[str, str]  # where each note would stand without a permalink
+        self.permalinks: Permalinks
+        notes = self._view.notes
+        typed: dict[str, str] = {
+            p: n.shown.permalink for p, n in notes.items() if n.shown.permalink
+        }
+        files = [name for name, _ in self._view.settings.hosting.root_files]
+        self._asked: object = typed, files
+        if same_notes and same_notes._asked == self._asked:
             self.notes, self.folders = same_notes.notes, same_notes.folders
+            self.by_path, self.permalinks = same_notes.by_path, same_notes.permalinks
         else:
-            self.notes, folders = note_urls(self._view.notes)
-            taken = {"", *self.notes.values()}
+            self.by_path, folders = note_urls(notes)
+            self.permalinks = grant_permalinks(typed, self.by_path, files)
+            self.notes = self.by_path | self.permalinks.urls if typed else self.by_path
+            taken = {"", *self.by_path.values(), *self.permalinks.urls.values()}
             self.folders = {path: FOLDERS + u if u in taken else u for path, u in folders.items()}
         self._files: dict[str, str | None] = {}
 

@@ -75,6 +75,10 @@ class Site:
         return folder_tree(self.view)
 
     @cached_property
+    def has_dates(self) -> bool:
+        return any(note.date for note in self.view.notes.values())
+
+    @cached_property
     def vault(self) -> Vault:
         return Vault(self.links)
 

@@ -7,7 +7,9 @@ from heapq import nlargest
 from html import escape
 from urllib.parse import quote
 
-from teaparty_site.base.names import digest
+from teaparty_site.base.media import MEDIA
+from teaparty_site.base.names import NotePath, digest, ending_of
+from teaparty_site.notes.properties import refs_in
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Files, Page
@@ -32,15 +34,36 @@ def head_tags(site: Site, url: str, page: Page) -> str:
         "title": page.title,
         "description": page.description,
         "url": _address(site, url) if settings.url else "",
+        "image": _picture(site, page),
     }
     tags = [f'<meta property="og:{k}" content="{escape(v)}">' for k, v in properties.items() if v]
     if settings.url:
         tags.append(f'<link rel="canonical" href="{escape(properties["url"])}">')
-    title = escape(settings.name)
-    tags.append(
-        f'<link rel="alternate" type="application/atom+xml" title="{title}" href="{ROOT}feed.xml">'
-    )
+    if properties["image"]:
+        tags.append('<meta name="twitter:card" content="summary_large_image">')
+    if site.has_dates:
+        feed = f'type="application/atom+xml" title="{escape(settings.name)}" href="{ROOT}feed.xml"'
+        tags.append(f'<link rel="alternate" {feed}>')
     return "".join(tags)
+
+
+def _picture(site: Site, page: Page) -> str:
+    """The whole address of the note's `image` or `cover`, if the seat sees that property."""
+    settings = site.view.settings
+    home = site.memory.note(settings.home) if page.kind == "home" else None
+    if not (note := home or site.view.notes.get(NotePath(page.path))):
+        return ""
+    for value in (p.value for key in ("image", "cover") for p in note.properties if p.key == key):
+        if isinstance(value, str) and re.fullmatch(r"https?://\S+", value):
+            return value
+        for ref in refs_in(value) if settings.url else ():
+            path = found.path if (found := site.links.find(note.path, ref)) else ""
+            is_picture = (
+                path in site.links.used_attachments and MEDIA.get(ending_of(path)) == "image"
+            )
+            if is_picture and (url := site.addresses.file(path)):
+                return _address(site, url)
+    return ""
 
 
 def discovery_files(site: Site, urls: Sequence[str]) -> Files:
@@ -50,8 +73,11 @@ def discovery_files(site: Site, urls: Sequence[str]) -> Files:
     base = site.view.settings.url
     sitemap = f"Sitemap: {base}sitemap.xml\n" if base else ""
     yield "robots.txt", lambda: f"User-agent: *\nAllow: /\n{sitemap}".encode()
-    yield "feed.xml", partial(_feed, site)
+    if site.has_dates:
+        yield "feed.xml", partial(_feed, site)
     yield "llms.txt", partial(_llms, site)
+    if not base:
+        return  # a sitemap is valid only with whole addresses
     if len(urls) <= _A_SITEMAP:
         yield "sitemap.xml", partial(_sitemap, site, urls)
         return
@@ -79,7 +105,8 @@ def _sitemap(site: Site, urls: Sequence[str]) -> bytes:
 
 
 def _feed(site: Site) -> bytes:
-    notes = nlargest(_IN_THE_FEED, site.view.notes.values(), key=lambda note: note.date)
+    dated = (note for note in site.view.notes.values() if note.date)
+    notes = nlargest(_IN_THE_FEED, dated, key=lambda note: note.date)
     name = _xml(site.view.settings.name)
 
     def head(title: str, url: str, date: str) -> str:
@@ -87,7 +114,7 @@ def _feed(site: Site) -> bytes:
         identity = address if site.view.settings.url else f"urn:teaparty:{digest(name + url, 20)}"
         return (
             f'<title>{title}</title><id>{_xml(identity)}</id><link href="{_xml(address)}"/>'
-            f"<updated>{date or '1970-01-01'}T00:00:00Z</updated>"
+            f"<updated>{date}T00:00:00Z</updated>"
         )
 
     entries = "".join(
@@ -95,7 +122,7 @@ def _feed(site: Site) -> bytes:
         f"<summary>{_xml(opening(site, note, 170))}</summary></entry>\n"
         for note in notes
     )
-    top = f"{head(name, '', notes[0].date if notes else '')}<author><name>{name}</name></author>"
+    top = f"{head(name, '', notes[0].date)}<author><name>{name}</name></author>"
     return f'{_XML}<feed xmlns="http://www.w3.org/2005/Atom">{top}\n{entries}</feed>\n'.encode()
 
 

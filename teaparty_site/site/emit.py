@@ -1,13 +1,16 @@
 """Every file of one seat's site."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from html import escape
 from json.encoder import encode_basestring
 
 from teaparty_site.base.disk import SITE_MARKER
+from teaparty_site.base.errors import UsageError
 from teaparty_site.base.lazy import Lazy
-from teaparty_site.base.names import NotePath
+from teaparty_site.base.names import SITE_YML, NotePath
+from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.bundles import bundle_files
 from teaparty_site.site.context import Site
 from teaparty_site.site.discovery import discovery_files, head_tags
@@ -18,6 +21,13 @@ from teaparty_site.site.navigation import Navigation, navigation_data
 from teaparty_site.site.page import Files, Page
 from teaparty_site.site.pages.notes import note_page
 from teaparty_site.site.pages.registry import PAGES
+from teaparty_site.site.redirects import (
+    location,
+    redirect_files,
+    redirects_of,
+    stub_files,
+    without_taken,
+)
 from teaparty_site.site.search import search_files
 
 Outputs = dict[str, Callable[[], bytes]]
@@ -33,12 +43,41 @@ def site_files(site: Site) -> Outputs:
         outputs.update(files(site))
     outputs["_headers"] = partial(headers_file, site.view.is_public)
     outputs.update((p, partial(bytes, d)) for p, d in frame_for(site.view.settings).assets.items())
-    outputs["404.html"] = lambda: site.render("404.html", find_home=FIND_HOME).encode()
     outputs["graph.json"] = partial(_graph, site)
     outputs["-/navigation.json"] = partial(navigation_data, site)
     outputs[SITE_MARKER] = lambda: _MARKER_TEXT
+    _add_root_files(site, outputs)
+    _add_redirects(site, outputs)
     outputs.update(gate_files(site.view, outputs))
     return outputs
+
+
+def _add_root_files(site: Site, outputs: Outputs) -> None:
+    for name, data in site.view.settings.hosting.root_files:
+        is_folder = any(path.startswith(f"{name}/") for path in outputs)
+        if is_folder or (name in outputs and name != "robots.txt"):
+            raise UsageError(
+                f"{SITE_YML}: the root file `{name}` has the address of a page\n"
+                "  help: rename the file, or the note or folder of that name"
+            )
+        outputs[name] = partial(bytes, data)
+
+
+def _add_redirects(site: Site, outputs: Outputs) -> None:
+    """And the 404 page, which sends a reader on from the addresses that can have no file."""
+    urls = without_taken(redirects_of(site).urls, outputs)
+    stubs = stub_files(urls, outputs, site.view.settings.hosting.disk_ignores_case)
+    outputs.update(redirect_files(site, urls, stubs))
+    rest = [(old, location(url, "./")) for old, url in urls.items() if old not in stubs]
+    moved = json.dumps(rest, ensure_ascii=False) if rest else ""
+    outputs["404.html"] = lambda: site.render("404.html", find_home=FIND_HOME, moved=moved).encode()
+
+
+def framed_404(site: Site, url: str) -> bytes:
+    """The 404 page with navigation and search, for a server that knows the URL it answers."""
+    title, text, home = (site.words[key] for key in ("not_found", "not_found_text", "go_home"))
+    html = f'<h1>{title}</h1><p>{text}</p><p><a href="{ROOT}">{home}</a></p>'
+    return _framer(site)(url, partial(Page, title, html))
 
 
 def note_file(site: Site, url: str) -> bytes | None:

@@ -17,9 +17,9 @@ from teaparty_site.base.names import (
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _MOST_BYTES = 96
 _MOST_PATH_BYTES = 600
-_WINDOWS = {"con", "prn", "aux", "nul", *(f"{d}{n}" for d in ("com", "lpt") for n in range(10))}
+WINDOWS = {"con", "prn", "aux", "nul", *(f"{d}{n}" for d in ("com", "lpt") for n in range(10))}
 # Cloudflare neither uploads the first nor serves the second.
-_TOP_LEVEL = {"functions", "cdn-cgi"}
+TOP_LEVEL = {"functions", "cdn-cgi"}
 
 
 def slug(name: str) -> str:
@@ -39,7 +39,7 @@ def distinct_slugs(names: Iterable[str], reserved: Collection[str] = ()) -> dict
     slugs = {}
     for wanted, group in rivals.items():
         keeper = next((n for n in group if n.removesuffix(".md") == wanted), group[0])
-        free = wanted and wanted not in reserved and wanted not in _WINDOWS
+        free = wanted and wanted not in reserved and wanted not in WINDOWS
         for name in group:
             # No plain slug holds `_`, so a marked one cannot meet it.
             slugs[name] = (
@@ -93,5 +93,5 @@ def _below(parent: str, url: str, names: Iterable[str]) -> dict[str, str]:
     if len(url.encode()) > _MOST_PATH_BYTES:
         url = f"deep_{digest(parent, 16)}/"
     prefix = f"{parent}/" if parent else ""
-    slugs = distinct_slugs(names, () if parent else _TOP_LEVEL)
+    slugs = distinct_slugs(names, () if parent else TOP_LEVEL)
     return {prefix + name: f"{url}{part}/" for name, part in slugs.items()}

@@ -32,7 +32,7 @@ from teaparty_site.recall.meaning import DEFAULT_MODEL
 from teaparty_site.registry import finding_codes
 from teaparty_site.view import Gate, Hosting, Theme
 from teaparty_site.workspace.gate import read_gate
-from teaparty_site.workspace.hosting import read_hosting
+from teaparty_site.workspace.hosting import read_hosting, read_root_files
 from teaparty_site.workspace.order import read_order
 from teaparty_site.workspace.properties import EVERY_KEY
 from teaparty_site.workspace.settings import SettingsReader
@@ -69,6 +69,7 @@ SEAT_SETTINGS = {
     "url": "Where the site is published.",
     "gate": "Who is let into the published site: `password`, or the settings of Cloudflare Access.",
     "properties": "The header keys that this seat sees, in place of the top `properties`.",
+    "root_files": "Files to put at the root of this seat's site, such as `CNAME`.",
     "pages_project": "The seat's Cloudflare Pages project. Default: from `name` and the seat's.",
 }
 _FOLDER_KEYS = (
@@ -94,6 +95,7 @@ class SeatConfig(NamedTuple):
     gate: Gate | None = None
     pages_project: str = ""
     properties: tuple[str, ...] | None = None
+    root_files: Entry | None = None  # as typed; `Config.root_files` holds the files
 
 
 class FolderEntry(NamedTuple):
@@ -128,6 +130,7 @@ class Config:
     protocol_pages: bool = False
     recall_model: str = ""  # "" unless recall searches by meaning
     hosting: Hosting = field(default_factory=Hosting)
+    root_files: Mapping[Seat, tuple[tuple[str, bytes], ...]] = field(default_factory=dict)
     levels: Mapping[str, Level] = field(default_factory=dict)
     theme: Theme = field(default_factory=Theme)
     findings: tuple[Finding, ...] = ()  # about the file itself
@@ -204,13 +207,20 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
         order=read_order(reader, top.find("order"), text),
         protocol_pages=reader.flag(top.find("protocol_pages")),
         recall_model=_recall_model(reader, top.find("recall"), root),
-        hosting=read_hosting(reader, top),
+        hosting=read_hosting(reader, top, root),
         levels=_levels(reader, top.find("checks")),
         theme=(theme := read_theme(reader, top, root)),
         digest=digest(repr((text, seats, theme))),
     )
+    files = {
+        seat: read_root_files(
+            reader, own.root_files, root, [d.matches for d in config.denies if seat in d.seats]
+        )
+        for seat, own in seat_configs.items()
+        if own.root_files
+    }
     reader.raise_problems()
-    return config
+    return replace(config, root_files=files, digest=digest(config.digest + repr(files)))
 
 
 def _recall_model(reader: SettingsReader, entry: Entry | None, root: Path) -> str:
@@ -274,6 +284,7 @@ def _seat_config(reader: SettingsReader, table: Table) -> SeatConfig:
         gate=read_gate(reader, table.find("gate")),
         pages_project=reader.text(table.find("pages_project")),
         properties=_keys(reader, table.find("properties")),
+        root_files=table.find("root_files"),
     )
 
 

@@ -25,6 +25,7 @@ from teaparty_site.notes.properties import CREATED, UPDATED, Property
 from teaparty_site.notes.stray_keys import key_outside_header
 from teaparty_site.registry import header_keys
 from teaparty_site.view import Note, Shown
+from teaparty_site.workspace.address_keys import read_former_addresses, read_permalink
 from teaparty_site.workspace.languages import read_language, read_original
 from teaparty_site.workspace.properties import is_listed, read_properties, without_keys
 from teaparty_site.workspace.statement import Statement, access_entries, read_statement
@@ -174,6 +175,8 @@ def _shown(path: str, header: Table, redact: bool, problems: list[Problem]) -> S
         created=date_in(header, CREATED, "bad-header", problems)
         or (read_date(dated[1]) if dated else ""),
         updated=date_in(header, UPDATED, "bad-header", problems),
+        permalink=read_permalink(header),
+        redirect_from=read_former_addresses(header),
         lang=read_language(header, problems),
         translation_of=read_original(header),
     )

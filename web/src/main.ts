@@ -1,5 +1,6 @@
 import { startGraphs } from "./graph/start";
 import { reloadOnChange } from "./live";
+import { landOnOldAnchor } from "./oldAnchors";
 import { startContents } from "./reading/contents";
 import { startPreviews } from "./reading/previews";
 import { startProse } from "./reading/prose";
@@ -14,4 +15,5 @@ startContents();
 startPreviews();
 startSearch();
 startGraphs();
+landOnOldAnchor();
 reloadOnChange();
