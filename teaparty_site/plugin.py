@@ -40,7 +40,7 @@ _WIKILINK = rf"(?<![\\!]){WIKILINK.pattern}"  # not an embed
 _INCLUDED = InclusionLevel.INCLUDED
 _AFTER_CODE = 185  # Python-Markdown's priority: after backticks, before escapes and links
 # Cloudflare reads these at the top of a site only; lower down they would be published as files.
-_TOP_ONLY = ("_worker.js", "_headers", "_routes.json", "robots.txt")
+_TOP_ONLY = ("_worker.js", "_headers", "_redirects", "_routes.json", "robots.txt")
 
 
 class Options(Config):  # type: ignore[no-untyped-call]

@@ -71,6 +71,9 @@ def build(
         for site in report.sites:
             counts = f"{plural(site.pages, 'page'):>12} {plural(site.facts, 'fact'):>10}"
             click.echo(f"{site.seat:<{width}} {counts}  {site.folder}")
+        has_public = any(site.seat == PUBLIC and site.notes for site in report.sites)
+        if has_public and not (folder / PUBLIC / "sitemap.xml").exists():
+            click.echo("The public site has no sitemap until its seat has a `url` in site.yml.")
         for seat in report.removed:
             click.echo(f"Removed the site of {seat}, which is no longer a seat.")
         if report.out_of_date:
