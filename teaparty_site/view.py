@@ -232,6 +232,7 @@ class Settings:
     language: str = "en"
     today: str = "1970-01-01"  # only a query may depend on it
     seat_title: str = ""
+    is_plain_vault: bool = False  # its one seat has no name of its own, so no page speaks of seats
     home: str = ""
     url: str = ""
     dialect: Dialect = field(default_factory=Dialect)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from teaparty_site.access.decisions import Decisions
+from teaparty_site.access.inferred_settings import inferred
 from teaparty_site.access.records import facts_and_relations
 from teaparty_site.access.sample import sample_verdicts
 from teaparty_site.base.names import NotePath, Seat, folder_of, is_base_or_canvas
@@ -29,7 +30,7 @@ def view_for(decisions: Decisions, seat: Seat, today: str = Settings.today) -> V
             # Who gets a base or canvas depends on links in notes that its owner may not read.
             readers[path] = () if is_base_or_canvas(path) else tuple(sorted(verdict.readers))
     facts, relations = facts_and_relations(decisions.records_for(seat), notes)
-    return View(
+    view = View(
         seat=seat,
         settings=replace(_settings(config, seat), today=today),
         notes=notes,
@@ -40,12 +41,18 @@ def view_for(decisions: Decisions, seat: Seat, today: str = Settings.today) -> V
         projects=tuple(p.declared for p in workspace.projects if p.declared.protocol in notes),
         readers=readers,
     )
+    return _with_inferred_settings(view, config)
 
 
 def view_after(view: View, decisions: Decisions, edited: Sequence[NotePath]) -> View:
     """The view once these notes' prose has changed; see `Decisions.carried_to`."""
     changed = {path: note_for(decisions, path, view.seat) for path in edited if path in view.notes}
-    return replace(view, notes={**view.notes, **changed})
+    view = replace(view, notes={**view.notes, **changed})
+    return _with_inferred_settings(view, decisions.workspace.config)
+
+
+def _with_inferred_settings(view: View, config: Config) -> View:
+    return view if config.has_file else replace(view, settings=inferred(view.settings, view.notes))
 
 
 def every_variant(decisions: Decisions) -> Iterator[Note]:
@@ -113,6 +120,7 @@ def _settings(config: Config, seat: Seat) -> Settings:
         name=config.name,
         language=config.language,
         seat_title=own.title,
+        is_plain_vault=seat == "owner" and len(config.seats) == 1 and not config.protocol_pages,
         home=own.home,
         url=own.url,
         gate=own.gate,

@@ -1,11 +1,26 @@
-"""Policy entries that match nothing. What they meant to hide is probably open."""
+"""Policy entries that match nothing, or more than was meant."""
 
 from collections.abc import Iterator
 
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, quoted
-from teaparty_site.base.names import SITE_YML, fold, folder_of, folders_above, name_of
+from teaparty_site.base.names import PUBLIC, SITE_YML, fold, folder_of, folders_above, name_of
 from teaparty_site.checks.suggestions import Suggestions
+
+_INBOX = ".teaparty/inbox"
+
+
+def public_inbox(views: WorkspaceViews) -> Iterator[Finding]:
+    """Said even while the inbox is empty, since whatever is dropped there goes out unreviewed."""
+    path = f"{_INBOX}/new.md"
+    verdict = views.decisions.policy.of_path(path)
+    is_read = not views.workspace.config.excluded(path)
+    is_there = any(views.workspace.root.glob(".teaparty/[Ii]nbox"))
+    if is_there and is_read and PUBLIC in verdict.readers and verdict.scope != _INBOX:
+        message = f"this rule also publishes whatever is put in {_INBOX}/"
+        remedy = f"add `{_INBOX}: {{visibility: private}}` under `folders`"
+        line = next(rule.line for rule in verdict.because if rule.kind == "folder")
+        yield Finding(SITE_YML, line, "public-inbox", message, remedy)
 
 
 def unused_rules(views: WorkspaceViews) -> Iterator[Finding]:

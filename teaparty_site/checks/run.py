@@ -13,7 +13,7 @@ from teaparty_site.checks.discretion import discreet
 from teaparty_site.checks.links import link_findings
 from teaparty_site.checks.not_shown import drawing_findings, plugin_findings, query_findings
 from teaparty_site.checks.records import record_findings
-from teaparty_site.checks.rules import unused_rules
+from teaparty_site.checks.rules import public_inbox, unused_rules
 from teaparty_site.checks.secrets import secret_findings
 from teaparty_site.registry import finding_codes, protocols
 
@@ -22,6 +22,7 @@ _CHECKS = (
     audience_findings,
     unused_rules,
     address_findings,
+    public_inbox,
     copy_findings,
     secret_findings,
     attachment_findings,

@@ -25,6 +25,14 @@ from teaparty_site.starter import LANGUAGES
     metavar="SEAT",
     help="A seat. Repeatable; the first owns the workspace. Default: owner.",
 )
+@click.option(
+    "--site-only",
+    is_flag=True,
+    help="Write only site.yml, taking over from Obsidian Publish, Quartz or Digital Garden.",
+)
+@click.option(
+    "--publish", is_flag=True, help="With --site-only: make public the notes that it listed."
+)
 @click.option("-w", "--workspace", metavar="DIR", help="The same as DIR.")
 @json_option
 def init(
@@ -32,6 +40,8 @@ def init(
     language: str | None,
     name: str | None,
     seats: tuple[str, ...],
+    site_only: bool,
+    publish: bool,
     workspace: str | None,
     as_json: bool,
 ) -> None:
@@ -43,6 +53,20 @@ def init(
     if len(given) > 1:
         raise UsageError("DIR and -w name different folders\n  help: give one of them")
     root = given.pop() if given else find_root(None)
+    if publish and not site_only:
+        raise UsageError("--publish belongs to --site-only\n  help: give both, or neither")
+    if site_only:
+        if seats:
+            raise UsageError("--site-only declares no seats\n  help: leave out one of the two")
+        from teaparty_site.cli.init_site import report
+        from teaparty_site.memory.moving_in.set_up import init_site
+
+        site = init_site(root, language, name, publish)
+        if as_json:
+            print_json(asdict(site))
+        else:
+            say("\n".join(report(site)))
+        return
     done = set_up(root, language, name, seats)
     if as_json:
         print_json(asdict(done))

@@ -48,6 +48,12 @@ def init(root: Path, language: str | None, name: str | None, seats: Sequence[str
             text = _site_yml(root, language or "en", name, asked, done.notices)
             config = read_config(root, text, (folder.name for folder in seat_folders(root)))
             files = {SITE_YML: text}
+            if not asked and not seat_folders(root) and any(root.rglob("*.md")):
+                done.notices.append(
+                    "this folder had notes already; if you only want them as a site, remove the "
+                    "new files and run `teaparty init --site-only`, which writes one file and "
+                    "takes over from Obsidian Publish, Quartz or Digital Garden"
+                )
         done.seats, done.owner = list(config.seats), config.owner
         for path, text in (files | _starter(config)).items():
             _create(root, path, text, done)

@@ -111,6 +111,8 @@ def _framer(site: Site) -> Callable[[str, Callable[[], Page]], bytes]:
     )
     audience = "public" if view.is_public else "private"
     readership = site.words[f"readership_{audience}"]
+    if view.settings.is_plain_vault and not view.settings.seat_title:
+        seat, readership = site.words["personal"], site.words["readership_personal"]
 
     def framed(url: str, make: Callable[[], Page]) -> bytes:
         page = make()

@@ -133,6 +133,7 @@ class Config:
     root_files: Mapping[Seat, tuple[tuple[str, bytes], ...]] = field(default_factory=dict)
     levels: Mapping[str, Level] = field(default_factory=dict)
     theme: Theme = field(default_factory=Theme)
+    has_file: bool = True
     findings: tuple[Finding, ...] = ()  # about the file itself
     digest: str = ""  # of everything that this was read from
 

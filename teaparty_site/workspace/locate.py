@@ -1,6 +1,7 @@
 """Find a workspace, its `site.yml` and its seats' folders."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -69,7 +70,9 @@ def load_config(root: Path) -> "Config":
             f"{SITE_YML}:1: it cannot be read: {error.strerror}\n  help: check its permissions"
         ) from error
     seats = [folder.name for folder in seat_folders(root)]
-    return read_config(root, "", seats) if data is None else decode_config(root, data, seats)
+    if data is None:
+        return replace(read_config(root, "", seats), has_file=False)
+    return decode_config(root, data, seats)
 
 
 def seat_folders(root: Path) -> list[Path]:

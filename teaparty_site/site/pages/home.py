@@ -23,7 +23,7 @@ def home_pages(site: Site) -> Pages:
     words = site.words
     # Unlinked notes are a chore for those who keep the vault, and no concern of its visitors.
     alone = [] if site.view.is_public else _unlinked(site)
-    yield "", partial(_home, site, alone)
+    yield "", partial(_home, site, [] if site.view.settings.is_plain_vault else alone)
     if len(alone) > _SHOWN:
         title, draw = words["orphan_notes"], partial(note_rows, site)
         yield from listed(site, addresses.ORPHANS, title, alone, draw, about=words["orphan_lead"])

@@ -82,6 +82,8 @@ def _readers(site: Site, note: Note) -> str:
         state, text = "public", words["read_by_anyone"]
     elif others := [seat for seat in readers if seat != site.view.seat]:
         state, text = "shared", words["also_read_by"] + words["name_separator"].join(others)
+    elif site.view.settings.is_plain_vault:
+        return ""
     else:
         state, text = "private", words["only_this_seat"]
     return f'<span class="tp-badge tp-readers" data-state="{state}">{escape(text)}</span>'
