@@ -31,7 +31,7 @@ def from_publish(root: Path, headers: Headers) -> OldSite | None:
         strict_line_breaks=options.get("strictLineBreaks") is True,
     )
     included = texts_of(choice.get("included"))
-    if included or not marked(headers, "publish"):
+    if options or included or not marked(headers, "publish"):
         site.folders = {path.strip("/") or ".": True for path in included or ["."]}
         site.folders |= {path.strip("/") or ".": False for path in texts_of(choice.get("excluded"))}
     site.notices.append(

@@ -12,9 +12,9 @@ _COMMENTS = {
     ),
     "public": (
         "A note is public if its header says `publish: true`, or a rule here covers it.\n"
-        "# To turn on the rules below, remove their `#` or run `teaparty init --site-only --publish`.",
+        "# A rule behind `#` is off. `teaparty init --site-only --publish` turns it on.",
         "笔记头写有 `publish: true`，或被这里的规则覆盖的笔记才会公开。\n"
-        "# 要启用下面的规则，请删去行首的 `#`，或运行 `teaparty init --site-only --publish`。",
+        "# 以 `#` 开头的规则未启用；运行 `teaparty init --site-only --publish` 即可启用。",
     ),
     "seats": (
         "Two sites are built: the public one, and your own with every note.",
@@ -63,7 +63,9 @@ def site_yml(site: OldSite, owner: str, own_home: str, denied: Sequence[str]) ->
     top += "strict_line_breaks: true\n" if site.strict_line_breaks else ""
     seats = f"owner: {scalar(owner)}\nseats:\n"
     seats += block("  public", pairs("    ", home=site.home, url=site.url))
-    seats += block(f"  {scalar(owner)}", pairs("    ", home=own_home)) or f"  {scalar(owner)}: {{}}\n"
+    seats += (
+        block(f"  {scalar(owner)}", pairs("    ", home=own_home)) or f"  {scalar(owner)}: {{}}\n"
+    )
     parts = [
         part("top", top),
         part("public", opening_rules(site, is_on=False)),
