@@ -87,10 +87,11 @@ def test_a_home_note_leads_and_a_hidden_one_is_as_if_missing(town):
     assert "diary" not in w.site("home").text.lower()
 
 
-def test_a_plain_vault_gets_hubs_and_orphans_and_no_empty_panel(town):
+def test_a_plain_vault_gets_hubs_and_no_empty_panel(town):
     w = town({"a.md": "[[hub]]", "b.md": "[[hub]]", "hub.md": "x", "lone.md": "y"}, policy="")
     home = words(page(w.site("owner")))
-    assert "Most linked hub 2 backlinks Unlinked notes lone" in home
+    assert "Most linked hub 2 backlinks" in home
+    assert "Unlinked notes" not in home
     assert "Latest sessions" not in home and "Current focus" not in home
     assert "Nothing has been published" in page(w.site("public"))
 

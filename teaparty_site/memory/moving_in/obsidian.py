@@ -61,7 +61,7 @@ def from_digital_garden(root: Path, headers: Headers) -> OldSite | None:
         home=next(iter(marked(headers, "dg-home")), ""),
         logo=text_of(options.get("logoPath")),
         favicon=text_of(options.get("faviconPath")),
-        order=marked(headers, "dg-pinned"),
+        order=[*marked(headers, "dg-pinned")],
         publish_key="dg-publish",
     )
     if options.get("pathRewriteRules") or options.get("slugifyEnabled") is False:

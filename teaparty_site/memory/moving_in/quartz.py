@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pygments.lexers.javascript import TypeScriptLexer
-from pygments.token import Comment
+from pygments.token import Comment, is_token_subtype
 
 from teaparty_site.base.data import Table, Value, as_flag, as_plain, as_text
 from teaparty_site.base.patterns import matcher
@@ -72,7 +72,7 @@ def from_quartz(root: Path) -> OldSite | None:
 
 def _from_typescript(source: str) -> _Settings:
     tokens = TypeScriptLexer().get_tokens(source)
-    code = "".join(" " if kind in Comment else text for kind, text in tokens)
+    code = "".join(" " if is_token_subtype(kind, Comment) else text for kind, text in tokens)
 
     def after(key: str, value: str) -> str | None:
         """What follows the key, if it is a literal and the key is given once."""
