@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from teaparty_site.notes.tree import Tree
 
 
+def interface_language(tag: str) -> str:
+    """The language of the controls round a text in this language."""
+    return "zh" if tag.partition("-")[0] == "zh" else "en"
+
+
 class Shown(NamedTuple):
     """The part of a header that a reader of the note may see."""
 

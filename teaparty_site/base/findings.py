@@ -27,7 +27,7 @@ CODES: dict[str, Code] = {
     ),
     "secret": Code("error", "A token or private key that `public` or several seats read."),
     "link-moves": Code("warn", "For some seat a link reaches another note, as its own is hidden."),
-    "unused-rule": Code("warn", "A `folders` or `deny` entry matches nothing."),
+    "unused-rule": Code("warn", "A `folders`, `deny` or `order` entry matches nothing."),
     "public-inbox": Code("warn", "A wider folder's rule makes `.teaparty/inbox/` public."),
     "dangling-record": Code("warn", "An end of a link record names no note, fact or subject."),
     "duplicate-fact": Code("warn", "Two facts have the same id."),

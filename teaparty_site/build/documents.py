@@ -11,7 +11,7 @@ from teaparty_site.base.cache import CacheStore
 from teaparty_site.base.names import digest
 from teaparty_site.base.parallel import in_chunks, run_tasks
 from teaparty_site.build.progress import Progress
-from teaparty_site.notes.document import Document, Fence, Heading, Ref
+from teaparty_site.notes.document import Dialect, Document, Fence, Heading, Ref
 from teaparty_site.view import Note
 
 _TEXTS_PER_TASK = 50
@@ -25,12 +25,11 @@ def parse_notes(
     meanwhile: Callable[[], None] = lambda: None,
 ) -> None:
     """Give every note its document. `meanwhile` runs in this process while others parse."""
-    store, dialect = CacheStore(cache / "documents"), decisions.workspace.config.dialect
-    by_text: dict[str, list[Note]] = {}
+    store = CacheStore(cache / "documents")
+    by_text: dict[tuple[str, Dialect], list[Note]] = {}
     for note in every_variant(decisions):
-        by_text.setdefault(note.source.text, []).append(note)
-    settings = repr(tuple(dialect))
-    by_key = {digest(text) + settings: alike for text, alike in by_text.items()}
+        by_text.setdefault((note.source.text, note.dialect), []).append(note)
+    by_key = {digest(text) + repr(tuple(how)): alike for (text, how), alike in by_text.items()}
     missing = [key for key in by_key if store.get(key) is None]
     # Put texts with code last, where the second worker starts. Then few processes have to compile
     # the highlighter's lexers, and this one, which also runs `meanwhile`, is spared.

@@ -11,6 +11,7 @@ from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
 from teaparty_site.checks.discretion import discreet
 from teaparty_site.checks.links import link_findings
+from teaparty_site.checks.navigation import translation_findings, unused_order
 from teaparty_site.checks.not_shown import drawing_findings, plugin_findings, query_findings
 from teaparty_site.checks.records import record_findings
 from teaparty_site.checks.rules import public_inbox, unused_rules
@@ -23,6 +24,8 @@ _CHECKS = (
     unused_rules,
     address_findings,
     public_inbox,
+    unused_order,
+    translation_findings,
     copy_findings,
     secret_findings,
     attachment_findings,

@@ -1,5 +1,6 @@
 """All that the pages of one seat's site are made from. Every part derives from the view."""
 
+from copy import copy
 from functools import cache, cached_property, partial
 from html import escape
 from pathlib import Path
@@ -18,10 +19,11 @@ from teaparty_site.graph.relations import Related, relations_of
 from teaparty_site.query.vault import Vault
 from teaparty_site.registry import protocols
 from teaparty_site.site.addresses import ROOT, Addresses
+from teaparty_site.site.languages import Languages
 from teaparty_site.site.page import Crumb
 from teaparty_site.site.tree import Folder, folder_tree
 from teaparty_site.site.words import counted, words_in
-from teaparty_site.view import End, Fact, Note, View
+from teaparty_site.view import End, Fact, Note, View, interface_language
 
 
 @cache
@@ -54,25 +56,44 @@ class Site:
         self.view = view
         self.links = links or Links(view)
         self.knowledge = Knowledge(self.links)
+        self.languages = Languages(self.links)
         self.addresses: Addresses
         if earlier and earlier.links.resolver.names.notes == self.links.resolver.names.notes:
             self.addresses = Addresses(self.knowledge, earlier.addresses)
             pairs = zip(view.notes.values(), earlier.view.notes.values(), strict=True)
-            if all(new is old or new.title == old.title for new, old in pairs):
+            same_titles = all(new is old or new.title == old.title for new, old in pairs)
+            same_order = view.settings.order == earlier.view.settings.order
+            if (
+                same_titles
+                and same_order
+                and self.languages.originals == earlier.languages.originals
+            ):
                 self.tree = earlier.tree
         else:
             self.addresses = Addresses(self.knowledge)
         self.parts = Parts()
         self.memory = Memory(view)
         self.note_rows: dict[str, str] = {}  # a note stands in many lists and is drawn once
-        self.words = words_in(view.settings.language)
+        self.language = view.settings.language  # of the interface
+        self.words = words_in(self.language)
+        self._speaking: dict[str, Site] = {}
         self.note_links = Lazy(self._note_link)  # HTML, by path
         self.tag_links = Lazy(self._tag_link)  # HTML, by name
         self._crumbs: dict[str, list[Crumb]] = {}
 
     @cached_property
     def tree(self) -> dict[str, Folder]:
-        return folder_tree(self.view)
+        return folder_tree(self.view, self.languages.originals, self.view.notes)
+
+    def speaking(self, tag: str) -> "Site":
+        """This site, with the interface that goes with a page in that language."""
+        language = interface_language(tag)
+        if language == self.language:
+            return self
+        if language not in self._speaking:
+            other = self._speaking[language] = copy(self)
+            other.language, other.words, other._speaking = language, words_in(language), {}
+        return self._speaking[language]
 
     @cached_property
     def has_dates(self) -> bool:
@@ -110,7 +131,7 @@ class Site:
         return project.title if project else folder or self.view.settings.name
 
     def render(self, template: str, **values: object) -> str:
-        environment = _templates(self.view.settings.language)
+        environment = _templates(self.language)
         return environment.get_template(template).render(values, site=self)
 
     def link(self, path: str) -> Markup:

@@ -1,8 +1,9 @@
 """Every file of one seat's site."""
 
 import json
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache, partial
 from html import escape
 from json.encoder import encode_basestring
 
@@ -14,10 +15,10 @@ from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.bundles import bundle_files
 from teaparty_site.site.context import Site
 from teaparty_site.site.discovery import discovery_files, head_tags
-from teaparty_site.site.frame import frame_for
+from teaparty_site.site.frame import Frame, frame_for
 from teaparty_site.site.gate import gate_files
 from teaparty_site.site.headers import FIND_HOME, headers_file
-from teaparty_site.site.navigation import Navigation, navigation_data
+from teaparty_site.site.navigation import Navigation, navigation_files
 from teaparty_site.site.page import Files, Page
 from teaparty_site.site.pages.notes import note_page
 from teaparty_site.site.pages.registry import PAGES
@@ -29,6 +30,7 @@ from teaparty_site.site.redirects import (
     without_taken,
 )
 from teaparty_site.site.search import search_files
+from teaparty_site.site.translations import alternate_links
 
 Outputs = dict[str, Callable[[], bytes]]
 
@@ -44,7 +46,7 @@ def site_files(site: Site) -> Outputs:
     outputs["_headers"] = partial(headers_file, site.view.is_public)
     outputs.update((p, partial(bytes, d)) for p, d in frame_for(site.view.settings).assets.items())
     outputs["graph.json"] = partial(_graph, site)
-    outputs["-/navigation.json"] = partial(navigation_data, site)
+    outputs.update(navigation_files(site))
     outputs[SITE_MARKER] = lambda: _MARKER_TEXT
     _add_root_files(site, outputs)
     _add_redirects(site, outputs)
@@ -105,33 +107,41 @@ def _pages(site: Site) -> Files:
 
 def _framer(site: Site) -> Callable[[str, Callable[[], Page]], bytes]:
     view = site.view
-    frame, navigation = frame_for(view.settings), Navigation(site)
-    seat = escape(
-        view.settings.seat_title or (site.words["public"] if view.is_public else view.seat)
-    )
     audience = "public" if view.is_public else "private"
-    readership = site.words[f"readership_{audience}"]
-    if view.settings.is_plain_vault and not view.settings.seat_title:
-        seat, readership = site.words["personal"], site.words["readership_personal"]
+
+    @cache
+    def parts_in(language: str) -> tuple[Frame, Navigation, Mapping[str, str]]:
+        local = site.speaking(language)
+        frame = frame_for(replace(view.settings, language=local.language))
+        return frame, Navigation(local, language), local.words
 
     def framed(url: str, make: Callable[[], Page]) -> bytes:
         page = make()
+        frame, navigation, words = parts_in(site.languages.of_page(page))
+        seat = view.settings.seat_title or (words["public"] if view.is_public else view.seat)
+        readership = words[f"readership_{audience}"]
+        if view.settings.is_plain_vault and not view.settings.seat_title:
+            seat, readership = words["personal"], words["readership_personal"]
         return frame.fill(
             {
                 "title": escape(page.title),
                 "description": escape(page.description),
                 "content": page.html,
                 "kind": page.kind,
-                "seat": seat,
+                "seat": escape(seat),
                 "audience": audience,
                 "readership": readership,
-                "head": head_tags(site, url, page),
+                "head": head_tags(site, url, page) + alternate_links(site, page.path),
                 "aside": page.aside,
                 "sidebar": navigation.sidebar(page),
                 "crumbs": navigation.breadcrumbs(page),
+                "home": navigation.home,
+                "languages": navigation.switch(page),
+                "onward": navigation.previous_and_next(page),
                 "contents": navigation.contents(page),
             },
             root="../" * url.count("/") or "./",
+            language=page.language,
         )
 
     return framed

@@ -29,6 +29,7 @@ class Page(NamedTuple):
     path: str = ""  # the note, or the folder with a closing slash, that the page stands for
     needs: frozenset[str] = frozenset()
     aside: str = ""  # HTML that stands beside the text, or under it on a narrow screen
+    language: str = ""  # a language tag; the site's, if empty
 
 
 # Pages and files are made on demand, so that a preview renders only what is asked for.

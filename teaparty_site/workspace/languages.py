@@ -1,6 +1,7 @@
 """`lang` and `translation_of` in a note's header."""
 
 import re
+from urllib.parse import unquote
 
 from teaparty_site.base.data import Table, as_text
 from teaparty_site.base.findings import Problem, quoted
@@ -31,6 +32,6 @@ def read_original(header: Table) -> str:
     while isinstance(value, list) and value:  # YAML reads an unquoted `[[link]]` as two lists
         value = value[0]
     typed = uncommented(as_text(value)).strip()
-    if link := re.fullmatch(r"\[\[([^|#]*).*\]\]|\[.*\]\(<?([^#>]*).*\)", typed):
-        typed = link[1] or link[2] or ""
-    return nfc(typed.strip())
+    if link := re.fullmatch(r"\[[^\]]*\]\((.*)\)", typed):
+        typed = unquote(link[1].strip("<>"))
+    return nfc(re.split("[|#]", typed.removeprefix("[[").removesuffix("]]"))[0].strip())

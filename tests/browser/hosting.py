@@ -17,9 +17,12 @@ def example_site(seat):
     return Town(EXAMPLE, {}, policy=None).site(seat)
 
 
-def serious_violations(page):
-    page.evaluate(AXE.read_text())
-    violations = page.evaluate("axe.run().then((result) => result.violations)")
+def serious_violations(page, only=None):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    # Describing every element that passes is most of axe's work.
+    options = {"resultTypes": ["violations"]} | ({"runOnly": only} if only else {})
+    violations = page.evaluate("(o) => axe.run(o).then((result) => result.violations)", options)
     return [
         (found["id"], [node["html"][:120] for node in found["nodes"][:3]])
         for found in violations

@@ -270,11 +270,20 @@ def test_no_note_title_tag_fact_or_svg_can_run_a_script(page, host, town):
     assert page.locator(live).count() == 0
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_kind_of_page_is_accessible(new_page, host, site, scheme):
-    page = new_page(color_scheme=scheme, viewport={"width": 1440, "height": 900})
+def violations_in_both_schemes(page):
+    """Only colours differ in the dark, so only contrast is audited again."""
+    found = serious_violations(page)
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("[data-md-color-scheme=default]")).to_have_count(0)
+    found += serious_violations(page, only=["color-contrast", "link-in-text-block"])
+    page.emulate_media(color_scheme="light")
+    return found
+
+
+def test_every_kind_of_page_is_accessible(new_page, host, site):
+    page = new_page(reduced_motion="reduce", viewport={"width": 1440, "height": 900})
     drawn(page, host(site))
-    found = {"tea/": serious_violations(page)}
+    found = {"tea/": violations_in_both_schemes(page)}
 
     example = example_site("k")
     url, kinds = host(example), {}
@@ -284,7 +293,9 @@ def test_every_kind_of_page_is_accessible(new_page, host, site, scheme):
         kinds.setdefault((kind, parts[0] == "-" and (parts[1], len(parts) > 3)), path)
     for path in [*kinds.values(), "404.html"]:
         page.goto(url + path)
-        if path != "404.html":
-            page.wait_for_selector(".tp-tree, .tp-explorer[data-state=settled]")
-        found[path] = serious_violations(page)
+        if page.locator(".tp-explorer").count():
+            page.wait_for_selector(".tp-explorer[data-state=settled]")
+        elif page.locator(".tp-sidebar").is_visible():  # a wide page, such as a canvas, has none
+            page.wait_for_selector(".tp-tree")
+        found[path] = violations_in_both_schemes(page)
     assert {path: faults for path, faults in found.items() if faults} == {}

@@ -2,12 +2,16 @@ import { startGraphs } from "./graph/start";
 import { reloadOnChange } from "./live";
 import { landOnOldAnchor } from "./oldAnchors";
 import { startContents } from "./reading/contents";
+import { startDrawers } from "./reading/drawers";
+import { restoreFolds } from "./reading/folds";
 import { startPreviews } from "./reading/previews";
 import { startProse } from "./reading/prose";
 import { startTree } from "./reading/tree";
 import { startResults } from "./results/start";
 import { startSearch } from "./search/start";
 
+restoreFolds();
+startDrawers();
 startTree();
 startProse();
 void startResults();

@@ -47,7 +47,9 @@ def listed(
             rows=draw(shown) if shown else "",
             pager=pager,
         )
-        return Page(title, html, description=about, crumbs=crumbs, path=path)
+        return Page(
+            title, html, description=about, crumbs=crumbs, path=path, language=site.language
+        )
 
     for address, shown, pager in paged(url, items, size):
         yield address, partial(page, shown, pager)

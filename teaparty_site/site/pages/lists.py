@@ -11,7 +11,7 @@ from teaparty_site.site.context import Site
 from teaparty_site.site.page import Crumb, Pages
 from teaparty_site.site.pages.listing import listed, quoting, tally
 from teaparty_site.site.pages.rows import fact_rows, note_rows
-from teaparty_site.site.tree import Folder
+from teaparty_site.site.tree import Folder, reading_order
 from teaparty_site.view import Fact, Note
 
 _NESTED_SHOWN = 24
@@ -29,8 +29,9 @@ def tag_chip(site: Site, key: str, short: bool = False) -> Chip:
     return Chip(title, site.addresses.tags[key], len(tag.notes) + len(tag.facts))
 
 
-def folder_pages(site: Site) -> Pages:
-    for path, folder in site.tree.items():
+def folder_pages(whole: Site) -> Pages:
+    for path, folder in whole.tree.items():
+        site = whole.speaking(whole.languages.shared_by(reading_order(folder))) if path else whole
         items: list[Folder | Note] = [*folder.folders, *(site.view.notes[p] for p in folder.notes)]
         yield from listed(
             site,

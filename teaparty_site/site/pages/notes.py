@@ -45,6 +45,8 @@ def text_of(site: Site, note: Note) -> Text:
 
 
 def note_page(site: Site, note: Note) -> Page:
+    language = site.languages.tag(note.path)
+    site = site.speaking(language)
     text = text_of(site, note)
     below = connections(site, End("note", note.path))
     return Page(
@@ -55,6 +57,7 @@ def note_page(site: Site, note: Note) -> Page:
         crumbs=site.crumbs(note.path),
         contents=[Section(h.level, site.links.plain(note, h.text), h.id) for h in text.headings],
         path=note.path,
+        language=language,
         needs=text.needs,
         aside=local_graph(site, note),
     )

@@ -22,6 +22,7 @@ from teaparty_site.view import Note
 
 # They tell an editor how to draw the note, and say nothing to a reader.
 _FOR_EDITORS = ("cssclass", "cssclasses", "excalidraw-plugin")
+_IN_LANGUAGE_SWITCH = ("lang", "translation_of", "translation-of")
 _ADDRESS = r"https?://(?:[^\s<>()\"，。、；）]|\([^\s<>()]*+\))++"
 _WEB_LINK = re.compile(rf"!?\[(?P<words>[^\[\]\n]*+)\]\((?P<url>{_ADDRESS})\)|{_ADDRESS}")
 _LONGEST_ADDRESS = 60  # characters shown
@@ -29,6 +30,7 @@ _LONGEST_ADDRESS = 60  # characters shown
 
 def properties_panel(site: Site, note: Note) -> str:
     properties = [found for found in note.other_properties if found.key not in _FOR_EDITORS]
+    properties = [found for found in properties if found.key not in _IN_LANGUAGE_SWITCH]
     if not properties:
         return ""
     body, cover, rows = Body(site, note), "", []

@@ -1,5 +1,6 @@
 /** The navigation tree. Only open folders are drawn, and a long one a stretch at a time. */
 import { element, fetchJson, root, say, siteUrl } from "../site";
+import { asLeft, store, stored } from "./storage";
 import { decoded } from "./urls";
 
 type Entry = [title: string, url: string, children?: Entry[]];
@@ -20,6 +21,7 @@ export function startTree(): void {
     else if (place.href !== root.href && siteUrl(here).startsWith(place.href)) {
       place.setAttribute("aria-current", "location");
     }
+    if (place.hasAttribute("aria-current")) place.closest("details")?.setAttribute("open", "");
   }
   // A phone fetches the tree only once its drawer opens.
   const observer = new ResizeObserver(() => {
@@ -31,9 +33,14 @@ export function startTree(): void {
 }
 
 async function plant(sidebar: HTMLElement): Promise<void> {
-  const entries = await fetchJson<Entry[]>("-/navigation.json");
+  const file = sidebar.querySelector<HTMLElement>("[data-tree]")?.dataset.tree;
+  const entries = await fetchJson<Entry[]>(file ?? "-/navigation.json");
   if (!entries.length) return;
-  const tree = element("div", { class: "tp-tree" }, list(entries, new Set(trailIn(entries)), 0));
+  const trail = trailIn(entries);
+  const open: Set<string> = new Set(
+    asLeft("folders", () => [...open]) ?? [...openFolders(), ...trail.map((entry) => entry[1])],
+  );
+  const tree = element("div", { class: "tp-tree" }, list(entries, new Set(trail), open, 0));
   sidebar.append(tree);
   sidebar.querySelector(".tp-nearby")?.remove();
 
@@ -57,10 +64,9 @@ function trailIn(entries: Entry[]): Entry[] {
   return [];
 }
 
-function list(entries: Entry[], trail: Set<Entry>, depth: number): HTMLElement {
+function list(entries: Entry[], trail: Set<Entry>, open: Set<string>, depth: number): HTMLElement {
   const place = entries.findIndex((entry) => trail.has(entry));
   const start = Math.max(0, Math.min(place - STRETCH / 2, entries.length - STRETCH));
-  const open = openFolders();
   const items = (some: Entry[]) => some.map((entry) => item(entry, trail, open, depth));
 
   const more = (rest: Entry[], earlier: boolean): HTMLElement[] => {
@@ -109,17 +115,19 @@ function item(entry: Entry, trail: Set<Entry>, open: Set<string>, depth: number)
   let inside: HTMLElement | undefined;
   const show = (shown: boolean) => {
     toggle.setAttribute("aria-expanded", `${shown}`);
-    if (shown) inside ??= row.appendChild(list(children, trail, depth + 1));
+    if (shown) inside ??= row.appendChild(list(children, trail, open, depth + 1));
     if (inside) inside.hidden = !shown;
   };
-  show(trail.has(entry) || open.has(url));
+  show(open.has(url));
   toggle.addEventListener("click", () => {
     const shown = toggle.getAttribute("aria-expanded") !== "true";
     show(shown);
     if (!shown) head.scrollIntoView({ block: "nearest" }); // it may have been stuck far below its place
     const folders = openFolders();
-    if (shown) folders.add(url);
-    else folders.delete(url);
+    for (const remembered of [folders, open]) {
+      if (shown) remembered.add(url);
+      else remembered.delete(url);
+    }
     store("localStorage", OPEN, [...folders].join("\n"));
   });
   return row;
@@ -127,21 +135,4 @@ function item(entry: Entry, trail: Set<Entry>, open: Set<string>, depth: number)
 
 function openFolders(): Set<string> {
   return new Set(stored("localStorage", OPEN)?.split("\n"));
-}
-
-type Store = "localStorage" | "sessionStorage";
-
-// A browser may refuse storage, even the naming of it; the tree then merely forgets.
-function stored(where: Store, key: string): string | null {
-  try {
-    return window[where].getItem(key);
-  } catch {
-    return null;
-  }
-}
-
-function store(where: Store, key: string, value: string): void {
-  try {
-    window[where].setItem(key, value);
-  } catch {}
 }
