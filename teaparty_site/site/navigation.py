@@ -35,7 +35,7 @@ def _tree_in(site: Site, language: str) -> dict[str, Folder]:
     if not languages.originals:
         return site.tree
     paths = (path for path in site.view.notes if languages.is_listed(path, language))
-    return folder_tree(site.view, languages.originals, paths)
+    return folder_tree(site.view, languages.originals, paths, language)
 
 
 def navigation_data(site: Site, language: str) -> bytes:

@@ -36,9 +36,15 @@ def natural(name: str) -> str:
 
 
 def folder_tree(
-    view: View, originals: Mapping[NotePath, NotePath], paths: Iterable[NotePath]
+    view: View,
+    originals: Mapping[NotePath, NotePath],
+    paths: Iterable[NotePath],
+    language: str = "",
 ) -> dict[str, Folder]:
-    """The folders of these notes. `originals` gives, for each translation, what it translates."""
+    """The folders of these notes. `originals` gives, for each translation, what it translates.
+
+    A folder named after `language`, such as `zh/`, gives its place to what it holds.
+    """
     tree = {"": Folder("")}
     by_folder: dict[str, list[NotePath]] = {}
     for path in paths:
@@ -47,9 +53,9 @@ def folder_tree(
         for above in folders_above(parent + "/"):
             tree.setdefault(above, Folder(above)).total += len(notes)
         tree[parent].children += notes
-    for folder in tree.values():
-        if folder.path:
-            tree[folder_of(folder.path)].children.append(folder)
+    for folder in sorted(tree.values(), key=lambda folder: -len(folder.path))[:-1]:
+        is_unwrapped = fold(folder.name) == fold(language)
+        tree[folder_of(folder.path)].children += folder.children if is_unwrapped else [folder]
     order = Order(view, originals)
     for folder in tree.values():
         folder.children.sort(key=order.key)

@@ -40,7 +40,16 @@ TWINS = BOOK | {
 
 def test_listed_notes_and_folders_come_first_and_the_protocols_files_last(town):
     site = town(BOOK | {".teaparty/protocol.md": "Rules.", "Zoo.md": ""}).site("k")
-    assert titles(site)[:8] == "Welcome Start Install About Api x Zoo .teaparty".split()
+    assert titles(site)[:8] == [
+        "Welcome",
+        "Start",
+        "Install",
+        "About",
+        "Api",
+        "x",
+        "Zoo",
+        ".teaparty",
+    ]
 
 
 def test_previous_and_next_cross_folders_and_pass_over_a_hidden_note(town):
@@ -71,8 +80,8 @@ def test_a_translation_has_a_switch_and_controls_in_its_language(town):
 
 def test_a_reader_stays_in_one_language_in_the_originals_order(town):
     site = town(TWINS).site("public")
-    assert titles(site) == "Welcome Start Install About Api x".split()
-    assert titles(site, "-/navigation.zh.json") == "zh 欢迎 入门 安装 关于 Api x".split()
+    assert titles(site) == ["Welcome", "Start", "Install", "About", "Api", "x"]
+    assert titles(site, "-/navigation.zh.json") == ["欢迎", "入门", "安装", "关于", "Api", "x"]
     assert onward(site, "zh/入门/关于/") == {"prev": "zh/入门/安装/"}
     assert onward(site, "api/x/") == {"prev": "start/about/"}
 
