@@ -24,8 +24,8 @@ from teaparty_site.notes.private import Passage, cut_passages, find_passages
 from teaparty_site.notes.properties import CREATED, UPDATED, Property
 from teaparty_site.notes.stray_keys import key_outside_header
 from teaparty_site.registry import header_keys
-from teaparty_site.workspace.address_keys import read_former_addresses, read_permalink
 from teaparty_site.view import Note, Shown, interface_language
+from teaparty_site.workspace.address_keys import read_former_addresses, read_permalink
 from teaparty_site.workspace.languages import read_language, read_original
 from teaparty_site.workspace.properties import is_listed, read_properties, without_keys
 from teaparty_site.workspace.statement import Statement, access_entries, read_statement
