@@ -264,6 +264,8 @@ class View:
     projects: tuple[Project, ...] = ()
     # Of the notes that the seat owns. Those of a base or canvas are not told.
     readers: Mapping[NotePath, tuple[Seat, ...]] = field(default_factory=dict)
+    # Hand-made pages and their assets. Each page also stands in `notes`, as its text.
+    page_files: Mapping[str, Attachment] = field(default_factory=dict)
 
     @property
     def is_public(self) -> bool:

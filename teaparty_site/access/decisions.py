@@ -15,6 +15,7 @@ from teaparty_site.base.names import (
     Seat,
     fold,
     folder_of,
+    has_no_header,
     is_base_or_canvas,
     note_path,
 )
@@ -165,7 +166,7 @@ class Decisions:
     @cached_property
     def _lookup(self) -> Lookup:
         """The notes that a record may name as its source, and take its readers from."""
-        notes = {p: note for p, note in self.workspace.notes.items() if not is_base_or_canvas(p)}
+        notes = {p: note for p, note in self.workspace.notes.items() if not has_no_header(p)}
         return Lookup(notes, {path: note.shown.aliases for path, note in notes.items()})
 
     @cached_property

@@ -18,7 +18,7 @@ from teaparty_site.workspace.locate import load_config, seat_folders
 from teaparty_site.workspace.model import Workspace
 
 # Of any other file only the name decides access.
-_READ = ("md", "base", "canvas", "jsonl", "yml", "yaml", "txt")
+_READ = ("md", "base", "canvas", "html", "htm", "jsonl", "yml", "yaml", "txt")
 
 
 class Past(NamedTuple):

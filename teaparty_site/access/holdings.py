@@ -62,7 +62,7 @@ def holdings(views: WorkspaceViews, seat: Seat, repeated: Collection[str]) -> di
     held: dict[Key, Held] = {}
     for note in links.view.notes:
         held["note", note] = Held(Item("note", note), decisions.notes[note].owners)
-    for path in links.used_attachments:
+    for path in links.used_attachments | (links.view.page_files.keys() - links.view.notes.keys()):
         owners = decisions.policy.of_path(path).owners
         held["attachment", path] = Held(Item("attachment", path), owners)
     records = [pair for pair in decisions.records if seat in pair[1].readers]

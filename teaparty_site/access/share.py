@@ -16,7 +16,7 @@ from teaparty_site.base.editing import encoded_like, folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import PUBLIC, NotePath, Seat, closest, is_base_or_canvas
+from teaparty_site.base.names import PUBLIC, NotePath, Seat, closest, has_no_header
 from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.notes import NoteFile, is_protocol, read_note
@@ -39,9 +39,9 @@ class Plan(NamedTuple):
 
 def plan_share(workspace: Workspace, seat: Seat, typed: str, to: Seat) -> Plan:
     path = _find(WorkspaceViews(workspace), seat, typed)
-    if is_base_or_canvas(path):
+    if has_no_header(path):
         raise TeaPartyError(
-            f"{path}: a base or canvas has no header to say who reads it\n"
+            f"{path}: a base, canvas or HTML page has no header to say who reads it\n"
             f"  help: link or embed it in a note that {to} reads"
         )
     file = Path(workspace.files[path])

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from teaparty_site.access.decisions import Decisions
 from teaparty_site.access.inferred_settings import inferred
+from teaparty_site.access.page_files import page_files
 from teaparty_site.access.records import facts_and_relations
 from teaparty_site.access.sample import sample_verdicts
 from teaparty_site.base.names import NotePath, Seat, folder_of, is_base_or_canvas
@@ -40,6 +41,7 @@ def view_for(decisions: Decisions, seat: Seat, today: str = Settings.today) -> V
         relations=relations,
         projects=tuple(p.declared for p in workspace.projects if p.declared.protocol in notes),
         readers=readers,
+        page_files=page_files(decisions, seat),
     )
     return _with_inferred_settings(view, config)
 

@@ -17,6 +17,7 @@ CODES: dict[str, Code] = {
     "mixed-access": Code("warn", "A header disagrees with itself; the narrowest reading holds."),
     "broken-link": Code("error", "No such note or file is in the whole workspace."),
     "broken-anchor": Code("error", "The note has no such heading or block."),
+    "unlisted-page": Code("warn", "A link leads to an HTML file that `pages:` does not list."),
     "broken-property-link": Code("warn", "A link in a property leads to no note, file or heading."),
     "ambiguous-link": Code("warn", "Several notes match equally well; the first is used."),
     "names-hidden-note": Code(

@@ -64,6 +64,16 @@ def is_base_or_canvas(path: str) -> bool:
     return path[-7:].lower().endswith((".base", ".canvas"))
 
 
+def is_html(path: str) -> bool:
+    """Among notes, this is a hand-made page: only those under `pages:` are read."""
+    return path[-5:].lower().endswith((".html", ".htm"))
+
+
+def has_no_header(path: str) -> bool:
+    """Whether a path among the notes is anything but Markdown."""
+    return is_base_or_canvas(path) or is_html(path)
+
+
 def folders_above(path: str) -> Iterator[str]:
     """Every folder that holds `path`, deepest first, ending with the root ("")."""
     while path:

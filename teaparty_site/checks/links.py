@@ -6,7 +6,7 @@ from functools import cached_property
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, quoted
 from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import NotePath, ending_of, folder_of, stem_of
+from teaparty_site.base.names import NotePath, ending_of, folder_of, is_html, stem_of
 from teaparty_site.checks.suggestions import Suggestions
 from teaparty_site.graph.embeds import Expansion
 from teaparty_site.notes.document import Document, Ref
@@ -21,7 +21,7 @@ def link_findings(views: WorkspaceViews, only: Container[str] | None = None) -> 
         for ref, line, in_property in note.placed_refs():
             if ref.kind != "tag" and (problem := checker.problem(note, ref)):
                 code, message, remedy = problem
-                if in_property and code != "ambiguous-link":
+                if in_property and code not in ("ambiguous-link", "unlisted-page"):
                     code = "broken-property-link"
                 about = f"{ref.target}#{ref.anchor}"
                 yield Finding(note.path, line, code, message, remedy, about=about)
@@ -42,7 +42,8 @@ class _Checker:
             message = f"{quoted(ref.target)} could be {' or '.join((found.path, *found.ties))}"
             return "ambiguous-link", message, f"add a folder, as in `[[{found.path}]]`"
         target = self._notes.get(NotePath(found.path))
-        if ending_of(found.path) == "base":  # what follows its `#` is a view, and no heading
+        # What follows a base's `#` is a view, and a hand-made page's script may read its own.
+        if ending_of(found.path) == "base" or is_html(found.path):
             return None
         if target and ref.anchor and not self._views.parts.anchor(target, ref.anchor):
             return self._no_anchor(target, ref)
@@ -75,7 +76,10 @@ class _Checker:
 
     def _missing(self, note: Note, ref: Ref) -> tuple[str, str, str] | None:
         # A script or a spreadsheet exists, though no site holds it.
-        if self._other_files.find(ref.target, folder_of(note.path)):
+        if other := self._other_files.find(ref.target, folder_of(note.path)):
+            if is_html(other.path):
+                remedy = f"add `pages: [{other.path}]` to site.yml, or its folder if it has assets"
+                return "unlisted-page", f"{quoted(other.path, 120)} is not published", remedy
             return None
         near = self._names.nearest(stem_of(ref.target))
         remedy = f"did you mean `{near}`?" if near else "create it, or remove the link"

@@ -37,6 +37,8 @@ def site_of_narrow_copy(views: WorkspaceViews, seat: Seat) -> Iterator[Outputs]:
         links = views.seen_by(seat)
         for path in links.used_attachments:
             _copy_attachment(links.view.attachments[path], Path(scratch, path))
+        for path, asset in links.view.page_files.items():
+            _copy_attachment(asset, Path(scratch, path))
         # Outside projects now stand in the copy, where they appeared before.
         config = replace(views.workspace.config, projects=())
         copy = WorkspaceViews(load_workspace(Path(scratch), config), today=views.today)
@@ -57,6 +59,8 @@ def _readable_files(views: WorkspaceViews, seat: Seat) -> Iterator[tuple[str, by
     for project in workspace.projects:  # first, so that a readable protocol replaces its stand-in
         yield project.declared.protocol, _policy_alone(project)
     for path, note in links.view.notes.items():
+        if path in links.view.page_files:  # copied as it is
+            continue
         data = read_file(workspace.files[path])
         data = without_unseen(data, note, views.decisions, seat)
         in_doubt = views.decisions.notes[path].in_doubt

@@ -10,6 +10,7 @@ from teaparty_site.checks.attachments import attachment_findings
 from teaparty_site.checks.audience import audience_findings
 from teaparty_site.checks.copies import copy_findings
 from teaparty_site.checks.discretion import discreet
+from teaparty_site.checks.hand_made import page_findings
 from teaparty_site.checks.links import link_findings
 from teaparty_site.checks.navigation import translation_findings, unused_order
 from teaparty_site.checks.not_shown import drawing_findings, plugin_findings, query_findings
@@ -32,6 +33,7 @@ _CHECKS = (
     record_findings,
     plugin_findings,
     drawing_findings,
+    page_findings,
 )
 
 

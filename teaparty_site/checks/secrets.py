@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from teaparty_site.access.page_files import page_file_readers
 from teaparty_site.access.policy import Seats
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.decoding import decode
@@ -21,21 +22,22 @@ _HELP = "remove it and revoke it; keep its successor in a secret store, and only
 
 
 def secret_findings(views: WorkspaceViews) -> Iterator[Finding]:
+    page_files = page_file_readers(views.decisions)
     for place in places(views):
-        if _is_wide(place.readers):
+        if _is_wide(place.readers) and place.path not in page_files:
             for kind, newlines, value in _secrets(place.text):
                 line = place.line(views, newlines, value)
                 yield _finding(place.path, line, kind, value, place.readers)
     for name, data in views.workspace.config.root_files.get(PUBLIC, ()):
         for kind, newlines, value in _secrets(data.decode(errors="replace")):
             yield _finding(name, newlines + 1, kind, value, frozenset({PUBLIC}))
-    for path in views.workspace.attachments:
+    for path in {*views.workspace.attachments, *page_files}:
         ending = ending_of(path)
         if ending in MEDIA and ending != "svg":
             continue
         # Look before asking who reads it: that needs every seat's links.
         if found := set(_secrets_in_file(views.workspace.files[path])):
-            readers = views.attachment_readers(path)
+            readers = views.attachment_readers(path) | page_files.get(path, frozenset())
             if _is_wide(readers):
                 for kind, newlines, value in found:
                     yield _finding(path, newlines + 1, kind, value, readers)

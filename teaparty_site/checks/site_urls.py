@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from teaparty_site.base.findings import Finding, quoted
+from teaparty_site.site.headers import HAND_MADE
 
 _TAG = re.compile(r"<[a-zA-Z][^<>]*\s(?:href|src)=[^<>]*>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\s([\w:-]+)=(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
@@ -48,7 +49,7 @@ def _urls(path: str, file: Path) -> Iterator[tuple[int, str]]:
             yield from ((1, str(node["url"]) or "./") for node in json.loads(_text(file))["nodes"])
         except (ValueError, KeyError, TypeError):
             yield 1, "(a graph that can be read)"
-    elif path.endswith(".html"):
+    elif path.endswith(".html") and not path.startswith(HAND_MADE):  # `check` reads those itself
         html, line, position = _text(file), 1, 0
         for tag in _TAG.finditer(html):
             line += html.count("\n", position, tag.start())

@@ -13,12 +13,13 @@ from teaparty_site.base.names import PUBLIC, Seat
 from teaparty_site.base.streams import PIECE, Streamed
 from teaparty_site.preview.ranges import asked_range
 from teaparty_site.preview.sites import Sites
-from teaparty_site.site.headers import site_headers
+from teaparty_site.site.headers import HAND_MADE, PAGE_POLICY, site_headers
 
 _LIVE = "/-/live?"
 _TYPES = mimetypes.MimeTypes()  # the built-in table alone, whatever the machine's says
 for _ending, _type in {
     ".js": "text/javascript",
+    ".mjs": "text/javascript",
     ".woff2": "font/woff2",
     ".webp": "image/webp",
 }.items():
@@ -86,6 +87,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         kind = _TYPES.guess_type(target)[0] or "application/octet-stream"
         headers = {"Content-Type": kind + "; charset=utf-8" * kind.startswith("text/")}
+        if status == 200 and target.startswith(HAND_MADE):
+            headers["Content-Security-Policy"] = PAGE_POLICY
         # The page learns from this header that it is a preview, so its bytes stay a build's.
         headers["Server-Timing"] = f'teaparty-live;desc="{version}"'
         with file:

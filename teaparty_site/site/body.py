@@ -6,7 +6,7 @@ from html import escape
 from urllib.parse import quote
 
 from teaparty_site.base.media import MEDIA
-from teaparty_site.base.names import NotePath, ending_of, fold
+from teaparty_site.base.names import NotePath, ending_of, fold, is_html
 from teaparty_site.graph.drawings import is_drawing
 from teaparty_site.graph.embeds import Expansion
 from teaparty_site.notes.document import FENCE_SLOT, ID_PREFIX, SLOT, SLOT_OPEN, Document, Ref
@@ -15,6 +15,7 @@ from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.canvas.board import CARD_CHARACTERS, Board, Fill
 from teaparty_site.site.canvas.drawing import drawing_page, picture_html
 from teaparty_site.site.context import Site
+from teaparty_site.site.hand_made import framed_page, page_body
 from teaparty_site.site.results.queries import RESULTS, Queries
 from teaparty_site.view import Note
 
@@ -37,6 +38,8 @@ class Body:
         page = self._page
         if page.canvas:
             return Board(self._links, page, page.canvas, self._filler(page)).html("")
+        if is_html(page.path):
+            return page_body(self._site, page, self._filler(page)(page.document, ""))
         if is_drawing(page):
             return drawing_page(self._links, self._addresses, page, self._filler(page))
         return self._whole(self._page, self._page.document, self._page.document.html, "")
@@ -124,6 +127,8 @@ class Body:
         return link
 
     def _note(self, target: Note, ref: Ref, label: str) -> str:
+        if ref.kind == "embed" and is_html(target.path):
+            return framed_page(self._site, target, ref.anchor, ref.size)
         if ref.kind == "embed" and is_drawing(target):
             return picture_html(self._links, self._addresses, target, ref.size)
         anchor = self._parts.anchor(target, ref.anchor) if ref.anchor else None

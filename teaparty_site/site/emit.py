@@ -17,6 +17,7 @@ from teaparty_site.site.context import Site
 from teaparty_site.site.discovery import discovery_files, head_tags
 from teaparty_site.site.frame import Frame, frame_for
 from teaparty_site.site.gate import gate_files
+from teaparty_site.site.hand_made import hand_made_files
 from teaparty_site.site.headers import FIND_HOME, headers_file
 from teaparty_site.site.navigation import Navigation, navigation_files
 from teaparty_site.site.page import Files, Page
@@ -41,9 +42,9 @@ def site_files(site: Site) -> Outputs:
     """Each file's path in the site, with a function that makes its bytes."""
     outputs: Outputs = dict(_pages(site))
     outputs.update(discovery_files(site, [path.removesuffix("index.html") for path in outputs]))
-    for files in (_attachments, bundle_files, search_files):
+    for files in (_attachments, hand_made_files, bundle_files, search_files):
         outputs.update(files(site))
-    outputs["_headers"] = partial(headers_file, site.view.is_public)
+    outputs["_headers"] = partial(headers_file, site.view.is_public, bool(site.view.page_files))
     outputs.update((p, partial(bytes, d)) for p, d in frame_for(site.view.settings).assets.items())
     outputs["graph.json"] = partial(_graph, site)
     outputs.update(navigation_files(site))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from teaparty_site.base.disk import SITE_MARKER
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.site.headers import site_headers
+from teaparty_site.site.headers import HAND_MADE, PAGE_POLICY, site_headers
 from teaparty_site.view import Gate, View
 
 _Files = Mapping[str, Callable[[], bytes]]
@@ -32,6 +32,7 @@ def _worker(gate: Gate | None, files: list[str], not_found: Callable[[], bytes])
     settings = {
         "gate": gate._asdict() if gate else None,
         "headers": site_headers(public=False),
+        "pages": {"folder": f"/{HAND_MADE}", "policy": PAGE_POLICY},
         "notFound": not_found().decode(),
         "files": sorted(_listed(path) for path in files if path not in _NEVER_SERVED),
     }

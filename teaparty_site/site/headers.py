@@ -27,6 +27,19 @@ _POLICY = (
     "frame-ancestors 'self'",
 )
 
+HAND_MADE = "-/pages/"  # where hand-made pages stand
+# Their own scripts run, inline ones too. They load nothing from another host.
+PAGE_POLICY = "; ".join(
+    (
+        "default-src 'self' data: blob:",
+        "script-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:",
+        "style-src 'self' 'unsafe-inline' data: blob:",
+        "base-uri 'self'",
+        "form-action 'none'",
+        "frame-ancestors 'self'",
+    )
+)
+
 
 def site_headers(public: bool) -> dict[str, str]:
     headers = {
@@ -45,8 +58,12 @@ def site_headers(public: bool) -> dict[str, str]:
     }
 
 
-def headers_file(public: bool) -> bytes:
+def headers_file(public: bool, has_pages: bool = False) -> bytes:
     lines = ["/*", *(f"  {name}: {value}" for name, value in site_headers(public).items())]
     if not public:
         lines.append("  ! Access-Control-Allow-Origin")  # Cloudflare's default is `*`
+    if has_pages:
+        # Cloudflare joins a repeated header, and both policies would hold: remove the site's first.
+        name = "Content-Security-Policy"
+        lines += f"/{HAND_MADE}*", f"  ! {name}", f"  {name}: {PAGE_POLICY}"
     return "\n".join([*lines, ""]).encode()

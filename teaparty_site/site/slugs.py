@@ -10,7 +10,8 @@ from teaparty_site.base.names import (
     fold,
     folder_of,
     folders_above,
-    is_base_or_canvas,
+    has_no_header,
+    is_html,
     name_of,
 )
 
@@ -66,14 +67,14 @@ def tree_urls(leaves: Iterable[str]) -> tuple[dict[str, str], dict[str, str]]:
 
 
 def note_urls(paths: Collection[str]) -> tuple[dict[str, str], dict[str, str]]:
-    """As `tree_urls`, but no base or canvas moves a Markdown note or a folder that holds one.
+    """As `tree_urls`, but no base, canvas or page moves a Markdown note or a folder that holds one.
 
     `Books.base` stands at `books.base/`, which no slug can be.
     """
-    others = sorted(filter(is_base_or_canvas, paths))
+    others = sorted(filter(has_no_header, paths))
     if not others:
         return tree_urls(paths)
-    urls, folders = tree_urls(path for path in paths if not is_base_or_canvas(path))
+    urls, folders = tree_urls(path for path in paths if not has_no_header(path))
     taken = set(folders.values())
     for folder in sorted({above for path in others for above in folders_above(path)} - {*folders}):
         parent, name = folder_of(folder), name_of(folder)
@@ -83,7 +84,8 @@ def note_urls(paths: Collection[str]) -> tuple[dict[str, str], dict[str, str]]:
     for path in others:
         parent, stem = folder_of(path), name_of(path).rpartition(".")[0]
         [url] = _below(parent, folders[parent], [stem]).values()
-        url = f"{url[:-1]}.{ending_of(path)}/"
+        # Hosts take a name that ends in `.html` for a file.
+        url = f"{url[:-1]}.{'page' if is_html(path) else ending_of(path)}/"
         urls[path] = f"{url[:-1]}_{digest(path, 8)}/" if url in taken else url
         taken.add(urls[path])
     return urls, folders

@@ -34,6 +34,7 @@ from teaparty_site.view import Gate, Hosting, Theme
 from teaparty_site.workspace.gate import read_gate
 from teaparty_site.workspace.hosting import read_hosting, read_root_files
 from teaparty_site.workspace.order import read_order
+from teaparty_site.workspace.page_list import PageEntry, read_pages
 from teaparty_site.workspace.properties import EVERY_KEY
 from teaparty_site.workspace.settings import SettingsReader
 from teaparty_site.workspace.statement import Statement, read_statement
@@ -49,6 +50,7 @@ SETTINGS = {
     "projects": "Project folders outside the workspace. Each appears as `projects/<id>/`.",
     "exclude": "Gitignore patterns for files that are not read at all.",
     "attachments": "File endings that count as attachments, beside images, audio, video and PDF.",
+    "pages": "Hand-made HTML files, or folders of them with their assets, to publish as they are.",
     "properties": 'The header keys that every seat sees, or `"*"`. Default: owners see all.',
     "hide_properties": "Header keys that no seat sees.",
     "publish_key": "A further header key that means `publish`, such as `dg-publish`.",
@@ -122,6 +124,7 @@ class Config:
     projects: tuple[tuple[str, int], ...] = ()  # each with its line
     excluded: Matcher = field(default_factory=lambda: matcher([]))
     attachments: frozenset[str] = frozenset()
+    pages: tuple[PageEntry, ...] = ()
     properties: tuple[str, ...] | None = None  # None: a note's owners see all, others none
     hidden_properties: tuple[str, ...] = ()
     publish_key: str = ""
@@ -198,6 +201,7 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
         excluded=_patterns(reader, top.find("exclude")),
         attachments=frozenset(word(e).lstrip("*.") for e in reader.texts(top.find("attachments"))),
         properties=_keys(reader, top.find("properties")),
+        pages=read_pages(reader, top.find("pages")),
         hidden_properties=_keys(reader, top.find("hide_properties")) or (),
         publish_key=_publish_key(reader, top.find("publish_key")),
         dialect=Dialect(

@@ -15,7 +15,7 @@ from teaparty_site.workspace.last_scan import Digests
 from teaparty_site.workspace.scan import Listing
 
 _UNKNOWN = None, ""
-_LARGEST = {"attachment": 1024 * 1024, "records": None}
+_LARGEST = {"attachment": 1024 * 1024, "asset": 1024 * 1024, "records": None}
 _FILES_PER_TASK = 500
 
 
@@ -102,7 +102,7 @@ def read_with_digest(place: str, kind: str) -> tuple[str, bytes | Exception]:
 def _stamp_and_digest(file: tuple[str, str, Stamp | None]) -> tuple[Stamp | None, str]:
     place, kind, stamp = file
     found, data = read_with_digest(place, kind)
-    if kind == "attachment" and isinstance(data, OverflowError):
+    if kind in ("attachment", "asset") and isinstance(data, OverflowError):
         # A large attachment is not read: its stamp stands in for its digest.
         return stamp, repr(stamp) if stamp else os.urandom(8).hex()
     return None if isinstance(data, OSError) else stamp, found

@@ -9,7 +9,7 @@ from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.media import MEDIA
-from teaparty_site.base.names import SITE_YML, NotePath, ending_of, fold, is_base_or_canvas
+from teaparty_site.base.names import SITE_YML, NotePath, ending_of, fold, is_base_or_canvas, is_html
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.projects import read_project
 from teaparty_site.workspace.records import FACTS, LINKS
@@ -77,14 +77,17 @@ def _outside(root: Path, typed: str) -> Path:
 
 
 def kind_of(path: str, config: Config) -> str:
-    """`note`, `records`, `attachment` or `other`. A base or canvas is never an attachment."""
-    if path[-3:].lower() == ".md" or is_base_or_canvas(path):
+    """`note`, `records`, `attachment`, `asset` (of a hand-made page) or `other`."""
+    is_listed = bool(config.pages) and any(entry.holds(path) for entry in config.pages)
+    if path[-3:].lower() == ".md" or is_base_or_canvas(path) or (is_listed and is_html(path)):
         return "note"
     if path.lower() in (FACTS, LINKS):
         return "records"
     ending = ending_of(path)
     attached = ending in MEDIA or ending in config.attachments
-    return "attachment" if attached and not fold(path).endswith(_NEVER_ATTACHED) else "other"
+    if attached and not fold(path).endswith(_NEVER_ATTACHED):
+        return "attachment"
+    return "asset" if is_listed else "other"
 
 
 def open_file(place: str) -> BinaryIO:

@@ -91,7 +91,7 @@ class Reader:
         listing = listed.listing
         by_kind: dict[str, list[File]] = {"records": [], "note": [], "attachment": []}
         for path, place in listing.files.items():
-            if kind := listed.kinds.get(place):
+            if (kind := listed.kinds.get(place, "")) in by_kind:
                 by_kind[kind].append((kind, path, place))
         records, record_findings = (
             self._parsed_records.of(by_kind["records"], self.config.dialect.redact)

@@ -12,7 +12,7 @@ from typing import Any
 
 from teaparty_site.base.cache import CacheStore
 from teaparty_site.base.findings import Problem
-from teaparty_site.base.names import NotePath, digest, is_base_or_canvas
+from teaparty_site.base.names import NotePath, digest, is_base_or_canvas, is_html
 from teaparty_site.base.parallel import map_all
 from teaparty_site.notes.document import Source
 from teaparty_site.view import Shown
@@ -79,6 +79,10 @@ def _note(path: NotePath, data: bytes | Exception, config: Config) -> NoteFile:
         from teaparty_site.workspace.bases_and_canvases import read_base_or_canvas
 
         return read_base_or_canvas(path, data, config)
+    if isinstance(data, bytes) and is_html(path):
+        from teaparty_site.workspace.html_pages import read_html_page
+
+        return read_html_page(path, data, config)
     if isinstance(data, bytes):
         return read_note(
             path, data, config.hidden_properties, config.dialect.redact, config.publish_key

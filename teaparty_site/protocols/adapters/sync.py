@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.editing import edit_file, folder_locked
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.base.names import NotePath, folder_of, is_base_or_canvas
+from teaparty_site.base.names import NotePath, folder_of, has_no_header
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.protocols.adapters.providers import PROVIDERS, entries, marking
 from teaparty_site.protocols.adapters.providers.homes import PACKAGE, Home, Homes
@@ -149,7 +149,7 @@ class Adapters:
     def _sources(self, kind: str) -> Iterator[tuple[str, NotePath]]:
         top = self._home.path(f"{self._home.texts}/{kind}/")
         for path in self._homes.view.notes:
-            if path.startswith(top) and not is_base_or_canvas(path):
+            if path.startswith(top) and not has_no_header(path):
                 name = posixpath.splitext(path[len(top) :])[0]
                 name = name.removesuffix("/SKILL") if kind == "skills" else name
                 if name.lower() not in ("readme", "index") and (

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from teaparty_site.base.names import Seat, digest, fold, is_base_or_canvas, stem_of, word
+from teaparty_site.base.names import Seat, digest, fold, has_no_header, stem_of, word
 from teaparty_site.protocols.dispatch import FOLDER, REQUESTS, RESULTS
 from teaparty_site.protocols.dispatch.modes import DEFAULT_MODE
 from teaparty_site.registry import Addition, Limit
@@ -71,7 +71,7 @@ def within_project(header: Shown, projects: Mapping[Project, frozenset[Seat]]) -
 
 
 def ledger_paths(view: View) -> list[str]:
-    return [p for p in view.notes if p.startswith(f"{FOLDER}/") and not is_base_or_canvas(p)]
+    return [p for p in view.notes if p.startswith(f"{FOLDER}/") and not has_no_header(p)]
 
 
 def unreviewed_results(view: View) -> Addition:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from teaparty_site.base.names import NotePath, fold, folder_of, is_base_or_canvas, name_of, stem_of
+from teaparty_site.base.names import NotePath, fold, folder_of, has_no_header, name_of, stem_of
 from teaparty_site.view import End, Note, Relation, View
 
 _SEPARATOR = re.compile("[,，、]")
@@ -37,7 +37,7 @@ def workspaces(view: View) -> dict[str, dict[str, Note]]:
     """Each folder that is named `workspace`, with its notes by `name_key`."""
     found: dict[str, dict[str, Note]] = {}
     for path, note in view.notes.items():
-        is_candidate = "workspace/" in path.lower() and not is_base_or_canvas(path)
+        is_candidate = "workspace/" in path.lower() and not has_no_header(path)
         if is_candidate and is_workspace(folder := folder_of(path)):
             found.setdefault(folder, {}).setdefault(name_key(name_of(path)), note)
     return found

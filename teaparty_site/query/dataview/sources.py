@@ -57,7 +57,7 @@ def _index(vault: Vault, keys_of: Callable[[File], Iterable[str]]) -> Mapping[st
     if keys_of not in vault.memo:
         paths = defaultdict(set)
         for file in vault.files.values():
-            if file.note and file.ending not in ("base", "canvas"):
+            if file.note and file.ending not in ("base", "canvas", "html", "htm"):
                 for key in keys_of(file):
                     paths[key].add(file.path)
         vault.memo[keys_of] = dict(paths)

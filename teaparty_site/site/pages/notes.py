@@ -4,7 +4,7 @@ from functools import partial
 from html import escape
 from typing import NamedTuple
 
-from teaparty_site.base.names import PUBLIC, fold
+from teaparty_site.base.names import PUBLIC, fold, is_html
 from teaparty_site.notes.document import Heading
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.body import Body
@@ -52,7 +52,7 @@ def note_page(site: Site, note: Note) -> Page:
     return Page(
         title=note.title,
         html=f"{text.heading}\n{_header(site, note)}{text.body}\n{below}",
-        kind="wide" if note.canvas else "note",
+        kind="wide" if note.canvas or is_html(note.path) else "note",
         description=opening(site, note),
         crumbs=site.crumbs(note.path),
         contents=[Section(h.level, site.links.plain(note, h.text), h.id) for h in text.headings],

@@ -11,6 +11,8 @@ export interface Gate {
 export interface Settings {
   gate: Gate | null;
   headers: Record<string, string>;
+  /** Where hand-made pages stand, and the content policy that they have instead of the site's. */
+  pages?: { folder: string; policy: string };
   notFound: string;
   /** The files that may be served. A folder's `index.html` is listed as the folder. */
   files: string[];

@@ -31,6 +31,11 @@ export function worker(settings: Settings) {
       const response = new Response(request.method === "HEAD" ? null : found.body, found);
       // Cloudflare does not promise to apply `_headers` to what a worker returns.
       for (const [name, value] of Object.entries(headers)) response.headers.set(name, value);
+      // A 304 too: its headers replace those that the browser has stored.
+      const path = response.status < 400 && pathInBuild(new URL(request.url).pathname, files);
+      if (path && settings.pages && path.startsWith(settings.pages.folder)) {
+        response.headers.set("Content-Security-Policy", settings.pages.policy);
+      }
       if (response.status >= 400) response.headers.set("Cache-Control", "private, no-store");
       response.headers.delete("Access-Control-Allow-Origin");
       return response;
