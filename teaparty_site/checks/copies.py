@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import PUBLIC
+from teaparty_site.checks.hand_made import code_places
 from teaparty_site.checks.places import places
 from teaparty_site.registry import protocols
 
@@ -16,7 +17,7 @@ _HELP += "keep it here alone and embed it there"
 def copy_findings(views: WorkspaceViews) -> Iterator[Finding]:
     texts = [
         place
-        for place in places(views)
+        for place in (*places(views), *code_places(views))
         if len(place.text) >= _SHORTEST and not any(p.only_quotes(place.path) for p in protocols())
     ]
     if len({place.readers for place in texts}) < 2:
@@ -25,6 +26,8 @@ def copy_findings(views: WorkspaceViews) -> Iterator[Finding]:
 
     for run in copied_runs(texts):
         copy, source = run.copy, run.source
+        if copy.place.kind == source.place.kind == "file":  # as when two pages use one library
+            continue
         copied = source.place.path, copy.place.path, copy.place.text, copy.words
         if any(protocol.made_copy(*copied) for protocol in protocols()):
             continue

@@ -7,9 +7,11 @@ from teaparty_site.access.page_files import page_file_readers
 from teaparty_site.access.policy import Seats
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, quoted
-from teaparty_site.base.names import SITE_YML, folder_of, is_html
-from teaparty_site.checks.places import file_text
+from teaparty_site.base.media import MEDIA
+from teaparty_site.base.names import SITE_YML, ending_of, folder_of, is_html
+from teaparty_site.checks.places import Place, file_text
 from teaparty_site.checks.suggestions import Suggestions
+from teaparty_site.notes.document import Source
 from teaparty_site.notes.html_page import Address, HtmlPage, is_document, path_of
 
 _OUTSIDE = re.compile(r"(?:https?:)?//", re.IGNORECASE)
@@ -40,6 +42,15 @@ def page_findings(views: WorkspaceViews) -> Iterator[Finding]:
         except (OSError, ValueError) as error:
             message = f"no site holds it: {getattr(error, 'strerror', error)}"
             yield Finding(path, 1, "bad-file", message, "check its permissions, or export it again")
+
+
+def code_places(views: WorkspaceViews) -> Iterator[Place]:
+    """The scripts and data of hand-made pages. Their visible text is among the notes' places."""
+    for path, readers in page_file_readers(views.decisions).items():
+        is_text = ending_of(path) not in MEDIA or ending_of(path) == "svg"
+        if is_text and "\0" not in (text := file_text(views, path)):
+            source = HtmlPage(path, text).code if is_html(path) else Source(text)
+            yield Place("file", path, readers, source.text, source)
 
 
 def _problem(

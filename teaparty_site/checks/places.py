@@ -17,7 +17,7 @@ from teaparty_site.workspace.records import Record
 
 
 class Place(NamedTuple):
-    kind: Literal["note", "private callout", "header", "property", "record"]
+    kind: Literal["note", "private callout", "header", "property", "record", "file"]
     path: str
     readers: Seats
     text: str

@@ -31,6 +31,7 @@ class HtmlPage(HTMLParser):
         self.title = self.heading = ""
         self.meta: dict[str, tuple[str, int]] = {}  # by name: the content and its line
         self.addresses: list[Address] = []
+        self._code: list[tuple[int, str]] = []
         self._path, self._unseen, self._link = path, "", ""
         self._blocks: list[tuple[int, list[str]]] = []
         self._in_block = self._in_heading = False
@@ -44,8 +45,18 @@ class HtmlPage(HTMLParser):
         lines = [line for line, _ in self._blocks for _ in range(2)]
         return Source(text, 1, (*lines, lines[-1] if lines else 1))
 
+    @property
+    def code(self) -> Source:
+        """What is published and not shown: scripts, comments and the values of attributes."""
+        lines = [line + n for line, text in self._code for n in range(text.count("\n") + 1)]
+        return Source("\n".join(text for _, text in self._code), 1, tuple(lines) or None)
+
+    def handle_comment(self, data: str) -> None:
+        self._code.append((self.getpos()[0], data))
+
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given, line = {name: (value or "").strip() for name, value in attrs}, self.getpos()[0]
+        self._code += ((line, value) for name, value in given.items() if name != "alt")
         if tag == "meta":
             self.meta[given.get("name", "").lower()] = given.get("content", ""), line
         is_loaded = tag != "link" or not _LOADED_LINKS.isdisjoint(given.get("rel", "").split())
@@ -78,6 +89,8 @@ class HtmlPage(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._unseen == "title" and not (self.title or self._blocks):
             self.title = data
+        elif self._unseen:
+            self._code.append((self.getpos()[0], data))
         if self._unseen or not (self._in_block or data.strip()):
             return
         self.heading += data if self._in_heading else ""

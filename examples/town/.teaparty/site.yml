@@ -17,6 +17,7 @@ folders:
   parties/life: {visibility: restricted, access: {read: [home_shared]}}
 deny:
   - {path: "**/health/**", seats: [home_shared]}
+pages: [garden/cooling/]
 exclude: [Templates/]
 strict_line_breaks: true
 protocol_pages: true
