@@ -8,6 +8,7 @@ from html import unescape
 from typing import Any
 
 from teaparty_site.base import limits
+from teaparty_site.base.names import is_html
 from teaparty_site.notes.tree import Child, Node
 
 VOID = {"br", "hr", "img", "wbr", "col", "source", "input"}
@@ -112,11 +113,25 @@ class RawHtml:
             if name == "iframe" and source:
                 yield Node("start_tag", [], line, line, "a", 0, {"href": f"https:{source[1]}"})
                 yield from (f"https:{source[1]}", Node("end_tag", text="a"))
+            elif name == "iframe":
+                yield from _framed_page(attributes_in(typed), line)
         elif self._depths[name] >= limits.HTML_DEPTH:  # the sanitiser's time is depth squared
             yield " "
         else:
             self._depths[name] += name not in NEED_NO_CLOSING and name != "a"
             yield Node("start_tag", [], line, line, name, 0, attributes_in(typed))
+
+
+def _framed_page(given: dict[str, str], line: int) -> Iterator[Node]:
+    """A frame around a workspace's HTML file is an embed of it, as `<img>` is of a picture."""
+    address, mark, fragment = given.get("src", "").strip().partition("#")
+    path = address.partition("?")[0]
+    path += "index.html" if path.endswith("/") else ""
+    if is_html(path) and ":" not in path:
+        sides = (given.get(side, "").removesuffix("px") for side in ("width", "height"))
+        size = "x".join(side if side.isdecimal() else "0" for side in sides)
+        embed = {"src": path + mark + fragment, "alt": given.get("title", ""), "width": size}
+        yield Node("start_tag", [], line, line, "img", 0, embed)
 
 
 def attributes_in(typed: str) -> dict[str, str]:

@@ -33,7 +33,9 @@ def serious_violations(page, only=None):
 class Host:
     def __init__(self, site, prefix):
         lines = site["_headers"].decode().splitlines()
-        headers = [line.strip().split(": ", 1) for line in lines if ": " in line]
+        listed = [line.strip().split(": ", 1) for line in lines if ": " in line]
+        # A second policy is that of the hand-made pages, where it replaces the first.
+        headers, page_headers = dict(reversed(listed)), dict(listed)
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
@@ -43,7 +45,7 @@ class Host:
                 status, name = (200, name) if name in site else (404, "404.html")
                 self.send_response(status)
                 self.send_header("Content-Type", mimetypes.guess_type(name)[0] or "text/plain")
-                for header in headers:
+                for header in (page_headers if name.startswith("-/pages/") else headers).items():
                     self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(site[name] * (self.command == "GET"))
