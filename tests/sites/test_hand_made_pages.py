@@ -81,6 +81,7 @@ def test_a_rebuild_and_access_diff_follow_the_files(town, tmp_path):
 
 def test_check_looks_into_a_page(town):
     passage = "I have made up my mind to leave the company in spring and open a small tea house"
+    passage += " by the old bridge, where nobody from the office will ever think of looking"
     lines = (
         '<a href="gone.md">x</a>',
         '<img src="gone.png">',
@@ -119,4 +120,4 @@ def test_check_looks_into_a_page(town):
 def test_a_page_that_calls_itself_private_is_withheld(town, top):
     made = town(FILES | {"viz/map.html": top + MAP}, policy=POLICY)
     assert "viz/map.html" not in made.view("public").page_files
-    assert "viz/map.html" in made.view("k").page_files
+    assert any(f.path == "viz/map.html" and f.code == "unclear-access" for f in made.findings())
