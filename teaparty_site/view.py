@@ -33,6 +33,7 @@ class Shown(NamedTuple):
     created: str = ""  # "2026-05-18"
     updated: str = ""
     fields: tuple[tuple[str, tuple[str, ...]], ...] = ()  # what a protocol's board draws
+    css_classes: tuple[str, ...] = ()
     lang: str = ""  # a language tag, such as "zh-CN"
     translation_of: str = ""  # a link's target as typed. It may name a hidden note: never show it
     permalink: str = ""

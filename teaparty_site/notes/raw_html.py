@@ -10,6 +10,7 @@ from typing import Any
 from teaparty_site.base import limits
 from teaparty_site.base.names import is_html
 from teaparty_site.notes.tree import Child, Node
+from teaparty_site.notes.web_media import has_card
 
 VOID = {"br", "hr", "img", "wbr", "col", "source", "input"}
 NEED_NO_CLOSING = VOID | {"p", "li", "td", "th", "tr"}
@@ -42,7 +43,7 @@ _ATTRIBUTES = {
 }
 # The renderer writes these itself, and never takes them from raw HTML.
 _OUR_ATTRIBUTES = {"class", "id", "href", "rel", "src", "alt", "width", "height", "loading"}
-_OUR_ATTRIBUTES |= {"aria-label", "tabindex", "type", "checked", "disabled"}
+_OUR_ATTRIBUTES |= {"aria-label", "tabindex", "type", "checked", "disabled", "preload"}
 _STYLES = {
     *("color", "background-color", "font-size", "font-style", "font-weight", "text-align"),
     *("text-decoration", "vertical-align", "width", "max-width", "zoom"),
@@ -108,9 +109,12 @@ class RawHtml:
         elif name in _DROPPED_WHOLE:
             if not typed.endswith("/") and re.search(f"(?i)</{name}", self._text):
                 self.dropping = name
-            # A site loads no one else's pages, so a frame becomes a link.
+            # A site loads no one else's pages, so a frame becomes a card or a link.
             source = re.fullmatch(r"(?i)(?:https?:)?(//\S+)", attributes_in(typed).get("src", ""))
-            if name == "iframe" and source:
+            if name == "iframe" and source and has_card(source[1]):
+                given = {"src": f"https:{source[1]}", "alt": attributes_in(typed).get("title", "")}
+                yield Node("start_tag", [], line, line, "img", 0, given)
+            elif name == "iframe" and source:
                 yield Node("start_tag", [], line, line, "a", 0, {"href": f"https:{source[1]}"})
                 yield from (f"https:{source[1]}", Node("end_tag", text="a"))
             elif name == "iframe":

@@ -10,6 +10,7 @@ from teaparty_site.notes import markup, raw_html
 from teaparty_site.notes.anchors import block_id
 from teaparty_site.notes.callouts import default_title
 from teaparty_site.notes.code import code_block, formula, language_name
+from teaparty_site.notes.diagram_links import linked_nodes
 from teaparty_site.notes.document import (
     FENCE_OPEN,
     ID_PREFIX,
@@ -27,13 +28,13 @@ from teaparty_site.notes.document import (
 from teaparty_site.notes.field_syntax import inline_query, with_fields
 from teaparty_site.notes.headings import Places, id_from, split_own_id
 from teaparty_site.notes.inline import words_alone
+from teaparty_site.notes.opening import Opening
 from teaparty_site.notes.parse import parse
 from teaparty_site.notes.references import image_label, labelled_ref, link
 from teaparty_site.notes.tree import Child, Node, Tree
+from teaparty_site.notes.web_media import web_embed
 
 WAITING_LANGUAGES = {"base", "dataview", "dataviewjs"}  # fences that wait until the seat is known
-_OPENING = 240  # characters of prose that are enough for any list of notes
-_HALF_A_SLOT = re.compile(f"{SLOT_OPEN}[0-9]*$")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
@@ -60,7 +61,7 @@ class _Renderer:
         self._blocks: dict[str, tuple[int, int]] = {}
         self._needs: set[str] = set()
         self._marks: dict[str, list[int]] = {}  # each used footnote's number, and its uses so far
-        self._opening = self._first_table = ""
+        self._opening = Opening()
         self._open_tags: list[str] = []  # raw ones, since the start of the innermost callout
         self._code_size = 0
         self._finds_fields = "::" in tree.text
@@ -68,7 +69,7 @@ class _Renderer:
 
     def document(self, blocks: list[Child]) -> Document:
         self._all(blocks)
-        opening = self._opening.strip() or self._first_table
+        opening = self._opening.words()
         self._footnotes()
         headings, ids = self._places.settle()
         html = "".join(self._html)
@@ -81,7 +82,7 @@ class _Renderer:
             blocks=self._blocks,
             title=self._title(headings[0]) if headings and html.startswith("<h1 ") else "",
             needs=tuple(sorted(self._needs)),
-            opening=" ".join(opening.split()),
+            opening=opening,
             ids=ids,
             fences=tuple(self._fences),
         )
@@ -115,14 +116,8 @@ class _Renderer:
     def paragraph(self, node: Node, before: str = "<p>", after: str = "</p>\n") -> None:
         start = len(self._text)
         self._wrap(before, node.children, after)
-        if len(self._opening) < _OPENING:
-            self._opening += self._words_since(start)
-
-    def _words_since(self, start: int) -> str:
-        words = "".join(self._text[start:])
-        if SECTION_MARK in words:
-            return ""
-        return words if len(words) <= _OPENING else _HALF_A_SLOT.sub("", words[:_OPENING])
+        if self._opening.wants_prose:
+            self._opening.add_paragraph(node, "".join(self._text[start:]))
 
     def html(self, node: Node) -> None:
         self.paragraph(node, "", "")
@@ -214,6 +209,13 @@ class _Renderer:
             self._code_size += len(node.text)
             html = code_block(language, node.text, self._code_size <= limits.HIGHLIGHTED_CHARACTERS)
             self._add(html + "\n", f"\n{node.text}\n")
+        if language == "mermaid" and (links := linked_nodes(node.text, node.first)):
+            self._html.append('<p class="tp-diagram-links">')
+            for text, ref in links.items():
+                self._html.append(f'<span data-node="{escape(text)}">')
+                self.ref(Node("ref", text=text, ref=ref))
+                self._add("</span> ", "\n")
+            self._html.append("</p>\n")
 
     def _wait(self, query: Fence) -> None:
         """A query's source is not among the note's words."""
@@ -221,21 +223,24 @@ class _Renderer:
         self._fences.append(query)
 
     def table(self, node: Node) -> None:
-        (head, *rows), start = node.nodes or [node], len(self._text)
+        head, *rows = node.nodes or [node]
         self._html.append("<table>\n<thead>\n")
-        self._row(head, "th")
+        names = self._row(head, "th")
         self._html.append("</thead>\n<tbody>\n" if rows else "</thead>\n")
-        for row in rows:
-            self._row(row, "td")
+        self._opening.add_table(names, [self._row(row, "td") for row in rows])
         self._html.append("</tbody>\n</table>\n" if rows else "</table>\n")
-        self._first_table = self._first_table or self._words_since(start)
 
-    def _row(self, row: Node, tag: str) -> None:
+    def _row(self, row: Node, tag: str) -> list[str]:
+        """Returns the words of each cell."""
         self._html.append("<tr>\n")
+        cells = []
         for cell in row.nodes:
+            start = len(self._text)
             aligned = markup.attributes(cell.attributes) if cell.attributes else ""
             self._wrap(f"<{tag}{aligned}>", cell.children, f"</{tag}>\n")
+            cells.append("".join(self._text[start:]))
         self._html.append("</tr>\n")
+        return cells
 
     # Footnotes
 
@@ -340,7 +345,7 @@ class _Renderer:
 
     def image(self, node: Node) -> None:
         label, size = image_label(node, self._dialect.redact)
-        self._html.append(markup.image(markup.encoded(node.text), label, size))
+        self._html.append(web_embed(node.text, label, size, self._in_link))
 
     # Raw HTML
 

@@ -22,6 +22,8 @@ from teaparty_site.view import Note
 _EMBED = '<div class="tp-embed">'
 _BLOCKS = _EMBED, RESULTS  # which cannot stand in a paragraph
 _PAGE = re.compile(r"page=[0-9]{1,5}")
+_HEIGHT = re.compile(r"height=([0-9]{1,4})")
+_FIRST_HEADING = re.compile(r"<(h[1-6]) ")
 
 
 class Body:
@@ -141,15 +143,15 @@ class Body:
         if ref.kind == "embed" and (anchor or not ref.anchor):
             document = self._parts.document(target, anchor)
             if self._expansion.enter((target.path, anchor.id if anchor else ""), document):
-                return self._embed(target, document, url, ref.label or target.title + section)
+                return self._embed(target, document, url, ref.label or target.title)
         words = label or escape(ref.label or ref.words + section)
         return f'<a class="tp-link" href="{url}">{words}</a>'
 
     def _embed(self, target: Note, document: Document, url: str, title: str) -> str:
         self.needs.update(document.needs)
         html, prefix = document.html, f"embed{self._expansion.count}:"
-        if document.title == target.title and html.startswith("<h1"):
-            html = html.partition("</h1>")[2]  # the frame names the note already
+        if (first := _FIRST_HEADING.match(html)) and _opens_with(document, title, target):
+            html = html.partition(f"</{first[1]}>")[2]  # the frame says it already
         if target.canvas and document is target.document:
             self._expansion.characters += CARD_CHARACTERS * len(target.canvas.cards)
             html = Board(self._links, target, target.canvas, self._filler(target)).html(prefix)
@@ -160,6 +162,11 @@ class Body:
         return f'{_EMBED}<div class="tp-embed__source">{source}</div>\n{html}</div>'
 
 
+def _opens_with(document: Document, title: str, note: Note) -> bool:
+    """Whether an embed's first heading only repeats its frame's title, or the note's."""
+    return document.title == note.title or any(h.text == title for h in document.headings[:1])
+
+
 def _pdf_page(ref: Ref) -> str:
     page = _PAGE.search(ref.anchor)
     return f"#{page[0]}" if page else ""
@@ -167,6 +174,8 @@ def _pdf_page(ref: Ref) -> str:
 
 def _player(url: str, ending: str, ref: Ref) -> str:
     kind, name = MEDIA.get(ending), escape(ref.words)
+    if ref.anchor and kind != "pdf":  # `#icon` for a style sheet to match, `#t=30` for a player
+        url += f"#{quote(ref.anchor, safe='=,:')}"
     if kind == "image":
         return image(url, ref.words, ref.size)
     if kind in ("audio", "video"):
@@ -176,6 +185,8 @@ def _player(url: str, ending: str, ref: Ref) -> str:
         )
     if kind == "pdf":
         url += _pdf_page(ref)
-        frame = f'<iframe src="{url}" title="{name}" loading="lazy"></iframe>'
+        height = _HEIGHT.search(ref.anchor)
+        style = f' style="height:{height[1]}px"' if height else ""
+        frame = f'<iframe src="{url}" title="{name}"{style} loading="lazy"></iframe>'
         return f'<span class="tp-pdf">{frame}<a class="tp-file" href="{url}">{name}</a></span>'
     return ""

@@ -3,6 +3,8 @@
 import base64
 import hashlib
 
+from teaparty_site.notes.web_media import PLAYER_ORIGINS
+
 # A 404 page is served at any depth and under any sub-path, so it has to look for its own root.
 FIND_HOME = (
     "(async()=>{for(let u=new URL('.',location.href);;u=new URL('..',u)){"
@@ -20,7 +22,7 @@ _POLICY = (
     "font-src 'self' data:",
     "connect-src 'self'",
     "worker-src 'self'",
-    "frame-src 'self'",
+    f"frame-src 'self' {' '.join(PLAYER_ORIGINS)}",  # a video's card loads its player on a click
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'none'",

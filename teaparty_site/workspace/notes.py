@@ -179,9 +179,17 @@ def _shown(path: str, header: Table, redact: bool, problems: list[Problem]) -> S
         updated=date_in(header, UPDATED, "bad-header", problems),
         permalink=read_permalink(header),
         redirect_from=read_former_addresses(header),
+        css_classes=_css_classes(header),
         lang=read_language(header, problems),
         translation_of=read_original(header),
     )
+
+
+def _css_classes(header: Table) -> tuple[str, ...]:
+    """The theme's own classes are left out: with one, a note could cover the page."""
+    typed = " ".join(as_list(_without_comments(header.get("cssclasses", "cssclass"))))
+    names = typed.replace(",", " ").split()
+    return tuple(name for name in names if re.fullmatch(r"(?!tp-|md-)[\w-]+", name))
 
 
 def _fields(

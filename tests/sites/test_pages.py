@@ -226,7 +226,7 @@ def test_a_folder_lists_its_notes_by_title_but_numbered_files_by_number(town):
     [
         ("| hot<br>tea |\n|-|", "hot tea"),
         ("hot<div>tea</div>now", "hot tea now"),
-        ("<table><tr><td>hot</td><td>tea</td></tr></table>", "hot tea"),
+        ("<table><tr><td>hot</td><td>tea</td></tr></table>", "hot, tea"),
         ("h**o**t t<b>e</b>a[^1]\n\n[^1]: aside", "hot tea"),
         ("x" + "&" * 90, "x" + "&" * 90),
     ],

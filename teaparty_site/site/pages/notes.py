@@ -41,7 +41,8 @@ def text_of(site: Site, note: Note) -> Text:
     elif fold(note.document.title) == fold(note.title):  # the note opens with its own title
         heading, _, html = html.partition("</h1>")
         heading, headings = heading + "</h1>", headings[1:]
-    return Text(heading, f'<div class="tp-body">{html}</div>', headings, frozenset(body.needs))
+    classes = " ".join(("tp-body", *note.shown.css_classes))
+    return Text(heading, f'<div class="{classes}">{html}</div>', headings, frozenset(body.needs))
 
 
 def note_page(site: Site, note: Note) -> Page:

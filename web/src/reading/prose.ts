@@ -1,6 +1,9 @@
 /** What a note's text gains from JavaScript. It can be read without any of it. */
 import { startCanvases } from "../canvas/start";
 import { element, say, siteUrl } from "../site";
+import { startEnlarging } from "./enlarge";
+import { watchLineArt } from "./line-art";
+import { startPlayers } from "./players";
 
 const DRAWN = { math: ".tp-math", mermaid: ".tp-mermaid" };
 const WORDY = 16; // characters
@@ -18,12 +21,15 @@ export function startProse(): void {
   if (navigator.clipboard) {
     for (const block of article.querySelectorAll(".highlight")) block.append(copyButton(block));
   }
+  startPlayers(article);
+  startEnlarging(article);
   void enrich(article);
 }
 
 /** Readies text for reading, in the page or in a preview. */
 export async function enrich(text: HTMLElement): Promise<void> {
   void startCanvases(text);
+  watchLineArt(text);
   for (const box of text.querySelectorAll(".tp-body [type=checkbox]")) {
     box.setAttribute(
       "aria-label",
