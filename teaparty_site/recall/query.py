@@ -1,4 +1,7 @@
-"""What a person typed, as words, phrases and filters. What is not clearly syntax is words."""
+"""What a person typed, as words, phrases and filters. What is not clearly syntax is words.
+
+`web/src/search/query.ts` is its twin in the browser.
+"""
 
 import re
 from calendar import monthrange
@@ -6,12 +9,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import NamedTuple
 
-from teaparty_site.base.names import fold
+from teaparty_site.base.names import fold, folder_of
 from teaparty_site.recall.manifest import EntrySummary
 from teaparty_site.recall.tokens import RUN, normalised, query_tokens
 
 MOST_TERMS = 512  # distinct terms of one query
-FILTERS = ("tag", "project", "kind", "since", "until")
+FILTERS = ("tag", "folder", "project", "kind", "since", "until")
 
 _LETTER = "[A-Za-z0-9]"
 _QUOTED = f'(?<!{_LETTER})["“][^"“”]+["”](?!{_LETTER})'
@@ -63,6 +66,8 @@ class Filter(NamedTuple):
         match self.name:
             case "tag":
                 return any(f"{tag}/".startswith(f"{value}/") for tag in row.tags)
+            case "folder":
+                return not row.id and f"/{value}/" in f"/{_unquoted(fold(folder_of(row.path)))}/"
             case "project":
                 return value in row.projects
             case "kind":
@@ -78,11 +83,18 @@ def filter_of(name: str, typed: str, wanted: bool = True) -> Filter | None:
     value = fold(typed.strip().strip('"“”'))
     if name == "tag":
         value = value.strip("#/")
+    elif name == "folder":
+        value = _unquoted(value).strip("/")
     elif name == "kind":
         value = value.removesuffix("s") if value in ("note", "notes", "fact", "facts") else ""
     elif name in ("since", "until"):
         value = _period(value)
     return Filter(name, value, wanted) if value else None
+
+
+def _unquoted(name: str) -> str:
+    """A query has no way to write a quotation mark inside a name."""
+    return re.sub('["“”]', "", name)
 
 
 def _period(typed: str) -> str:

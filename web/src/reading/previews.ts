@@ -90,8 +90,7 @@ function footnote(link: HTMLAnchorElement): Node[] | null {
 async function note(link: HTMLAnchorElement): Promise<Node[] | null> {
   const url = link.origin + link.pathname;
   if (!url.startsWith(root.href)) return null;
-  if (!pages.has(url)) pages.set(url, fetchPage(url));
-  const page = (await pages.get(url))?.cloneNode(true) as Document | undefined;
+  const page = (await pageAt(url))?.cloneNode(true) as Document | undefined;
   const title = page?.querySelector(".md-content h1");
   if (!page || !title) return null;
   const body = page.querySelector(".tp-body");
@@ -114,6 +113,12 @@ async function note(link: HTMLAnchorElement): Promise<Node[] | null> {
     }
   }
   return body ? [title, body] : [title];
+}
+
+/** A page of this site, fetched once. Change only a copy of it. */
+export async function pageAt(url: string): Promise<Document | null | undefined> {
+  if (!pages.has(url)) pages.set(url, fetchPage(url));
+  return pages.get(url);
 }
 
 async function fetchPage(url: string): Promise<Document | null> {

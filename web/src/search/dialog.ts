@@ -1,9 +1,11 @@
 /** The search dialog's behaviour. The ranking code and the index load only once it is open. */
 import { say } from "../site";
 import type { Answer } from "./answers";
-import { close, dialog, fields, input, kinds, list, scroller, status } from "./layout";
-import { parse, without, written } from "./query";
+import { close, dialog, fields, input, kinds, list, pane, scroller, status } from "./layout";
+import { NO_ROWS } from "./list";
+import { parse, withoutKind, written } from "./query";
 
+export const LANDING = "#tp:match=";
 const PAUSE = 120; // milliseconds: a word typed in one go downloads one set of excerpts
 
 let turn = 0; // searches begun; only the last is shown
@@ -32,9 +34,10 @@ function update(): void {
   timer = undefined;
   const typed = input.value;
   const mine = ++turn;
-  const kind = parse(typed).filters.find(({ field }) => field === "kind")?.value ?? "";
+  const { filters } = parse(typed);
+  const kind = filters.find(({ field, wanted }) => field === "kind" && wanted)?.value ?? "";
   for (const button of kinds) {
-    button.setAttribute("aria-pressed", String(button.value[0] === kind[0]));
+    button.setAttribute("aria-pressed", String(button.value === kind));
   }
   dialog.dataset.state = "busy";
   settled = search(typed, () => mine === turn);
@@ -54,7 +57,7 @@ async function search(typed: string, wanted: () => boolean): Promise<void> {
       "Search could not load. Type to try again, or reload the page.",
       "搜索未能加载，请重新输入或刷新页面。",
     );
-    await show({ summary, rows: [] });
+    await show({ summary, rows: NO_ROWS });
   }
 }
 
@@ -84,11 +87,35 @@ async function obey({ key, ctrlKey, metaKey }: KeyboardEvent): Promise<void> {
   const row = list.active;
   if (key !== "Enter") await list.move(key === "ArrowDown");
   else if (row instanceof HTMLAnchorElement && (ctrlKey || metaKey)) {
-    window.open(row.href, "_blank", "noopener");
+    window.open(aimed(row), "_blank", "noopener");
   } else row?.click();
 }
 
+/** Adds the match to a result's link. Until it is followed, the link is the note's plain address. */
+function aimed(link: HTMLAnchorElement): string {
+  if (link.dataset.match) link.hash = LANDING + link.dataset.match;
+  return link.href;
+}
+
+function previewRow(row: HTMLElement | undefined, chosen: boolean): void {
+  pane.hidden = !(row instanceof HTMLAnchorElement);
+  // A narrow screen has no pane, and downloads nothing for it.
+  if (row && pane.offsetWidth) {
+    void import("./answers").then(({ showPreview }) => showPreview(pane, row, chosen));
+  }
+}
+
 function wire(): void {
+  list.onSelect = previewRow;
+  pane.hidden = true;
+  pane.addEventListener("pointerenter", () => previewRow(list.active, true));
+  pane.addEventListener("focus", () => previewRow(list.active, true));
+  for (const press of ["click", "auxclick"]) {
+    list.box.addEventListener(press, ({ target }) => {
+      const link = (target as Element).closest("a");
+      if (link) aimed(link);
+    });
+  }
   document.body.append(dialog);
   input.addEventListener("keydown", onKey);
   input.addEventListener("input", () => composing || schedule());
@@ -121,7 +148,7 @@ function wire(): void {
   });
   for (const button of kinds) {
     button.addEventListener("click", () => {
-      ask((button.value && written("kind", button.value)) + without("kind", input.value));
+      ask((button.value && written("kind", button.value)) + withoutKind(input.value));
     });
   }
   for (const button of fields) {

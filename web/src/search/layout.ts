@@ -24,6 +24,12 @@ export const input = element("input", {
   "aria-expanded": "false",
 });
 export const list = new List(input);
+export const pane = element("div", {
+  class: "tp-search-preview",
+  tabindex: "0",
+  role: "group",
+  "aria-label": say("Preview", "预览"),
+});
 export const status = element("span", { role: "status" });
 export const close = button(say("Close", "关闭"), { class: "tp-search-close" });
 export const kinds = [
@@ -36,8 +42,8 @@ export const fields = [
   button(say("+ Folder", "+ 文件夹"), { value: "folder" }),
 ];
 const advice = say(
-  "Type a word or a whole question. Narrow it with tag:, folder: or kind:.",
-  "输入关键词或完整的问题。可以用 tag:、folder: 或 kind: 缩小范围。",
+  'Type a word or a whole question. Narrow it with "an exact phrase", -word, tag:, folder: or since:2026.',
+  "输入关键词或完整的问题。可以用“完整短语”、-排除词、tag:、folder: 或 since:2026 缩小范围。",
 );
 export const scroller = element(
   "div",
@@ -51,7 +57,7 @@ export const dialog = element(
   { class: "tp-search", "aria-label": name },
   element("div", { class: "tp-search-field" }, input, close),
   element("div", { class: "tp-search-filters" }, ...(hasFacts ? kinds : []), ...fields, status),
-  scroller,
+  element("div", { class: "tp-search-panes" }, scroller, pane),
   element(
     "div",
     { class: "tp-search-keys", "aria-hidden": "true" },

@@ -1,8 +1,11 @@
 /** The listbox of results. It grows as the reader moves down it. */
 import { element, say } from "../site";
-import type { Answer } from "./answers";
 
-const AT_ONCE = 6;
+export const AT_ONCE = 6;
+
+/** Makes the rows of a range, and tells whether more may follow. */
+export type Rows = (from: number, to: number) => Promise<{ made: HTMLElement[]; more: boolean }>;
+export const NO_ROWS: Rows = async () => ({ made: [], more: false });
 
 export class List {
   readonly box = element("div", {
@@ -16,31 +19,33 @@ export class List {
     say("Show more", "显示更多"),
   );
   active: HTMLElement | undefined;
-  private rows: Answer["rows"] = [];
+  /** Told of each newly selected row, and whether the reader chose it. */
+  onSelect: (row: HTMLElement | undefined, chosen: boolean) => void = () => {};
+  private rows = NO_ROWS;
 
   constructor(private readonly input: HTMLInputElement) {
     this.box.addEventListener("pointermove", ({ target }) => {
       const row = (target as Element).closest<HTMLElement>("[role=option]");
-      if (row) this.select(row);
+      if (row && row !== this.active) this.select(row);
     });
   }
 
   /** The old rows stay until the new are ready, and for good if these are no longer `wanted`. */
-  async show(rows: Answer["rows"], wanted = () => true): Promise<void> {
-    const made = await Promise.all(rows.slice(0, AT_ONCE).map((make) => make()));
+  async show(rows: Rows, wanted = () => true): Promise<void> {
+    const { made, more } = await rows(0, AT_ONCE);
     if (!wanted()) return;
     this.rows = rows;
     this.box.replaceChildren();
-    this.append(made);
-    this.select(made[0]);
+    this.append(made, more);
+    this.select(made[0], false);
     this.box.parentElement?.scrollTo(0, 0);
   }
 
   async grow(): Promise<void> {
     const { rows } = this;
     const from = this.box.childElementCount;
-    const made = await Promise.all(rows.slice(from, from + AT_ONCE).map((make) => make()));
-    if (rows === this.rows && from === this.box.childElementCount) this.append(made);
+    const { made, more } = await rows(from, from + AT_ONCE);
+    if (rows === this.rows && from === this.box.childElementCount) this.append(made, more);
   }
 
   async move(down: boolean): Promise<void> {
@@ -51,23 +56,24 @@ export class List {
     next.scrollIntoView({ block: "nearest" });
   }
 
-  private append(made: HTMLElement[]): void {
+  private append(made: HTMLElement[], more: boolean): void {
     for (const row of made) {
       row.id = `tp-search-row-${this.box.childElementCount}`;
       row.setAttribute("role", "option");
       row.setAttribute("aria-selected", "false");
       this.box.append(row);
     }
-    this.box.hidden = !this.rows.length;
-    this.more.hidden = this.box.childElementCount >= this.rows.length;
-    this.input.setAttribute("aria-expanded", String(this.rows.length > 0));
+    this.box.hidden = !this.box.childElementCount;
+    this.more.hidden = !more;
+    this.input.setAttribute("aria-expanded", String(!this.box.hidden));
   }
 
-  private select(row: HTMLElement | undefined): void {
+  private select(row: HTMLElement | undefined, chosen = true): void {
     this.active?.setAttribute("aria-selected", "false");
     this.active = row;
     row?.setAttribute("aria-selected", "true");
     if (row) this.input.setAttribute("aria-activedescendant", row.id);
     else this.input.removeAttribute("aria-activedescendant");
+    this.onSelect(row, chosen);
   }
 }

@@ -1,7 +1,18 @@
 /** Opens search at once, so that no key is lost and a phone raises its keyboard. */
-import { openSearch } from "./dialog";
+import { LANDING, openSearch } from "./dialog";
 
-export function startSearch(): void {
+/** A result's link describes its match. The address is left as the page's own, to copy or keep. */
+async function landOnMatch(): Promise<void> {
+  if (!location.hash.startsWith(LANDING)) return;
+  const described = location.hash.slice(LANDING.length);
+  history.replaceState(history.state, "", location.pathname + location.search);
+  (await import("./landing")).land(described);
+}
+
+/** `tabsMade` settles once the page has its tabs, one of which may hold the match. */
+export function startSearch(tabsMade: Promise<void>): void {
+  void tabsMade.finally(landOnMatch);
+  addEventListener("hashchange", landOnMatch);
   const open = (event: Event) => {
     event.preventDefault();
     openSearch();

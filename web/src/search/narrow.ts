@@ -1,0 +1,94 @@
+/** Keeps the hits that have every quoted phrase and nothing that the query excludes. */
+import { Phrase } from "./phrase";
+import type { Query } from "./query";
+import type { Hit } from "./rank";
+import { LEVELS } from "./shard";
+import type { Store } from "./store";
+
+const AT_ONCE = 6; // hits whose text is downloaded together
+
+export interface Narrowed {
+  /** The hits that pass, of those examined so far. */
+  hits: Hit[];
+  /** Whether all have been examined. */
+  isComplete: () => boolean;
+  /** Examines more, until `count` have passed or none is left. */
+  fill: (count: number) => Promise<void>;
+}
+
+/** The index tells which entries have a phrase's terms; only their text tells if they are in a row. */
+export async function narrow(store: Store, query: Query, ranked: Hit[]): Promise<Narrowed> {
+  const prepare = (texts: string[]) =>
+    Promise.all(
+      texts
+        .map((text) => new Phrase(text))
+        .filter(({ terms }) => terms.length)
+        .map(async (phrase) => ({ phrase, starts: await holders(store, phrase) })),
+    );
+  const [required, excluded] = await Promise.all([prepare(query.phrases), prepare(query.without)]);
+  const waiting = ranked.filter(
+    ({ entry }) =>
+      required.every(({ starts }) => starts.has(entry)) &&
+      !excluded.some(({ phrase, starts }) => phrase.isWord && starts.has(entry)),
+  );
+  const needsText = required.length > 0 || excluded.some(({ phrase }) => !phrase.isWord);
+  const hits = needsText ? [] : waiting.splice(0);
+
+  async function examine(hit: Hit): Promise<Hit[]> {
+    const places = (tests: typeof required) =>
+      Promise.all(tests.map(({ phrase, starts }) => find(store, phrase, starts.get(hit.entry))));
+    const [found, unwanted] = await Promise.all([places(required), places(excluded)]);
+    if (found.includes(undefined) || unwanted.some((place) => place !== undefined)) return [];
+    return [{ ...hit, passage: found[0] ?? hit.passage }];
+  }
+
+  let left = waiting.length;
+  let filled = Promise.resolve();
+  const fill = (count: number) => {
+    filled = filled.then(async () => {
+      while (hits.length < count && left) {
+        hits.push(...(await Promise.all(waiting.splice(0, AT_ONCE).map(examine))).flat());
+        left = waiting.length;
+      }
+    });
+    return filled;
+  };
+  return { hits, fill, isComplete: () => !left };
+}
+
+/** For each entry that has all of a phrase's terms, the first passage in which it could end. */
+async function holders(store: Store, phrase: Phrase): Promise<Map<number, number>> {
+  const lists = await Promise.all(
+    phrase.terms.map(async (term) => (await store.shard(term)).get(term) ?? []),
+  );
+  let common: Map<number, number> | undefined;
+  for (const postings of lists) {
+    const firsts = new Map<number, number>();
+    let passage = 0;
+    for (const posting of postings) {
+      passage += Math.floor(posting / LEVELS);
+      const entry = store.owners[passage] ?? 0;
+      const earlier = common ? common.get(entry) : 0;
+      if (earlier !== undefined && !firsts.has(entry)) firsts.set(entry, Math.max(earlier, passage));
+    }
+    common = firsts;
+  }
+  return common ?? new Map();
+}
+
+/** The passage that holds the phrase, from `first` to the end of its entry. */
+async function find(store: Store, phrase: Phrase, first?: number): Promise<number | undefined> {
+  if (first === undefined) return undefined;
+  const entry = store.owners[first];
+  let before = "";
+  for (let number = first; store.owners[number] === entry; number++) {
+    const { title, aliases, tags, text } = await store.passage(number);
+    if ([text, title, ...aliases, ...tags].some((part) => phrase.isIn(part))) return number;
+    // Passages are cut anywhere between two words, so a phrase may span two of them.
+    if (phrase.isIn(before + text)) return number - 1;
+    before = text;
+  }
+  if (store.owners[first - 1] !== entry) return undefined;
+  const pair = await Promise.all([store.passage(first - 1), store.passage(first)]);
+  return phrase.isIn(pair[0].text + pair[1].text) ? first - 1 : undefined;
+}
