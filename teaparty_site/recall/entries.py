@@ -66,9 +66,8 @@ def entries_of(view: View) -> dict[str, Callable[[], IndexEntry]]:
         projects = _projects(view, note.path)
         stamp = _stamp(note, projects, targets)
         makers[stamp] = partial(_note_entry, note, stamp, projects, links)
-    projects_of = cache(partial(_projects, view))
     for fact in view.facts.values():
-        projects = (*projects_of(fact.source or ""), fold(fact.subject))
+        projects = projects_of(view, fact)
         stamp = digest(marshal.dumps((*fact, projects), 2))
         makers[stamp] = partial(_fact_entry, fact, stamp, projects)
     return makers
@@ -85,6 +84,13 @@ def _stamp(note: Note, projects: tuple[str, ...], targets: str) -> str:
         # Quicker than `repr`. Version 2, as later ones can give equal values different bytes.
         kept = note.memo["recall"] = (projects, targets), digest(marshal.dumps(made_from, 2))
     return str(kept[1])
+
+
+def projects_of(view: View, item: Note | Fact) -> tuple[str, ...]:
+    """What `project:` finds a note or a fact by."""
+    if isinstance(item, Note):
+        return _projects(view, item.path)
+    return *_projects(view, item.source or ""), fold(item.subject)
 
 
 def _projects(view: View, path: str) -> tuple[str, ...]:

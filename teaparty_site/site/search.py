@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from teaparty_site.base.names import digest, fold
+from teaparty_site.recall.entries import projects_of
 from teaparty_site.recall.shard_entries import Searchable, searchables
 from teaparty_site.recall.shard_names import Row, name_files
 from teaparty_site.site.context import Site
@@ -38,6 +39,7 @@ def search_files(site: Site, shared: SharedSearch | None = None) -> Files:
     # may read, and one seat's entry would give a hidden note's name to another.
     search = _Search(site, None if site.view.settings.dialect.redact else shared)
     yield f"{FOLDER}index.json", search.index
+    yield f"{FOLDER}dates.json", search.dates
     yield f"{FOLDER}filters.json", search.filters
     for number in range(search.shard_count):
         yield f"{FOLDER}terms-{number}.bin", partial(search.terms, number)
@@ -81,7 +83,7 @@ class _Search:
 
     @cached_property
     def _passages(self) -> list[tuple[object, ...]]:
-        """Title, URL, folder or date, tags, whether superseded, and text."""
+        """Title, other names, URL, folder or date, tags, whether superseded, and text."""
         urls = self._site.addresses
         cards = [
             (note.title, urls.notes[path], path.rpartition("/")[0], note.tags[:3], 0)
@@ -92,8 +94,8 @@ class _Search:
             for name, fact in self._view.facts.items()
         )
         return [
-            (*card, passage)
-            for card, entry in zip(cards, self._entries, strict=True)
+            (title, [name for name in entry.names.split("\n") if name != title], *card, passage)
+            for (title, *card), entry in zip(cards, self._entries, strict=True)
             for passage in entry.passages
         ]
 
@@ -130,7 +132,7 @@ class _Search:
         )
 
     def filters(self) -> bytes:
-        """The entries of each tag and folder. The browser adds those nested under it."""
+        """The entries of each tag, folder and project. The browser adds those nested under it."""
         spelt: dict[str, str] = {}
         tags: dict[str, list[int]] = {}
         folders: dict[str, list[int]] = {}
@@ -140,7 +142,25 @@ class _Search:
         for number, path in enumerate(self._view.notes):
             if folder := path.rpartition("/")[0]:
                 folders.setdefault(folder, []).append(number)
-        return self._json({"tag": sorted(tags.items()), "folder": sorted(folders.items())})
+        projects: dict[str, list[int]] = {}
+        for number, item in self._numbered():
+            for name in dict.fromkeys(filter(None, projects_of(self._view, item))):
+                projects.setdefault(name, []).append(number)
+        groups = {"tag": tags, "folder": folders, "project": projects}
+        return self._json({field: sorted(members.items()) for field, members in groups.items()})
+
+    def dates(self) -> bytes:
+        """The entries of each day, in a file of their own: most filters need no dates."""
+        days: dict[str, list[int]] = {}
+        for number, item in self._numbered():
+            if item.date:
+                days.setdefault(item.date, []).append(number)
+        return self._json(sorted(days.items()))
+
+    def _numbered(self) -> list[tuple[int, Note | Fact]]:
+        first_fact = len(self._entries) - len(self._view.facts)
+        notes, facts = self._view.notes.values(), self._view.facts.values()
+        return [*enumerate(notes), *enumerate(facts, first_fact)]
 
     def terms(self, number: int) -> bytes:
         return self._stamp.encode() + self._shards.file(number)

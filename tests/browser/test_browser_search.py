@@ -189,4 +189,4 @@ def test_the_dialog_is_accessible_and_fills_a_phone(new_page, host, site, width,
     page = new_page(viewport={"width": width, "height": 700}, color_scheme=scheme)
     titles(opened(page, host(site)), "ferry lantern")
     assert serious_violations(page) == []
-    assert page.locator(".tp-search").bounding_box()["width"] == min(width, 680)
+    assert page.locator(".tp-search").bounding_box()["width"] == min(width, 1080)

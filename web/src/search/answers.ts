@@ -7,9 +7,10 @@ import { narrow } from "./narrow";
 import { Phrase } from "./phrase";
 import { preview, type Subject } from "./preview";
 import { completions, parse, type Query, written } from "./query";
-import { queryTokens } from "./tokens";
 import { type Hit, rank } from "./rank";
 import { Stale, Store } from "./store";
+import { normalised } from "../text";
+import { queryTokens, RUN } from "./tokens";
 
 export interface Answer {
   summary: string;
@@ -55,11 +56,16 @@ async function answer(store: Store, typed: string): Promise<Answer> {
     await narrowed.fill(AT_ONCE);
   }
   const { hits, fill, isComplete } = narrowed;
-  const sought = { terms: telling(ranking.terms), phrases: query.phrases, words: query.text };
+  const meant = new Map(ranking.corrections);
+  const words = normalised(query.text).replace(RUN, (word) => meant.get(word) ?? word);
+  const sought = { terms: telling(ranking.terms), phrases: query.phrases, words };
+  const corrected = ranking.corrections.map(([typo, word]) =>
+    say(`Searched for “${word}” instead of “${typo}”`, `已将“${typo}”更正为“${word}”`),
+  );
   const count = hits.length.toLocaleString("en") + (isComplete() ? "" : "+");
   return {
     summary: hits.length
-      ? say(`${count} ${count === "1" ? "result" : "results"}`, `${count} 条结果`)
+      ? [...corrected, say(`${count} ${count === "1" ? "result" : "results"}`, `${count} 条结果`)].join(" · ")
       : say("No results", "没有结果"),
     async rows(from, to) {
       await fill(to);
@@ -84,7 +90,10 @@ async function choices(store: Store, typed: string, open: Open): Promise<Answer>
     summary: names.length
       ? say(`Choose a ${english}`, `选择${chinese}`)
       : say(`No such ${english}`, `没有这个${chinese}`),
-    rows: async (from, to) => ({ made: names.slice(from, to).map(choice), more: names.length > to }),
+    rows: async (from, to) => ({
+      made: names.slice(from, to).map(choice),
+      more: names.length > to,
+    }),
   };
 }
 
@@ -100,11 +109,11 @@ async function row(store: Store, hit: Hit, sought: Sought): Promise<HTMLElement>
   const body = !fact && whole.startsWith(`${title}\n`) ? whole.slice(title.length) : whole;
   const match = focus(body, sought);
   const share = (name: string) => termsIn(name, sought).size;
-  const name = aliases.reduce((best, alias) => (share(alias) > share(best) ? alias : best), title);
+  const name = hit.alias ?? aliases.reduce((best, alias) => (share(alias) > share(best) ? alias : best), title);
   // Whoever types a note's name wants the note, not some later mention of that name in it.
   const named = sought.phrases.length
     ? sought.phrases.every((phrase) => new Phrase(phrase).isIn(name))
-    : share(name) >= Math.max(telling(unweighted(sought.words)).size, 1);
+    : !!hit.alias || share(name) >= Math.max(telling(unweighted(sought.words)).size, 1);
   const aim = { ...sought, lead: match === undefined ? "" : leadAt(body, match) };
   const label = superseded ? say("Superseded fact", "已被取代的事实") : say("Fact", "事实");
   const about = [place.replaceAll("/", " / "), ...tags.map((tag) => `#${tag}`)].filter(Boolean);
@@ -133,7 +142,8 @@ async function row(store: Store, hit: Hit, sought: Sought): Promise<HTMLElement>
     element("small", {}, about.join(" · ")),
   );
   if (!fact && !named && sought.terms.size) link.dataset.match = describe(aim);
-  const passages = (store.starts[hit.entry + 1] ?? store.owners.length) - (store.starts[hit.entry] ?? 0);
+  const passages =
+    (store.starts[hit.entry + 1] ?? store.owners.length) - (store.starts[hit.entry] ?? 0);
   const large = passages * PASSAGE_BYTES[/[^ -\u2e7f\s]/.test(text) ? "wide" : "narrow"] > LARGE;
   const page = fact ? undefined : link.href;
   subjects.set(link, { title, text: body, sought: aim, page, named, large });

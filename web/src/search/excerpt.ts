@@ -2,7 +2,7 @@
 import { element } from "../site";
 import { normalised } from "../text";
 import { Phrase } from "./phrase";
-import { queryTokens, RUN, termOf } from "./tokens";
+import { INNER_WORD, queryTokens, RUN, termOf } from "./tokens";
 
 export interface Sought {
   /** The weight of each term to mark. */
@@ -46,6 +46,9 @@ function matches(text: string, terms: Sought["terms"]): Match[] {
   for (const { 0: run, 2: word, index } of text.matchAll(RUN)) {
     if (word) {
       add(index, word, termOf(normalised(word)));
+      for (const inner of word.matchAll(INNER_WORD)) {
+        add(index + inner.index, inner[0], termOf(normalised(inner[0])));
+      }
       continue;
     }
     const characters = [...run];

@@ -22,7 +22,8 @@ export function land(described: string): void {
   );
   follow.observe(article);
   const stop = () => follow.disconnect();
-  for (const act of ["wheel", "pointerdown", "keydown"]) addEventListener(act, stop, { once: true });
+  for (const act of ["wheel", "pointerdown", "keydown"])
+    addEventListener(act, stop, { once: true });
   setTimeout(stop, 5000);
 }
 
@@ -33,7 +34,12 @@ export function describe({ terms, ...rest }: Sought): string {
 function soughtIn(described: string): Sought | undefined {
   try {
     const { terms, phrases, words, lead } = JSON.parse(decodeURIComponent(described));
-    return { terms: new Map(terms), phrases: phrases.map(String), words: `${words}`, lead: `${lead}` };
+    return {
+      terms: new Map(terms),
+      phrases: phrases.map(String),
+      words: `${words}`,
+      lead: `${lead}`,
+    };
   } catch {
     return undefined; // an address that was cut short still opens its page
   }

@@ -1,8 +1,8 @@
 /** Keeps the hits that have every quoted phrase and nothing that the query excludes. */
 import { Phrase } from "./phrase";
 import type { Query } from "./query";
-import type { Hit } from "./rank";
-import { LEVELS } from "./shard";
+import { decoded, type Hit, MOST_PAIRS, MOST_TERMS } from "./rank";
+import { pairOf } from "./shard";
 import type { Store } from "./store";
 
 const AT_ONCE = 6; // hits whose text is downloaded together
@@ -56,24 +56,27 @@ export async function narrow(store: Store, query: Query, ranked: Hit[]): Promise
   return { hits, fill, isComplete: () => !left };
 }
 
-/** For each entry that has all of a phrase's terms, the first passage in which it could end. */
+/** For each entry that may hold a phrase, the first passage in which it could end. */
 async function holders(store: Store, phrase: Phrase): Promise<Map<number, number>> {
-  const lists = await Promise.all(
-    phrase.terms.map(async (term) => (await store.shard(term)).get(term) ?? []),
-  );
-  let common: Map<number, number> | undefined;
-  for (const postings of lists) {
-    const firsts = new Map<number, number>();
-    let passage = 0;
-    for (const posting of postings) {
-      passage += Math.floor(posting / LEVELS);
-      const entry = store.owners[passage] ?? 0;
-      const earlier = common ? common.get(entry) : 0;
-      if (earlier !== undefined && !firsts.has(entry)) firsts.set(entry, Math.max(earlier, passage));
-    }
-    common = firsts;
+  const { words } = phrase;
+  const pairs = words.slice(1, MOST_PAIRS + 1).map((next, at) => pairOf(words[at] ?? "", next));
+  const look = (terms: string[]) => Promise.all(terms.map((term) => firstPassages(store, term)));
+  const [terms, paired] = await Promise.all([look(phrase.terms.slice(0, MOST_TERMS)), look(pairs)]);
+  // The index lacks a pair that the end of a passage cuts, so a longer phrase may miss one.
+  const needed = pairs.length > 2 ? pairs.length - 1 : pairs.length;
+  const found = new Map<number, number>();
+  for (const entry of terms[0]?.keys() ?? []) {
+    const firsts = (lists: typeof terms) => lists.flatMap((list) => list.get(entry) ?? []);
+    const [ofTerms, ofPairs] = [firsts(terms), firsts(paired)];
+    if (ofTerms.length < terms.length || ofPairs.length < needed) continue;
+    found.set(entry, Math.max(...ofTerms, ...ofPairs));
   }
-  return common ?? new Map();
+  return found;
+}
+
+async function firstPassages(store: Store, term: string): Promise<Map<number, number>> {
+  const postings = (await store.shard(term)).get(term) ?? [];
+  return new Map([...decoded(store, postings)].map(({ entry, passage }) => [entry, passage]));
 }
 
 /** The passage that holds the phrase, from `first` to the end of its entry. */

@@ -33,8 +33,8 @@ interface Matching {
   unknown: string[];
 }
 
-const MOST_TERMS = 64;
-const MOST_PAIRS = 5; // each is a download
+export const MOST_TERMS = 64;
+export const MOST_PAIRS = 5; // each is a download
 const MOST_CORRECTIONS = 3;
 const COMPLETION = 0.6; // what a longer word counts for, against the word as typed
 const LONGEST_ENDING = 5;
@@ -209,7 +209,7 @@ async function match(store: Store, text: string): Promise<Matching> {
   return { scores, shown, terms, whole, unknown: wanted.filter((_, at) => !groups[at]?.size) };
 }
 
-function* decoded(store: Store, postings: number[]) {
+export function* decoded(store: Store, postings: number[]) {
   let passage = 0;
   for (const posting of postings) {
     passage += Math.floor(posting / LEVELS);

@@ -4,6 +4,8 @@ import { readShard, type Shard, shardOf } from "./shard";
 
 export interface Passage {
   title: string;
+  /** A note's other names, its file name among them. */
+  aliases: string[];
   url: string;
   place: string;
   tags: string[];
@@ -11,7 +13,7 @@ export interface Passage {
   text: string;
 }
 export type Groups = [name: string, entries: number[]][];
-type Row = [string, string, string, string[], number, string];
+type Row = [string, string[], string, string, string[], number, string];
 
 interface Index {
   notes: number;
@@ -72,16 +74,17 @@ export class Store {
     const rows = await this.json<Row[]>(`text-${number % this.index.texts}.json`);
     const row = rows[Math.floor(number / this.index.texts)];
     if (!row) throw new Stale();
-    const [title, url, place, tags, superseded, text] = row;
-    return { title, url, place, tags, superseded: superseded > 0, text };
+    const [title, aliases, url, place, tags, superseded, text] = row;
+    return { title, aliases, url, place, tags, superseded: superseded > 0, text };
   }
 
   names(number: number): Promise<[name: string, entry: number, alias: number][]> {
     return this.json(`names-${number}.json`);
   }
 
-  filters(): Promise<Record<"tag" | "folder", Groups>> {
-    return this.json("filters.json");
+  async groups(by: "tag" | "folder" | "project" | "date"): Promise<Groups> {
+    if (by === "date") return this.json("dates.json");
+    return (await this.json<Record<typeof by, Groups>>("filters.json"))[by];
   }
 
   private json<Data>(name: string): Promise<Data> {
