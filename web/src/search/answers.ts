@@ -1,5 +1,6 @@
 /** A query's answer, as rows that are made, and downloaded, only when they are to be seen. */
 import { element, say, siteUrl } from "../site";
+import { normalised } from "../text";
 import { excerpt, focus, leadAt, marked, type Sought, telling, termsIn } from "./excerpt";
 import { describe } from "./landing";
 import { AT_ONCE, NO_ROWS, type Rows } from "./list";
@@ -9,7 +10,6 @@ import { preview, type Subject } from "./preview";
 import { completions, parse, type Query, written } from "./query";
 import { type Hit, rank } from "./rank";
 import { Stale, Store } from "./store";
-import { normalised } from "../text";
 import { queryTokens, RUN } from "./tokens";
 
 export interface Answer {
@@ -65,7 +65,10 @@ async function answer(store: Store, typed: string): Promise<Answer> {
   const count = hits.length.toLocaleString("en") + (isComplete() ? "" : "+");
   return {
     summary: hits.length
-      ? [...corrected, say(`${count} ${count === "1" ? "result" : "results"}`, `${count} 条结果`)].join(" · ")
+      ? [
+          ...corrected,
+          say(`${count} ${count === "1" ? "result" : "results"}`, `${count} 条结果`),
+        ].join(" · ")
       : say("No results", "没有结果"),
     async rows(from, to) {
       await fill(to);
@@ -109,7 +112,9 @@ async function row(store: Store, hit: Hit, sought: Sought): Promise<HTMLElement>
   const body = !fact && whole.startsWith(`${title}\n`) ? whole.slice(title.length) : whole;
   const match = focus(body, sought);
   const share = (name: string) => termsIn(name, sought).size;
-  const name = hit.alias ?? aliases.reduce((best, alias) => (share(alias) > share(best) ? alias : best), title);
+  const name =
+    hit.alias ??
+    aliases.reduce((best, alias) => (share(alias) > share(best) ? alias : best), title);
   // Whoever types a note's name wants the note, not some later mention of that name in it.
   const named = sought.phrases.length
     ? sought.phrases.every((phrase) => new Phrase(phrase).isIn(name))
