@@ -2,7 +2,7 @@
 import { element } from "../site";
 import { normalised } from "../text";
 import { Phrase } from "./phrase";
-import { queryTokens, RUN, termOf } from "./tokens";
+import { innerWords, queryTokens, RUN, termOf } from "./tokens";
 
 export interface Sought {
   /** The weight of each term to mark. */
@@ -21,7 +21,6 @@ export interface Span {
 type Match = Span & { term: string };
 
 const NEAR = 80; // characters within which terms make one match
-const INNER_WORD = /\B[A-Z](?:[a-z]+|[A-Z]+(?![a-z]))|^[A-Z]+(?![a-z])/g; // "SQL" in "MySQL"
 const LEAD = 24; // letters
 
 const GRAMMAR = new Set(
@@ -47,8 +46,8 @@ function matches(text: string, terms: Sought["terms"]): Match[] {
   for (const { 0: run, 2: word, index } of text.matchAll(RUN)) {
     if (word) {
       add(index, word, termOf(normalised(word)));
-      for (const inner of word.matchAll(INNER_WORD)) {
-        if (inner.index) add(index + inner.index, inner[0], termOf(normalised(inner[0])));
+      for (const inner of innerWords(word)) {
+        add(index + inner.index, inner[0], termOf(normalised(inner[0])));
       }
       continue;
     }

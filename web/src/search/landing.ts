@@ -12,6 +12,7 @@ export function land(described: string): void {
   const sought = soughtIn(described);
   if (!article || !sought) return;
   for (const old of article.querySelectorAll(".tp-found")) old.replaceWith(...old.childNodes);
+  article.normalize();
   const match = markMatch(article, sought, PASSAGE);
   if (!match) return;
   match.tabIndex = -1;
