@@ -140,7 +140,7 @@ def finding(browser, site, sample):
     """The queries are made from the titles and texts in the site's own search files."""
     titled, texts, dice = defaultdict(set), defaultdict(str), random.Random(0)
     for path in sorted(site.glob("-/search/text-*.json")):
-        for title, url, *_, text in (row[:6] for row in json.loads(path.read_bytes())[1]):
+        for title, *_, url, _place, _tags, _superseded, text in json.loads(path.read_bytes())[1]:
             if "#" not in url:  # not a fact
                 titled[title].add(unquote(url))
                 texts[unquote(url)] += f"{text}\n"
@@ -159,7 +159,9 @@ def finding(browser, site, sample):
     names = [path.relative_to(site).as_posix() for path in site.glob("-/search/*")]
     ask = asker(browser, names, lambda name: (site / name).read_bytes())
     for name, most, every in trials:
-        cases = sampled(every, sample) if isinstance(every, list) else [*islice(every, sample or None)]
+        cases = (
+            sampled(every, sample) if isinstance(every, list) else [*islice(every, sample or None)]
+        )
         found = ask([query for query, _ in cases], most)
         missed = [
             query

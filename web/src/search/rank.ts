@@ -53,7 +53,7 @@ export async function rank(store: Store, query: Query): Promise<Ranking> {
   names = names.filter(({ entry }) => passes(entry));
   const exact = names.filter(({ closeness }) => closeness);
   // One typo from a very short name is most likely another word.
-  const isLong = keyOf(text).length >= ([...text].some(isCjk) ? 2 : 4);
+  const isLong = keyOf(text).length >= ([...text].some(isCjk) ? 2 : 3);
   const near = exact.length || !isLong ? [] : names;
   const isWrittenSomewhere = found.whole.size > 0;
   const corrections = await corrected(store, text, found.unknown, near);
