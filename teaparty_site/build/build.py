@@ -89,8 +89,8 @@ def _build(
             output.publish(seat)
         output.clean_up()  # first, since removing a file's old hard link changes its stamp
         for seat, paths in written.items():
-            view = steps.views.seen_by(seat).view
-            made = sum(path.endswith(".html") for path in paths), len(view.notes), len(view.facts)
+            links = steps.views.seen_by(seat)
+            made = steps.count_pages(seat, paths), len(links.view.notes), len(links.view.facts)
             steps.results.save_site(folder / seat, made, paths, dated=steps.has_queries(seat))
             counts[seat] = made
     sites = [Built(seat, *made, str(folder / seat)) for seat, made in counts.items() if made]

@@ -11,6 +11,8 @@ from teaparty_site.base.names import Seat
 from teaparty_site.base.today import current_day
 from teaparty_site.build.progress import Progress
 from teaparty_site.build.results import SavedResults
+from teaparty_site.site.context import Site
+from teaparty_site.site.redirects import redirects_of, stub_file
 from teaparty_site.workspace.load import Reader
 
 if TYPE_CHECKING:
@@ -70,6 +72,14 @@ class BuildSteps:
             self._findings = sorted([*self.early_findings(), *check_queries(self.views)])
             self.results.save_findings(self._findings, dated=self.has_queries())
         return self._findings
+
+    def count_pages(self, seat: Seat, paths: list[str]) -> int:
+        """The HTML files among a site's paths, without the stubs at former addresses."""
+        pages = {path for path in paths if path.endswith(".html")}
+        if "_redirects" in paths:
+            links = self.views.seen_by(seat)
+            pages -= set(map(stub_file, redirects_of(Site(links.view, links)).urls))
+        return len(pages)
 
     def has_queries(self, seat: Seat | None = None) -> bool:
         """Whether the seat, or anyone, reads a query. Nothing else can depend on the date."""

@@ -96,6 +96,12 @@ class Site:
         return self._speaking[language]
 
     @cached_property
+    def home(self) -> Note | None:
+        """The note that opens the home page: the seat's `home`, else one with `permalink: /`."""
+        at_the_root = (note for note in self.view.notes.values() if note.shown.permalink == "/")
+        return self.memory.note(self.view.settings.home) or next(at_the_root, None)
+
+    @cached_property
     def has_dates(self) -> bool:
         return any(note.date for note in self.view.notes.values())
 

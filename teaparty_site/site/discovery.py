@@ -50,7 +50,7 @@ def head_tags(site: Site, url: str, page: Page) -> str:
 def _picture(site: Site, page: Page) -> str:
     """The whole address of the note's `image` or `cover`, if the seat sees that property."""
     settings = site.view.settings
-    home = site.memory.note(settings.home) if page.kind == "home" else None
+    home = site.home if page.kind == "home" else None
     if not (note := home or site.view.notes.get(NotePath(page.path))):
         return ""
     for value in (p.value for key in ("image", "cover") for p in note.properties if p.key == key):

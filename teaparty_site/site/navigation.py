@@ -71,7 +71,7 @@ class Navigation:
 
     def __init__(self, site: Site, language: str) -> None:
         self._site, self._language = site, language
-        lead = site.memory.note(site.view.settings.home)
+        lead = site.home
         self._lead = lead.path if lead else ""
         twin = site.languages.versions(self._lead).get(language)
         is_elsewhere = twin and twin != self._lead and language != site.languages.default

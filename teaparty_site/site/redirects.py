@@ -118,6 +118,10 @@ def without_taken(urls: Mapping[str, str], files: Collection[str]) -> dict[str, 
     }
 
 
+def stub_file(address: str) -> str:
+    return address if address.endswith((".html", ".htm")) else f"{address}/index.html"
+
+
 def stub_files(urls: Mapping[str, str], files: Collection[str], any_case: bool) -> dict[str, str]:
     """The file of each address that can have one. `any_case`: the disk takes `A` for `a`."""
     if not urls:
@@ -127,7 +131,7 @@ def stub_files(urls: Mapping[str, str], files: Collection[str], any_case: bool) 
     folders = {key(folder): folder for file in files for folder in folders_above(file)}
     stubs = {}
     for address in sorted(filter(fits_any_disk, urls)):
-        file = address if address.endswith((".html", ".htm")) else f"{address}/index.html"
+        file = stub_file(address)
         above = {key(folder): folder for folder in folders_above(file)}
         clashes = any(k in taken or folders.get(k, f) != f for k, f in above.items())
         if not (clashes or key(file) in taken or key(file) in folders):

@@ -1,5 +1,6 @@
 """Permalinks, redirects and root files."""
 
+import json
 import posixpath
 import re
 from html import unescape
@@ -123,3 +124,15 @@ def test_the_preview_follows_a_rename_and_frames_its_404(town):
         missing = get(server, "/c/")
         assert b"data-tp-search" in missing.body and b'"../-/assets/core/main.js' in missing.body
         assert "teaparty-live" in missing.headers["Server-Timing"]
+
+
+def test_the_root_as_a_permalink_opens_the_home_page(town):
+    site = town({"a.md": published("permalink: /", "Welcome in")}).site("public")
+    assert '<div class="tp-body"><p>Welcome in' in site["index.html"].decode()
+
+
+def test_a_build_does_not_count_redirects_as_pages(town):
+    headers = ("title: A", "redirect_from: [b, c.html]")
+    builds = (town({"a.md": published(header)}).run("build", "--json") for header in headers)
+    without, with_ = ([site["pages"] for site in json.loads(b.stdout)["sites"]] for b in builds)
+    assert without == with_

@@ -37,7 +37,7 @@ def _unlinked(site: Site) -> list[Note]:
 
 def _home(site: Site, alone: list[Note]) -> Page:
     view, tags = site.view, site.knowledge.tags
-    lead = site.memory.note(view.settings.home)
+    lead = site.home
     text = text_of(site, lead) if lead else None
     focus = site.memory.focus
     # Logs have their boards, and would crowd out what people wrote.
