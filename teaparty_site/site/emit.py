@@ -157,9 +157,14 @@ def _attachments(site: Site) -> Files:
 def _graph(site: Site) -> bytes:
     """`graph.json`, joined as text so that each id is encoded once and not for every edge."""
     quoted = Lazy[str, str](encode_basestring)
+    aliases = {
+        path: f',"aliases":[{",".join(map(encode_basestring, note.shown.aliases))}]'
+        for path, note in site.view.notes.items()
+        if note.shown.aliases
+    }
     listed = ",".join(
         f'{{"id":{quoted[id]},"kind":"{kind}","title":{encode_basestring(title)},'
-        f'"url":"{site.addresses.node(kind, name)}"}}'
+        f'"url":"{site.addresses.node(kind, name)}"{aliases.get(NotePath(id), "")}}}'
         for id, kind, name, title in site.knowledge.nodes.values()
     )
     edges = ",".join(

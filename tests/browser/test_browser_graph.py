@@ -13,7 +13,9 @@ NOTES = {
     "beta.md": public("[[gamma]] [[resignation]]"),
     "gamma.md": public("[[茶 & 水]]"),
     "茶 & 水.md": f'---\nvisibility: public\ntitle: "{HOSTILE}"\n---\n#tea\n',
-    "island.md": public("Alone."),
+    "island.md": "---\nvisibility: public\naliases: [Atoll]\n---\nAlone.",
+    "north/twin.md": public(),
+    "south/twin.md": public(),
     "resignation.md": only("k", "[[alpha]]"),
 }
 ROWS = ".tp-explorer__rows span"
@@ -90,12 +92,55 @@ def test_a_path_keeps_to_the_filters(page, host, site):
     expect(page.locator(".tp-explorer__rows li").first).to_contain_text("depends_on →")
     find(page, "Find a path", "茶")
     expect(page.locator(ROWS)).to_have_text(["alpha", "#tea", HOSTILE])
-    page.locator("fieldset", has_text="Kinds").get_by_label("Tag").uncheck()
+    page.locator("fieldset", has_text="Kinds").get_by_role("checkbox", name="Tag").uncheck()
     expect(page.locator(ROWS)).to_have_text(["alpha", "beta", "gamma", HOSTILE])
-    page.get_by_label("depends_on").uncheck()
+    page.get_by_role("checkbox", name="depends_on").uncheck()
     expect(page.locator(".tp-explorer__details")).to_contain_text("No path")
     page.go_back()
     expect(page.locator(".tp-explorer__details h2")).to_have_text("alpha")
+
+
+def test_filters_and_depth_stand_in_the_address_and_come_back_with_it(page, host, site):
+    status = page.locator(".tp-explorer__status")
+    explore(page, host(site), "#node=alpha.md")
+    expect(status).to_contain_text("Nodes 3 of")
+    page.get_by_label("Depth").select_option("2")
+    expect(status).to_contain_text("Nodes 5 of")
+    page.get_by_role("button", name="Only this: depends_on").click()
+    expect(page.locator(ROWS)).to_have_text(["beta"])
+    page.locator(".tp-explorer__details h2 a").click()
+    page.wait_for_url("**/alpha/")
+    page.go_back()
+    expect(page.locator(ROWS)).to_have_text(["beta"])
+    expect(page.get_by_label("Depth")).to_have_value("2")
+    page.get_by_role("checkbox", name="Note").uncheck()
+    expect(page.locator(".tp-explorer__details")).to_contain_text("“alpha” is filtered out")
+    page.get_by_role("button", name="Show it").click()
+    expect(page.locator(".tp-explorer__details h2")).to_have_text("alpha")
+
+
+def test_namesakes_show_their_folders_and_an_alias_finds_its_note(page, host, site):
+    explore(page, host(site))
+    box, options = (
+        page.get_by_role("combobox", name="Find a node"),
+        page.locator("#tp-graph-find li"),
+    )
+    box.fill("twin")
+    expect(options).to_have_text(["twinnorth/", "twinsouth/"])
+    box.fill("atol")
+    expect(options).to_have_text(["islandAtoll"])
+
+
+def test_hovering_fades_all_but_the_neighbours_and_a_double_click_opens(page, host, site):
+    page.emulate_media(reduced_motion="reduce")
+    explore(page, host(site), "#node=alpha.md&depth=2")
+    stage, labels = page.locator(".tp-explorer__stage"), "document.querySelector('.sigma-labels')"
+    inked = f"{labels}.getContext('2d').getImageData(0, 0, {labels}.width, {labels}.height).data.filter(Boolean).length"
+    before = page.wait_for_function(f"() => {inked}").json_value()
+    page.mouse.move(*middle(stage))
+    page.wait_for_function(f"() => {inked} < {before}")
+    page.mouse.dblclick(*middle(stage))
+    page.wait_for_url("**/alpha/")
 
 
 def test_the_picture_is_the_same_each_time_and_follows_colour_and_zoom(page, host, site):

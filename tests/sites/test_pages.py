@@ -117,6 +117,25 @@ def test_a_project_shows_its_context_in_order_and_never_names_what_is_hidden(tow
     assert "resign" not in theirs.text and "salary" not in theirs.text
 
 
+def test_a_project_shows_its_newest_decisions_and_no_panel_over_nothing(town):
+    decisions = "".join(f"## Choice {day}\n\n2026-05-0{day} · k\n\n" for day in (9, *range(1, 8)))
+    files = {
+        AMBER + "protocol.md": PROTOCOL,
+        AMBER + "memory/decisions.md": decisions,
+        AMBER + "memory/debugging.md": "# Amber lessons\n",
+    }
+    shown = words(page(town(files).site("k"), "-/projects/amber/"))
+    assert re.findall(r"Choice (\d)", shown) == list("976543")
+    assert "and 2 more" in shown and "Debugging" not in shown
+
+
+def test_a_link_to_a_successor_on_the_same_page_stays_there(town):
+    old = {"id": "old", "text": "At six", "subject": "Ferry"}
+    facts = jsonl(old, {"id": "new", "text": "At seven", "subject": "Ferry", "supersedes": "old"})
+    html = page(town({"vault/facts.jsonl": facts}).site("k"), "-/subjects/ferry/")
+    assert '<a href="#fact-new">At seven</a>' in html and 'id="fact-new"' in html
+
+
 def test_a_subject_runs_newest_first_with_superseded_facts_struck_through(town):
     facts = jsonl(
         {"id": "a", "text": "At six", "subject": "Ferry", "date": "2026-03-01"},

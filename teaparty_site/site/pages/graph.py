@@ -18,7 +18,7 @@ from teaparty_site.site.words import counted
 from teaparty_site.view import Note
 
 HUBS, NEIGHBOURS, CROSS_LINKS = 30, 10, 12
-_ROW = 24  # pixels, as in graph.css
+_ROW = 32  # pixels, as in connections.css
 _CENTRE = 12
 _quoted = cache(quote)
 _SPECIAL = re.compile(r"[^\w./-]")
@@ -94,7 +94,7 @@ def _label(site: Site, kind: str, name: str, arrow: str, relation: str) -> str:
 def _fan(count: int) -> list[tuple[int, int]]:
     """Where each of so many neighbours stands."""
     heights = range(_ROW // 2, count * _ROW, _ROW)
-    return [(round(22 + 42 * math.cos((y - count * _ROW // 2) / 105)), y) for y in heights]
+    return [(round(20 + 22 * math.cos((y - count * _ROW // 2) / 140)), y) for y in heights]
 
 
 @cache

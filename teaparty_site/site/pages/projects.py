@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from teaparty_site.base.dates import read_date
 from teaparty_site.base.names import NotePath, fold
 from teaparty_site.graph.project_memory import ProjectMemory
-from teaparty_site.notes.outline import topics_of
+from teaparty_site.notes.outline import Block, topics_of
 from teaparty_site.registry import protocols
 from teaparty_site.site.addresses import PROJECTS
 from teaparty_site.site.context import Site
@@ -51,7 +52,7 @@ def _page(site: Site, project: ProjectMemory, facts: list[Fact], index: Crumb) -
         "project.html",
         project=project,
         folder=site.tree[project.project.folder],
-        topics=lambda note: topics_of(note.outline, bool(note.document.title)),
+        topics=_topics,
         rows=partial(note_rows, site),
         roundtables=_roundtables(site, project),
         panels="".join(p.project_panel(site, project.project.folder) for p in protocols()),
@@ -60,6 +61,18 @@ def _page(site: Site, project: ProjectMemory, facts: list[Fact], index: Crumb) -
         timeline=fact_rows(site, facts[:_FACTS_SHOWN]),
     )
     return Page(project.title, html, kind="project", crumbs=[index])
+
+
+def _topics(note: Note, newest_first: bool) -> list[tuple[Block | None, str]]:
+    """A topic is dated by the start of its heading or its text. Undated ones count as older."""
+    topics = topics_of(note.outline, bool(note.document.title))
+    if not newest_first:
+        return topics
+    days = [
+        read_date(heading.text if heading else "") or read_date(words) for heading, words in topics
+    ]
+    # Within a day, and among the undated, what was added later stands lower in the file.
+    return [topics[n] for n in sorted(range(len(topics)), key=lambda n: (days[n], n), reverse=True)]
 
 
 def _roundtables(site: Site, project: ProjectMemory) -> list[Note]:

@@ -3,7 +3,7 @@
 They are drawn for every note of a build, so they are plain strings rather than templates.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from html import escape
 from itertools import groupby
 
@@ -69,7 +69,7 @@ def relation_rows(site: Site, related: Sequence[Related]) -> Markup:
 
 def fact_rows(site: Site, facts: Sequence[Fact], on: End | None = None) -> Markup:
     """A timeline. `on` is the note or subject whose page it stands on, which it need not name."""
-    rows = []
+    rows, here = [], {fact.id for fact in facts}
     for fact in facts:
         text, state = escape(fact.text), ""
         if fact.superseded_by:
@@ -78,16 +78,19 @@ def fact_rows(site: Site, facts: Sequence[Fact], on: End | None = None) -> Marku
         when = f"<time>{escape(fact.date)}</time>" if fact.date else when
         rows.append(
             f'<li id="{site.addresses.fact_ids[fact.id]}"{state}>{when}'
-            f"<div><p>{text}</p>{_about(site, fact, on)}</div></li>"
+            f"<div><p>{text}</p>{_about(site, fact, on, here)}</div></li>"
         )
     return Markup(f'<ol class="tp-timeline">{"".join(rows)}</ol>')
 
 
-def end_link(site: Site, end: End) -> str:
+def end_link(site: Site, end: End, here: Container[str] = ()) -> str:
+    """`here` holds the facts on the page itself, to which a link does not leave the page."""
     if end.kind == "note":
         return site.note_links[end.name]
     words = shortened(site.view.facts[end.name].text, 48) if end.kind == "fact" else end.name
-    return f'<a href="{ROOT}{site.addresses.node(*end)}">{escape(words)}</a>'
+    is_here = end.kind == "fact" and end.name in here
+    url = f"#{site.addresses.fact_ids[end.name]}" if is_here else ROOT + site.addresses.node(*end)
+    return f'<a href="{url}">{escape(words)}</a>'
 
 
 def _relation(site: Site, related: Related) -> str:
@@ -98,7 +101,7 @@ def _relation(site: Site, related: Related) -> str:
     )
 
 
-def _about(site: Site, fact: Fact, on: End | None) -> str:
+def _about(site: Site, fact: Fact, on: End | None, here: Container[str]) -> str:
     words, parts = site.words, []
     if fact.subject and on != (subject := End("subject", fact.subject)):
         parts.append(end_link(site, subject))
@@ -109,7 +112,7 @@ def _about(site: Site, fact: Fact, on: End | None) -> str:
         *((words["fact_supersedes"], End("fact", name)) for name in fact.supersedes),
         *((_relation(site, r), r.other) for r in site.related.get(End("fact", fact.id), ())),
     ]
-    parts += [f"{how} {end_link(site, end)}" for how, end in others[:_BESIDE_A_FACT]]
+    parts += [f"{how} {end_link(site, end, here)}" for how, end in others[:_BESIDE_A_FACT]]
     if len(others) > _BESIDE_A_FACT:
         parts.append(counted(words, "n_more", len(others) - _BESIDE_A_FACT))
     html = "".join(f"<span>{part}</span> " for part in parts) + tag_links(site, fact.tags)

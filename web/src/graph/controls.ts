@@ -1,5 +1,6 @@
 /** The explorer's search boxes, filters and buttons. */
 import { element, say } from "../site";
+import { normalised } from "../text";
 import { kindName } from "./colours";
 import type { Model } from "./model";
 
@@ -47,12 +48,14 @@ export function finder(id: string, label: string, model: Model, pick: (place: nu
     if (open && found.length) input.setAttribute("aria-activedescendant", `${id}-${active}`);
     else input.removeAttribute("aria-activedescendant");
     const options = found.map((place, row) => {
-      const { title, kind } = model.node(place);
+      const { title, kind, aliases = [] } = model.node(place);
+      const has = (name: string) => normalised(name).includes(normalised(input.value).trim());
+      const alias = has(title) ? undefined : aliases.find(has);
       const option = element(
         "li",
         { id: `${id}-${row}`, role: "option", "aria-selected": String(row === active) },
         element("span", {}, title),
-        element("small", {}, kindName(kind)),
+        element("small", {}, model.distinction(place) || alias || kindName(kind)),
       );
       option.addEventListener("click", () => choose(place));
       return option;
@@ -91,27 +94,33 @@ export function finder(id: string, label: string, model: Model, pick: (place: nu
   return element("div", { class: "tp-explorer__finder" }, input, list);
 }
 
-/** A checkbox for each name. `hidden` holds those that are switched off. */
+/** A checkbox for each name. `changed` gets the names that are switched off. */
 export function filter(
   title: string,
   counts: [string, number][],
   nameOf: (name: string) => string,
-  hidden: Set<string>,
-  changed: () => void,
-): HTMLElement {
-  const boxes = counts.map(([name, count]) => {
-    const box = element("input", { type: "checkbox", checked: "", value: name });
-    box.addEventListener("change", () => {
-      if (box.checked) hidden.delete(name);
-      else hidden.add(name);
-      changed();
-    });
-    return element("label", {}, box, nameOf(name), element("small", {}, count.toLocaleString()));
+  changed: (hidden: string[]) => void,
+) {
+  const names = counts.map(([name]) => name);
+  const boxes = names.map((value) => element("input", { type: "checkbox", value }));
+  const chips = boxes.map((box, row) => {
+    box.addEventListener("change", () => changed(names.filter((_, n) => !boxes[n]?.checked)));
+    const [name, count] = [nameOf(box.value), counts[row]?.[1].toLocaleString() ?? ""];
+    const label = element("label", {}, box, name, element("small", {}, count));
+    const only = button(
+      say(`Only this: ${name}`, `只看：${name}`),
+      () => changed(names.filter((other) => other !== box.value)),
+      say("only this", "只看"),
+    );
+    return element("span", {}, label, ...(names.length > 1 ? [only] : []));
   });
-  return element(
-    "fieldset",
-    { class: "tp-explorer__chips" },
-    element("legend", {}, title),
-    ...boxes,
-  );
+  const all = button(say("Show all", "全部显示"), () => changed([]));
+  const legend = element("legend", {}, title);
+  return {
+    element: element("fieldset", { class: "tp-explorer__chips" }, legend, ...chips, all),
+    show(hidden: Set<string>): void {
+      for (const box of boxes) box.checked = !hidden.has(box.value);
+      all.hidden = boxes.every((box) => box.checked);
+    },
+  };
 }

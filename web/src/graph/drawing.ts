@@ -3,16 +3,11 @@ import { DirectedGraph } from "graphology";
 import Sigma from "sigma";
 import { EdgeLineProgram, NodePointProgram } from "sigma/rendering";
 import type { EdgeDisplayData, NodeDisplayData } from "sigma/types";
+import { closeup, type Focus } from "./closeup";
 import { type Palette, readPalette } from "./colours";
 import { glideWhenSlow } from "./glide";
 import { Labels } from "./labels";
 import { isTyped, type Model, type Tie } from "./model";
-
-/** What stands out. `chosen` is one node or a path; `lit` adds a single node's neighbours. */
-export interface Focus {
-  chosen: number[];
-  lit: Set<number>;
-}
 
 const FEW = 60; // so many nodes may all ask for a label
 const MANY = 2000; // more nodes, or edges, than these are drawn as bare points, or hairlines
@@ -21,6 +16,8 @@ export class Drawing {
   readonly sigma: Sigma;
   hues: (number | undefined)[] = [];
   focus?: Focus;
+  private hovered?: { place: number; near: Set<number> };
+  private readonly labels = new Labels(() => this.palette);
   private palette: Palette;
   private readonly graph = new DirectedGraph();
   private readonly scale: number;
@@ -28,7 +25,7 @@ export class Drawing {
   constructor(
     stage: HTMLElement,
     private readonly model: Model,
-    positions: Float32Array,
+    private positions: Float32Array,
   ) {
     const count = model.nodes.length;
     this.palette = readPalette(stage);
@@ -39,7 +36,7 @@ export class Drawing {
     model.ties.forEach((tie, key) => {
       this.graph.addEdgeWithKey(key, tie.from, tie.to, { tie });
     });
-    const labels = new Labels(() => this.palette);
+    const { labels } = this;
     this.sigma = new Sigma(new DirectedGraph(), stage, {
       allowInvalidContainer: true,
       enableCameraRotation: false,
@@ -64,9 +61,25 @@ export class Drawing {
     });
     glideWhenSlow(this.sigma);
     this.sigma.on("beforeRender", () => labels.newFrame());
-    this.sigma.on("enterNode", () => stage.classList.add("tp-pointing"));
-    this.sigma.on("leaveNode", () => stage.classList.remove("tp-pointing"));
-    new ResizeObserver(() => this.sigma.scheduleRender()).observe(stage);
+    let resting: number | undefined;
+    const hover = (place?: number) => {
+      stage.classList.toggle("tp-pointing", place !== undefined);
+      clearTimeout(resting);
+      // Only once the pointer rests: a large graph takes long to paint again.
+      resting = setTimeout(() => {
+        if (place === this.hovered?.place) return;
+        const near = new Set(place === undefined ? [] : model.neighbours(place).keys());
+        this.hovered = place === undefined ? undefined : { place, near: near.add(place) };
+        this.paint();
+      }, 80);
+    };
+    this.sigma.on("enterNode", ({ node }) => hover(Number(node)));
+    this.sigma.on("leaveNode", () => hover());
+    new ResizeObserver(() => {
+      this.sigma.resize();
+      if (this.focus) this.show(this.focus);
+      else this.sigma.scheduleRender();
+    }).observe(stage);
     const retint = () => {
       this.palette = readPalette(stage);
       this.sigma.scheduleRefresh();
@@ -77,16 +90,44 @@ export class Drawing {
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", retint);
   }
 
-  paint(): void {
-    if (this.sigma.getGraph() === this.graph) this.sigma.refresh();
-    else this.sigma.setGraph(this.graph);
+  /** Draws a neighbourhood or a path alone, or with no focus the whole graph. */
+  show(focus?: Focus): void {
+    const wasClose = this.focus !== undefined;
+    [this.focus, this.hovered] = [focus, undefined];
+    if (focus) {
+      const padding = 2 * this.sigma.getSetting("stagePadding");
+      const stage = this.sigma.getDimensions();
+      const [width, height] = [stage.width - padding, stage.height - padding];
+      const { places, labelWidth } = closeup(focus, width, height);
+      this.labels.limit(labelWidth);
+      this.sigma.setCustomBBox({ x: [-width / 2, width / 2], y: [-height / 2, height / 2] });
+      this.place((place) => places.get(place) ?? [0, 0]);
+    } else if (wasClose) {
+      this.labels.limit();
+      this.sigma.setCustomBBox(null);
+      this.move(this.positions);
+    }
+    this.paint();
   }
 
   move(positions: Float32Array): void {
+    this.positions = positions;
+    if (!this.focus) this.place((place) => positions.subarray(place * 2, place * 2 + 2));
+  }
+
+  private place(at: (place: number) => ArrayLike<number>): void {
     this.graph.updateEachNodeAttributes(
-      (key) => ({ x: positions[Number(key) * 2], y: positions[Number(key) * 2 + 1] }),
+      (key) => {
+        const found = at(Number(key));
+        return { x: found[0], y: found[1] };
+      },
       { attributes: ["x", "y"] },
     );
+  }
+
+  private paint(): void {
+    if (this.sigma.getGraph() === this.graph) this.sigma.refresh();
+    else this.sigma.setGraph(this.graph);
   }
 
   zoom(factor: number): void {
@@ -99,31 +140,16 @@ export class Drawing {
     this.fly({ x: x + right * ratio * 0.15, y: y + up * ratio * 0.15 });
   }
 
-  /** Brings the lit nodes, or else the whole graph, into view. */
-  frame(): void {
-    const home = { x: 0.5, y: 0.5, ratio: 1, angle: 0 };
-    if (!this.focus) {
-      this.fly(home);
-      return;
-    }
-    const [low, high] = [
-      { x: Infinity, y: Infinity },
-      { x: -Infinity, y: -Infinity },
-    ];
-    for (const place of this.focus.lit) {
-      const { x = 0.5, y = 0.5 } = this.sigma.getNodeDisplayData(place) ?? {};
-      Object.assign(low, { x: Math.min(low.x, x), y: Math.min(low.y, y) });
-      Object.assign(high, { x: Math.max(high.x, x), y: Math.max(high.y, y) });
-    }
-    const onScreen = (at: typeof low) =>
-      this.sigma.framedGraphToViewport(at, { cameraState: home });
-    const [a, b, { width, height }] = [onScreen(low), onScreen(high), this.sigma.getDimensions()];
-    const ratio = Math.max(
-      Math.abs(a.x - b.x) / Math.max(width - 160, 100),
-      Math.abs(a.y - b.y) / Math.max(height - 140, 100),
-      Math.min(0.6, width / 250 / Math.sqrt(this.model.nodes.length)),
-    );
-    this.fly({ x: (low.x + high.x) / 2, y: (low.y + high.y) / 2, ratio });
+  fit(): void {
+    this.fly({ x: 0.5, y: 0.5, ratio: 1 });
+  }
+
+  /** In the whole graph, brings one node and its surroundings into view. */
+  centreOn(place: number): void {
+    const { x, y } = this.sigma.getNodeDisplayData(place) ?? {};
+    const ratio = this.sigma.getDimensions().width / 100 / Math.sqrt(this.model.nodes.length);
+    if (ratio < 1) this.sigma.getCamera().setState({ x, y, ratio });
+    else this.fit();
   }
 
   private fly(to: { x?: number; y?: number; ratio?: number }): void {
@@ -133,36 +159,40 @@ export class Drawing {
   }
 
   private node(place: number, x: number, y: number): Partial<NodeDisplayData> {
-    const { model, palette, focus } = this;
-    if (!model.shows(place)) return { x, y, hidden: true };
-    const size = Math.max(1.2, this.scale * Math.min(3 + 1.3 * model.at(place).length ** 0.5, 20));
-    if (focus && !focus.lit.has(place)) return { x, y, size, color: palette.faded, zIndex: 0 };
-    const chosen = focus?.chosen.includes(place) ?? false;
+    const { model, palette, focus, hovered } = this;
+    if (!model.shows(place) || (focus && !focus.reached.has(place))) return { x, y, hidden: true };
+    const weight = 3 + 1.3 * model.at(place).length ** 0.5;
+    const size = focus ? Math.min(weight, 10) : Math.max(1.2, this.scale * Math.min(weight, 20));
+    if (hovered && !hovered.near.has(place)) return { x, y, size, color: palette.faded, zIndex: 0 };
     return {
       x,
       y,
-      size: focus ? Math.max(size, 3) : size,
+      size: hovered ? Math.max(size, 3) : size,
       color: palette.hues[this.hues[place] ?? -1] ?? palette.other,
       label: model.node(place).title,
       highlighted: place === focus?.chosen[0] || place === focus?.chosen.at(-1),
-      forceLabel: chosen || (focus?.lit.size ?? model.nodes.length) <= FEW,
+      forceLabel: focus !== undefined || (hovered?.near.size ?? model.nodes.length) <= FEW,
       zIndex: 1,
     };
   }
 
   private edge(tie: Tie): Partial<EdgeDisplayData> {
-    const { focus, palette } = this;
+    const { focus, hovered, palette } = this;
     const kinds = this.model.kindsOf(tie);
     if (!kinds.length) return { hidden: true };
     const label = kinds.filter(isTyped).join(", ");
-    if (focus) {
-      const [from, to] = [focus.chosen.includes(tie.from), focus.chosen.includes(tie.to)];
-      if (!(focus.chosen.length > 1 ? from && to : from || to)) {
-        return { color: palette.faded, size: 0.5, hidden: this.model.ties.length > 500 };
+    if (focus || hovered) {
+      const standsOut = hovered
+        ? tie.from === hovered.place || tie.to === hovered.place
+        : focus?.reached.get(tie.from) === tie.to || focus?.reached.get(tie.to) === tie.from;
+      const few = (hovered?.near ?? focus?.reached ?? new Set()).size <= FEW / 3;
+      if (!standsOut) {
+        const isCrowded = focus ? !few : this.model.ties.length > 500;
+        return { color: palette.faded, size: 0.5, hidden: isCrowded };
       }
-      const few = focus.lit.size <= FEW;
-      const color = label || focus.chosen.length > 1 ? palette.accent : palette.near;
-      return { color, label, type: "arrow", size: few ? 1.8 : 0.8, forceLabel: few, zIndex: 1 };
+      const color = label || focus?.chosen[1] !== undefined ? palette.accent : palette.near;
+      if (!few) return { color: hovered ? color : palette.edge, size: 0.7, zIndex: 1 };
+      return { color, label, type: "arrow", size: 1.8, forceLabel: true, zIndex: 1 };
     }
     if (label) {
       return { color: palette.near, label, type: "arrow", size: 1.6 * this.scale, zIndex: 1 };

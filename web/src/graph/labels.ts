@@ -13,8 +13,15 @@ const LONGEST = 150; // px
 export class Labels {
   private taken: [number, number, number][] = []; // middle, top and half width
   private fitted = new Map<string, [string, number]>();
+  private longest = LONGEST;
 
   constructor(private palette: () => Palette) {}
+
+  /** Sets how wide a label may be, in pixels. */
+  limit(longest = LONGEST): void {
+    this.longest = longest;
+    this.fitted.clear();
+  }
 
   newFrame(): void {
     this.taken = [];
@@ -38,8 +45,7 @@ export class Labels {
     pen.stroke();
     if (!label) return;
     pen.font = `600 12px ${font}`;
-    const letters = [...label];
-    const shown = letters.length > 40 ? `${letters.slice(0, 39).join("")}…` : label;
+    const shown = cut(pen, label, Math.min(360, pen.canvas.clientWidth - 30));
     const width = pen.measureText(shown).width + 14;
     pen.beginPath();
     pen.roundRect(x - width / 2, y + size + 5, width, 21, 6);
@@ -71,9 +77,7 @@ export class Labels {
   private fit(pen: CanvasRenderingContext2D, label: string): [string, number] {
     let known = this.fitted.get(label);
     if (!known) {
-      const [letters, width] = [[...label], pen.measureText(label).width];
-      const kept = Math.floor((letters.length * LONGEST) / width) - 1;
-      const text = width > LONGEST ? `${letters.slice(0, kept).join("")}…` : label;
+      const text = cut(pen, label, this.longest);
       known = [text, pen.measureText(text).width];
       this.fitted.set(label, known);
     }
@@ -90,4 +94,10 @@ export class Labels {
     pen.fillStyle = ink;
     pen.fillText(text, x, y);
   }
+}
+
+function cut(pen: CanvasRenderingContext2D, label: string, most: number): string {
+  const [letters, width] = [[...label], pen.measureText(label).width];
+  const kept = Math.floor((letters.length * most) / width) - 1;
+  return width > most ? `${letters.slice(0, kept).join("")}…` : label;
 }

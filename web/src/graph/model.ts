@@ -8,6 +8,7 @@ export interface GraphNode {
   kind: string;
   title: string;
   url: string;
+  aliases?: string[];
 }
 
 export interface GraphFile {
@@ -31,9 +32,10 @@ export class Model {
   readonly places: Map<string, number>;
   readonly ties: Tie[] = [];
   readonly tiesAt: Tie[][];
-  readonly hiddenKinds = new Set<string>();
-  readonly hiddenRelations = new Set<string>();
+  hiddenKinds = new Set<string>();
+  hiddenRelations = new Set<string>();
   private names?: string[];
+  private titles?: Map<string, number>;
 
   constructor(file: GraphFile) {
     this.nodes = file.nodes;
@@ -64,6 +66,14 @@ export class Model {
     return this.nodes[place] as GraphNode;
   }
 
+  /** The folder of a note that shares its title with another node; else nothing. */
+  distinction(place: number): string {
+    this.titles ??= new Map(tally(this.nodes.map((node) => node.title)));
+    const { id, kind, title } = this.node(place);
+    if (kind !== "note" || this.titles.get(title) === 1) return "";
+    return id.slice(0, id.lastIndexOf("/") + 1) || "/";
+  }
+
   at(place: number): Tie[] {
     return this.tiesAt[place] ?? [];
   }
@@ -91,14 +101,17 @@ export class Model {
 
   /** Visible nodes that hold every word: the best title first, then the best connected. */
   search(query: string, most: number): number[] {
-    this.names ??= this.nodes.map(({ title, id }) => normalised(`${title}\n${id}`));
+    this.names ??= this.nodes.map(({ title, id, aliases = [] }) =>
+      normalised(["", title, ...aliases, id].join("\n")),
+    );
     const whole = normalised(query).trim();
     const words = whole.split(/\s+/);
     const found: { place: number; rank: number }[] = [];
     this.names.forEach((name, place) => {
       if (!this.shows(place) || !words.every((word) => name.includes(word))) return;
-      const [start, end] = [name.indexOf(whole), name.indexOf("\n")];
-      const signs = [start === 0 && end === whole.length, start === 0, start >= 0 && start < end];
+      const start = name.indexOf(whole);
+      const inTitle = start >= 0 && start < name.indexOf("\n", 1);
+      const signs = [name.includes(`\n${whole}\n`), name.includes(`\n${whole}`), inTitle];
       found.push({ place, rank: signs.filter(Boolean).length });
     });
     found.sort((a, b) => b.rank - a.rank || this.at(b.place).length - this.at(a.place).length);
