@@ -48,7 +48,8 @@ class _Search:
         self._intent = Intent(query, self._rows)
         self._successors = self._intent.successors(ranker.successors)
         self._scores, weights = ranker.scores(self._intent.terms)
-        self._by_meaning = fuse(self._scores, nearness)
+        known = len(weights) / max(len(self._intent.terms), 1)
+        self._by_meaning = fuse(self._scores, nearness, known)
         self._intent.weigh(self._scores)
         self._weights = dict(sorted(weights.items(), key=lambda item: -item[1])[:PASSAGE_TERMS])
         # Words of grammar are everywhere: finding them all is slow, and shows nothing.

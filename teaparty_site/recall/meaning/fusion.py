@@ -10,6 +10,7 @@ from teaparty_site.recall.passages import Passage
 UNRELATED = 0.2  # a cosine up to this adds nothing
 ALONE = 0.35  # the cosine that makes a hit of an entry with none of the query's words
 WEIGHT = 18.0  # the score for each unit of cosine over `UNRELATED`
+FOREIGN = 100.0  # added to that weight when no entry has any of the query's terms
 WHOLE = 0.4  # how far the entry as a whole counts, against its nearest sentence
 _LEAST = 0.001  # so that no hit scores nothing
 
@@ -27,17 +28,20 @@ class Near(NamedTuple):
         return Passage(section._replace(text=section.text[start:]), 0, 0.0, False)
 
 
-def fuse(scores: dict[int, float], nearness: Mapping[int, Near]) -> dict[int, Near]:
+def fuse(scores: dict[int, float], nearness: Mapping[int, Near], known: float) -> dict[int, Near]:
     """Raise the scores. Gives the entries that owe more to their meaning than to their words.
 
     Scores are added, not ranks: a rare word that matches still outweighs a vague likeness, and the
-    stray word that a question shares with a note in another language does not.
+    stray word that a question shares with a note in another language does not. `known` is the
+    share of the query's terms that some entry has.
     """
+    # The power keeps one or two unknown words from changing the balance.
+    weight = WEIGHT + FOREIGN * (1 - known) ** 4
     by_meaning = {}
     for number, near in nearness.items():
         if number in scores or near.cosine >= ALONE:
             likeness = (1 - WHOLE) * near.cosine + WHOLE * near.whole
-            words, gain = scores.get(number, 0.0), WEIGHT * max(likeness - UNRELATED, _LEAST)
+            words, gain = scores.get(number, 0.0), weight * max(likeness - UNRELATED, _LEAST)
             scores[number] = words + gain
             if gain > words:
                 by_meaning[number] = near
