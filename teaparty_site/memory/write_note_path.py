@@ -27,7 +27,7 @@ def new_path(actor: ActingSeat, typed: str) -> NotePath:
             f"{quoted(typed, 200)} is no path for a note\n"
             "  help: give one from the workspace's root, as in ideas/tea.md, without .. or <>:\"|?*"
         )
-    if kind_of(path, actor.decisions().workspace.config) == "other" and not re.fullmatch(
+    if kind_of(path, actor.decisions().workspace.config) in ("other", "asset") and not re.fullmatch(
         "[a-z]{1,5}", ending_of(path)
     ):
         path = NotePath(f"{path}.md")

@@ -6,6 +6,7 @@ from teaparty_site.base.names import NotePath, folder_of, name_of
 from teaparty_site.notes.access_keys import ACCESS_KEYS, doubt
 from teaparty_site.notes.bounds import excess
 from teaparty_site.notes.document import Source
+from teaparty_site.notes.encoding import not_utf8
 from teaparty_site.notes.header import split_header
 from teaparty_site.notes.html_page import HtmlPage
 from teaparty_site.view import Shown
@@ -14,7 +15,8 @@ from teaparty_site.workspace.notes import NoteFile
 
 
 def read_html_page(path: NotePath, data: bytes, config: Config) -> NoteFile:
-    text = decode(data).text
+    decoded = decode(data)
+    text = decoded.text
     page = HtmlPage(path, text)
     # Whoever writes `visibility: private` in a page takes it to be hidden.
     keys = [(name, line) for name, (_, line) in page.meta.items()]
@@ -25,6 +27,7 @@ def read_html_page(path: NotePath, data: bytes, config: Config) -> NoteFile:
         for key, line in keys
         if key and (key in ACCESS_KEYS or key == config.publish_key)
     ]
+    problems += not_utf8(decoded)  # hosts serve it as UTF-8, whatever it declares
     source = page.source
     if excess(source):
         message = "the page is published, but has too much text to be searched"

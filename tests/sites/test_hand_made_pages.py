@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+from serving import get, serving, until
 from support import THREE_SEATS, only, public
 
 POLICY = THREE_SEATS + (
@@ -77,6 +78,25 @@ def test_a_rebuild_and_access_diff_follow_the_files(town, tmp_path):
     assert "app.js" in gained and "index.html" in gained and "map.html" not in gained
     listed = made.run("access", "list", "--seat", "home").output
     assert "app.js" in listed and "pay.csv" not in listed
+
+
+def test_serve_follows_a_page_and_its_assets(town):
+    made, app = town(FILES, policy=POLICY), "/-/pages/viz/time%20line/app.js"
+    with serving(made) as preview:
+        server = preview.servers["public"]
+        assert get(server, app).body == b"run()"
+        made.write({"viz/time line/app.js": "fly()", "viz/map.html": "a ferry"})
+        until(lambda: get(server, app).body == b"fly()")
+        until(lambda: b"a ferry" in get(server, "/viz/map.page/").body)
+        made.write({".teaparty/site.yml": THREE_SEATS})
+        until(lambda: get(server, app).status == 404)
+
+
+def test_a_page_in_another_encoding_is_searched_and_reported(town):
+    html = "<title>茶馆地图</title><p>桥头的茶馆每天早上开门，下午有人来下棋，晚上卖桂花糕。"
+    made = town(FILES | {"viz/map.html": html.encode("gb18030")}, policy=POLICY)
+    assert made.view("public").notes["viz/map.html"].title == "茶馆地图"
+    assert ("viz/map.html", "not-utf8") in {(f.path, f.code) for f in made.findings()}
 
 
 def test_check_looks_into_a_page(town):
