@@ -27,6 +27,8 @@ NOTES = {
     "line.svg": SVG.format('<path d="M0 0L200 100" stroke="black" stroke-width="4"/>'),
     "photo.svg": SVG.format('<rect width="200" height="100" fill="black"/>'),
     "diagram.md": "```mermaid\ngraph LR\nA[math] --> Gone\nclass A,Gone internal-link\n```",
+    "board.canvas": '{"nodes": [{"id": "a", "type": "text", "text": "1. Warm", '
+    '"x": 0, "y": 0, "width": 200, "height": 100}]}',
     "video.md": "![](https://youtu.be/abcdefghijk)",
 }
 
@@ -74,3 +76,8 @@ def test_a_player_loads_on_a_click(site, host, page):
     page.route(re.compile("nocookie"), lambda r: r.fulfill(body=player, content_type="text/html"))
     page.locator(".tp-web-card").click()
     expect(page.frame_locator(".tp-player").locator("p")).to_have_text("Playing")
+
+
+def test_a_list_in_a_canvas_card_is_numbered(site, host, page):
+    page.goto(host(site) + site.url("board.canvas"))
+    expect(page.locator(".tp-canvas ol")).to_have_css("list-style-type", "decimal")

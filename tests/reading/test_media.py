@@ -81,3 +81,8 @@ def test_an_embedded_section_has_its_heading_once(town, embed):
 )
 def test_an_excerpt_prefers_prose_to_a_table(text, opening):
     assert document_of(text, Dialect()).opening == opening
+
+
+def test_a_backlinks_sentence_leaves_out_an_icons_file_name(town):
+    files = {"a.md": "Open the [[b]] ![[gear.png#icon]] now.", "b.md": "x", "gear.png": b"x"}
+    assert "Open the <mark>b</mark> now." in town(files).site("k").page("b.md")

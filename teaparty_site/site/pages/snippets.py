@@ -5,7 +5,8 @@ from html import escape
 
 from markupsafe import Markup
 
-from teaparty_site.base.names import NotePath
+from teaparty_site.base.media import MEDIA
+from teaparty_site.base.names import NotePath, ending_of
 from teaparty_site.graph.sentences import shortened
 from teaparty_site.notes.document import SLOT, SLOT_OPEN
 from teaparty_site.site.addresses import ROOT
@@ -13,6 +14,7 @@ from teaparty_site.site.context import Site
 from teaparty_site.view import Note
 
 _CODE = re.compile(r"`([^`]+)`")
+_SPACED_SLOT = re.compile(f"( ?){SLOT.pattern}")
 _LONGEST_LABEL, _OPENING = 80, 170
 
 
@@ -25,9 +27,15 @@ def label(site: Site, note: Note, ref: int) -> str:
 
 
 def unlinked(site: Site, note: Note, text: str) -> str:
-    """Text with slots as HTML, each link as its words alone."""
-    html = escape(text)
-    return SLOT.sub(lambda m: label(site, note, int(m[1])), html) if SLOT_OPEN in html else html
+    """Text with slots as HTML, each link as its words alone. A picture's file name is no word."""
+
+    def words(found: re.Match[str]) -> str:
+        ref = note.refs[int(found[2])]
+        if ref.kind == "embed" and not ref.label and MEDIA.get(ending_of(ref.target)) == "image":
+            return ""
+        return found[1] + label(site, note, int(found[2]))
+
+    return _SPACED_SLOT.sub(words, escape(text))
 
 
 def linked(site: Site, note: Note, text: str, most: int = 280) -> Markup:
