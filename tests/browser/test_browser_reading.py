@@ -288,7 +288,9 @@ def test_every_kind_of_page_is_accessible(new_page, host, site):
     example = example_site("k")
     url, kinds = host(example), {}
     for path in sorted(path for path in example if path.endswith("index.html")):
-        kind = re.search(rb'data-kind="([^"]*)"', example[path])[1]
+        if not (found_kind := re.search(rb'data-kind="([^"]*)"', example[path])):
+            continue  # a redirect, or a hand-made page
+        kind = found_kind[1]
         parts = path.split("/")
         kinds.setdefault((kind, parts[0] == "-" and (parts[1], len(parts) > 3)), path)
     for path in [*kinds.values(), "404.html"]:

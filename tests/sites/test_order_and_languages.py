@@ -83,6 +83,7 @@ def test_a_reader_stays_in_one_language_in_the_originals_order(town):
     assert titles(site) == ["Welcome", "Start", "Install", "About", "Api", "x"]
     assert titles(site, "-/navigation.zh.json") == ["欢迎", "入门", "安装", "关于", "Api", "x"]
     assert onward(site, "zh/入门/关于/") == {"prev": "zh/入门/安装/"}
+    assert "Install" in page(site, "") and "关于" not in page(site, "")
     assert onward(site, "api/x/") == {"prev": "start/about/"}
 
 

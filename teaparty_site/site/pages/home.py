@@ -44,6 +44,7 @@ def _home(site: Site, alone: list[Note]) -> Page:
     logs = {path for protocol in protocols() for path in protocol.logs(view)}
     elsewhere = {lead, focus and focus.note}
     notes = [n for path, n in view.notes.items() if n not in elsewhere and path not in logs]
+    notes = [n for n in notes if site.languages.is_listed(n.path, site.languages.default)]
     recent = nlargest(_SHOWN, (note for note in notes if note.date), key=lambda note: note.date)
     top_tags = nlargest(24, tags, key=lambda key: len(tags[key].notes))
     html = quoting(
