@@ -8,7 +8,7 @@ from teaparty_site.base.dates import read_date
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.names import Seat, ending_of, fold
 from teaparty_site.notes.header import split_header, with_header
-from teaparty_site.notes.properties import NAMING_KEYS
+from teaparty_site.notes.properties import NAMING_KEYS, STYLING_KEYS
 from teaparty_site.registry import header_keys
 from teaparty_site.view import Note
 from teaparty_site.workspace.address_keys import ADDRESS_KEYS
@@ -34,6 +34,7 @@ def without_unseen(data: bytes, note: Note, decisions: Decisions, seat: Seat) ->
     unhidden = without_keys(header, config.hidden_properties)
     kept |= {e.key for e in unhidden if e.key in NAMING_KEYS or is_listed(e.key, seen)}
     kept |= {e.key for e in unhidden if e.key in ADDRESS_KEYS}
+    kept |= {e.key for e in unhidden if e.key in STYLING_KEYS}
     days = {e.key: read_date(as_text(e.value)) for e in dating_entries(unhidden)}
     entries = [
         entry if entry.key in kept else entry._replace(value=days[entry.key])

@@ -44,6 +44,7 @@ def places(views: WorkspaceViews) -> Iterator[Place]:
         shown = note.shown
         values = [shown.title, shown.description, *shown.aliases, *shown.tags]
         values += [shown.permalink, *shown.redirect_from]
+        values += shown.css_classes
         values += [text for _, texts in shown.fields for text in texts]
         if header := "\n".join(filter(None, values)):
             yield Place("header", path, verdict.readers, header)

@@ -25,6 +25,7 @@ NAMING_KEYS = ("title", "aliases", "alias", "tags", "tag", "description")
 CREATED = ("date", "created", "date created", "date_created", "created_at", "published")
 UPDATED = ("updated", "modified", "date modified", "date_modified", "updated_at", "lastmod")
 DATING_KEYS = (*CREATED, *UPDATED)
+STYLING_KEYS = ("cssclasses", "cssclass")
 COVER_KEYS = ("cover", "image", "poster", "thumbnail", "banner", "封面")
 
 

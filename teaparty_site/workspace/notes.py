@@ -21,7 +21,7 @@ from teaparty_site.notes.excalidraw import as_drawing, is_excalidraw, without_da
 from teaparty_site.notes.header import cut_misplaced_header, split_header
 from teaparty_site.notes.inline import plain_words, uncommented
 from teaparty_site.notes.private import Passage, cut_passages, find_passages
-from teaparty_site.notes.properties import CREATED, UPDATED, Property
+from teaparty_site.notes.properties import CREATED, STYLING_KEYS, UPDATED, Property
 from teaparty_site.notes.stray_keys import key_outside_header
 from teaparty_site.registry import header_keys
 from teaparty_site.view import Note, Shown, interface_language
@@ -187,7 +187,7 @@ def _shown(path: str, header: Table, redact: bool, problems: list[Problem]) -> S
 
 def _css_classes(header: Table) -> tuple[str, ...]:
     """The theme's own classes are left out: with one, a note could cover the page."""
-    typed = " ".join(as_list(_without_comments(header.get("cssclasses", "cssclass"))))
+    typed = " ".join(as_list(_without_comments(header.get(*STYLING_KEYS))))
     names = typed.replace(",", " ").split()
     return tuple(name for name in names if re.fullmatch(r"(?!tp-|md-)[\w-]+", name))
 

@@ -86,3 +86,8 @@ def test_an_excerpt_prefers_prose_to_a_table(text, opening):
 def test_a_backlinks_sentence_leaves_out_an_icons_file_name(town):
     files = {"a.md": "Open the [[b]] ![[gear.png#icon]] now.", "b.md": "x", "gear.png": b"x"}
     assert "Open the <mark>b</mark> now." in town(files).site("k").page("b.md")
+
+
+def test_verify_knows_that_every_reader_gets_a_notes_classes(town):
+    workspace = town({"a.md": note("visibility: public\ncssclasses: [wide]\nmood: hidden", "x")})
+    assert workspace.run("verify").exit_code == 0
