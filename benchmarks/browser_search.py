@@ -175,7 +175,7 @@ def finding(browser, site, sample):
 def cost(browser, site, queries):
     for query in queries:
         page, fetched = open_search(browser, lambda name: (site / name).read_bytes())
-        page.keyboard.type(query, delay=30)
+        page.keyboard.insert_text(query)  # on a busy machine, typing would pause
         page.wait_for_selector(READY)
         sizes = {name: len(gzip.compress(data, 6)) / 1000 for name, data in fetched.items()}
         terms, text = (sum(s for n, s in sizes.items() if p in n) for p in ("/terms-", "/text-"))

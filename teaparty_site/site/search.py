@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 FOLDER = "-/search/"
 # Characters of text to a file. Fewer files would make a first query download more.
-SHARD_SIZE, TEXT_FILE_SIZE = 2_500, 3_500
+SHARD_SIZE, TEXT_FILE_SIZE = 2_500, 1_800
 _SMALL = 30_000  # characters; a site with no more gets one shard and one text file
-MOST_SHARDS, MOST_TEXT_FILES = 2047, 1500
-NAME_FILE_NOTES = 50  # notes for each file of names
+MOST_SHARDS, MOST_TEXT_FILES = 2047, 3000
+NAME_FILE_NOTES = 20  # notes for each file of names
 _ENTRY_OVERHEAD = 60  # characters that a title and an address add
 
 

@@ -152,17 +152,9 @@ async function match(store: Store, text: string): Promise<Matching> {
   const last = lastWord(text);
   const words = wordsOf(text).map(termOf);
   const pairs = words.slice(1, MOST_PAIRS + 1).map((second, at) => [words[at] ?? "", second]);
-  const [groups, paired] = await Promise.all([
-    Promise.all(
-      wanted.map((term) => forms(store, term, termOf(last) === term ? unaccented(last) : "")),
-    ),
-    Promise.all(
-      pairs.map(async ([first = "", second = ""]) => {
-        const pair = pairOf(first, second);
-        return (await store.shard(pair)).get(pair) ?? [];
-      }),
-    ),
-  ]);
+  const groups = await Promise.all(
+    wanted.map((term) => forms(store, term, termOf(last) === term ? unaccented(last) : "")),
+  );
   const total = store.starts.length;
   const rarity = (count: number) => Math.log(1 + (total - count + 0.5) / (count + 0.5));
   const terms = new Map<string, number>();
@@ -192,6 +184,13 @@ async function match(store: Store, text: string): Promise<Matching> {
     }
   }
   const weightOf = (term: string) => terms.get(term) ?? 0;
+  // Pairs are worth their download only where some entry has every term.
+  const paired = await Promise.all(
+    ([...met.values()].includes(wanted.length) ? pairs : []).map(async ([a = "", b = ""]) => {
+      const pair = pairOf(a, b);
+      return (await store.shard(pair)).get(pair);
+    }),
+  );
   for (const [place, pair] of pairs.entries()) {
     const postings = paired[place] ?? [];
     for (const { entry, passage } of decoded(store, postings)) {
