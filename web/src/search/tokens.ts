@@ -51,3 +51,10 @@ export function lastWord(text: string): string {
   const word = [...normal.matchAll(RUN)].at(-1)?.[2] ?? "";
   return normal.endsWith(word) ? word : "";
 }
+
+/** What capitals begin inside a word, under which a text is found too: "SQL" in "MySQL". */
+export function innerWords(word: string): RegExpExecArray[] {
+  return [...word.matchAll(/[A-Z](?:[A-Z]+(?![a-z])|[a-z]+)/g)].filter(({ 0: part, index }) =>
+    (part.length > 3 ? /([a-z]|[A-Z]{2})$/ : /[a-z]$/).test(word.slice(0, index)),
+  );
+}
