@@ -16,6 +16,7 @@ from teaparty_site.workspace.notes import is_protocol
 from teaparty_site.workspace.properties import dating_entries, is_listed, without_keys
 from teaparty_site.workspace.statement import access_entries
 
+_LANGUAGE_KEYS = ("lang", "translation_of", "translation-of")
 _BARE = re.compile(r"-?\w[\w.+-]*", re.ASCII)
 
 
@@ -34,7 +35,7 @@ def without_unseen(data: bytes, note: Note, decisions: Decisions, seat: Seat) ->
     unhidden = without_keys(header, config.hidden_properties)
     kept |= {e.key for e in unhidden if e.key in NAMING_KEYS or is_listed(e.key, seen)}
     kept |= {e.key for e in unhidden if e.key in ADDRESS_KEYS}
-    kept |= {e.key for e in unhidden if e.key in STYLING_KEYS}
+    kept |= {e.key for e in unhidden if e.key in (*STYLING_KEYS, *_LANGUAGE_KEYS)}
     days = {e.key: read_date(as_text(e.value)) for e in dating_entries(unhidden)}
     entries = [
         entry if entry.key in kept else entry._replace(value=days[entry.key])

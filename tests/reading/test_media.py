@@ -88,6 +88,7 @@ def test_a_backlinks_sentence_leaves_out_an_icons_file_name(town):
     assert "Open the <mark>b</mark> now." in town(files).site("k").page("b.md")
 
 
-def test_verify_knows_that_every_reader_gets_a_notes_classes(town):
-    workspace = town({"a.md": note("visibility: public\ncssclasses: [wide]\nmood: hidden", "x")})
+def test_verify_knows_that_every_reader_gets_a_notes_classes_and_language(town):
+    header = "visibility: public\ncssclasses: [wide]\nlang: zh\ntranslation_of: b\nmood: hidden"
+    workspace = town({"a.md": note(header, "x"), "b.md": public("y")})
     assert workspace.run("verify").exit_code == 0
