@@ -70,7 +70,7 @@ def open_search(browser, read):
     page, fetched = browser.new_page(viewport={"width": 1440, "height": 900}), {}
 
     def serve(route):
-        name = unquote(urlsplit(route.request.url).path)[1:] or "index.html"
+        name = re.sub("/$", "/index.html", unquote(urlsplit(route.request.url).path))[1:]
         fetched[name] = read(name)
         route.fulfill(body=fetched[name], content_type=mimetypes.guess_type(name)[0])
 
@@ -88,6 +88,7 @@ def open_search(browser, read):
 def asker(browser, names, read):
     """A function that gives the first links for each of many queries."""
     page, _ = open_search(browser, read)
+    page.set_viewport_size({"width": 800, "height": 900})  # too narrow for a preview
     page.add_style_tag(content=".tp-search > * { display: none !important }")  # layout is slow
     files = {n: base64.b64encode(read(n)).decode() for n in names if n.startswith("-/search/")}
     page.evaluate(PRELOAD, json.dumps(files))
@@ -177,6 +178,7 @@ def cost(browser, site, queries):
         page, fetched = open_search(browser, lambda name: (site / name).read_bytes())
         page.keyboard.insert_text(query)  # on a busy machine, typing would pause
         page.wait_for_selector(READY)
+        page.wait_for_timeout(1500)  # the preview
         sizes = {name: len(gzip.compress(data, 6)) / 1000 for name, data in fetched.items()}
         terms, text = (sum(s for n, s in sizes.items() if p in n) for p in ("/terms-", "/text-"))
         print(
