@@ -108,7 +108,7 @@ def test_a_hidden_note_changes_no_byte_of_search(tmp_path):
     more = seen | {"x/plan.md": only("k", "resign picnic #tea " * 2000)}
     few = search_files(tmp_path / "a", seen, "public")
     assert search_files(tmp_path / "b", more, "public") == few
-    assert len(few) == 5
+    assert len(few) == 6
     assert any(b"resign" in data for data in search_files(tmp_path / "b", more, "k").values())
 
 
@@ -130,4 +130,4 @@ def test_seats_that_share_their_counting_get_the_files_that_they_would_alone(tmp
 def test_files_are_listed_without_reading_any_text(tmp_path, monkeypatch):
     monkeypatch.setattr(search, "searchables", None)
     site = Site(Town(tmp_path, {"a.md": public("tea " * 9000)}).view("public"))
-    assert len(dict(search.search_files(site))) > 5
+    assert len(dict(search.search_files(site))) > 6
