@@ -59,9 +59,11 @@ async function answer(store: Store, typed: string): Promise<Answer> {
   const meant = new Map(ranking.corrections);
   const words = normalised(query.text).replace(RUN, (word) => meant.get(word) ?? word);
   const sought = { terms: telling(ranking.terms), phrases: query.phrases, words };
-  const corrected = ranking.corrections.map(([typo, word]) =>
-    say(`Searched for “${word}” instead of “${typo}”`, `已将“${typo}”更正为“${word}”`),
-  );
+  const [typos, fixes] = [[...meant.keys()].join(" "), [...meant.values()].join(" ")];
+  const corrected = meant.size
+    ? [say(`Searched for “${fixes}” instead of “${typos}”`, `已将“${typos}”更正为“${fixes}”`)]
+    : [];
+  let asked = 0; // the first rows are those that the summary counts
   const count = hits.length.toLocaleString("en") + (isComplete() ? "" : "+");
   return {
     summary: hits.length
@@ -69,9 +71,11 @@ async function answer(store: Store, typed: string): Promise<Answer> {
           ...corrected,
           say(`${count} ${count === "1" ? "result" : "results"}`, `${count} 条结果`),
         ].join(" · ")
-      : say("No results", "没有结果"),
+      : isComplete()
+        ? say("No results", "没有结果")
+        : say("None among the likeliest notes", "最可能的笔记中没有结果"),
     async rows(from, to) {
-      await fill(to);
+      if (from || asked++) await fill(to);
       const made = await Promise.all(hits.slice(from, to).map((hit) => row(store, hit, sought)));
       return { made, more: hits.length > to || !isComplete() };
     },

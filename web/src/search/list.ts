@@ -36,8 +36,8 @@ export class List {
     if (!wanted()) return;
     this.rows = rows;
     this.box.replaceChildren();
+    this.active = undefined;
     this.append(made, more);
-    this.select(made[0], false);
     this.box.parentElement?.scrollTo(0, 0);
   }
 
@@ -63,6 +63,7 @@ export class List {
       row.setAttribute("aria-selected", "false");
       this.box.append(row);
     }
+    if (!this.active) this.select(made[0], false);
     this.box.hidden = !this.box.childElementCount;
     this.more.hidden = !more;
     this.input.setAttribute("aria-expanded", String(!this.box.hidden));
