@@ -71,7 +71,7 @@ def test_a_match_is_unfolded_and_grammar_is_marked_only_in_quotes(page, host, si
 
 def test_a_match_in_a_tab_opens_that_tab(page, host, site):
     match = {"terms": [], "phrases": ["Teahouse"], "words": "", "lead": ""}
-    page.goto(f"{host(site)}{site.url('note:Tabs.md')}#tp:match={json.dumps(match)}")
+    page.goto(f"{host(site)}tabs/#tp:match={json.dumps(match)}")
     expect(page.locator("[role=tabpanel] mark")).to_be_in_viewport()
     expect(page.get_by_role("tab", selected=True)).to_have_text("Two")
 
