@@ -10,8 +10,9 @@ from mkdocs.structure.files import File, Files
 from teaparty_site.cli import teaparty
 from teaparty_site.protocols.dispatch.modes import MODES
 from teaparty_site.registry import finding_codes
-from teaparty_site.workspace.config import SEAT_SETTINGS, SETTINGS
+from teaparty_site.workspace.config import SETTINGS
 from teaparty_site.workspace.gate import GATE_SETTINGS
+from teaparty_site.workspace.seat_settings import SEAT_SETTINGS
 from teaparty_site.workspace.theme import THEME_SETTINGS
 
 

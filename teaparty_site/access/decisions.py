@@ -179,7 +179,9 @@ class Decisions:
         problems = [*note.problems, *(policy.doubts(note.statement) if note.statement else ())]
         for passage in note.passages:
             line = note.source.line_in_file(passage.first)
-            problems += [policy.unknown(n, line) for n in passage.seats if not policy.named([n])]
+            problems += [
+                policy.unknown(n, line) for n in passage.seats if not policy.names.spelling(n)
+            ]
         self.noted += [problem.at(note.path) for problem in problems]
         if not note.readable:
             rule = Rule("doubt", note.path, 1, problems[0].message)
@@ -225,10 +227,10 @@ class Decisions:
             return policy.withheld(record.file, problems[0])
         # Its owners do not come from its source, which may be hidden from its readers. Nor may
         # `private: true` hand a record to someone who would not have read it without that.
-        owner = frozenset({policy.config.owner})
+        owner = policy.config.owners
         owners = owner & above.readers if _for_owners(statement) else owner
         verdict = self._apply(statement, replace(above, owners=owners), "record", record.file)
-        if not verdict.owners:
+        if not verdict.owners and not statement.owner:
             message = f"it names no owner, and {policy.config.owner} does not read its source"
             remedy = 'add `"owner": "SEAT"` to the row, or mend its `source`'
             self.noted.append(Finding(record.file, record.line, "bad-record", message, remedy))
@@ -237,10 +239,10 @@ class Decisions:
         return verdict
 
     def _by_default(self, record: Record) -> Verdict:
-        owner = frozenset({self.policy.config.owner})
+        owner, seats = self.policy.config.owners, self.policy.seats
         says = "a link is for every seat" if record.ends else "a fact is the workspace owner's"
         rule = Rule("default", record.file, record.line, f"with no keys and no source, {says}")
-        return Verdict(self.policy.seats if record.ends else owner, owner, (rule,))
+        return Verdict(seats if record.ends else owner & seats, owner, (rule,))
 
     def _by_source(self, record: Record, sources: _Sources) -> Verdict:
         if sources.first is None:

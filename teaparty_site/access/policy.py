@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from teaparty_site.base.findings import Problem, quoted
-from teaparty_site.base.names import PUBLIC, SITE_YML, Seat, fold, folder_of, suggest, word
+from teaparty_site.base.findings import Problem
+from teaparty_site.base.names import PUBLIC, SITE_YML, Seat, fold, folder_of, word
 from teaparty_site.notes.access_keys import doubt
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.projects import ProjectFile
@@ -26,7 +26,7 @@ class Rule(NamedTuple):
 @dataclass(frozen=True)
 class Verdict:
     readers: Seats
-    owners: Seats
+    owners: Seats  # retired seats too, which are never among the readers
     because: tuple[Rule, ...]
     write: Seats | None = None  # None: the owners
     share: Seats | None = None
@@ -61,27 +61,33 @@ class Policy:
     def __init__(self, config: Config, projects: Iterable[ProjectFile]) -> None:
         self.config = config
         self.seats: Seats = frozenset(config.seats)
-        self._by_word = {word(seat): seat for seat in config.seats}
+        self.names = config.names
+        self._everyone = self.seats | {PUBLIC}
+        self._named: dict[tuple[str, ...], Seats] = {}
         self._entries = {fold(entry.path): entry for entry in config.folders}
         self._projects: dict[str, list[ProjectFile]] = {}
         for project in projects:
             self._projects.setdefault(fold(project.declared.folder), []).append(project)
-        owner = frozenset({config.owner})
         default = Rule("default", SITE_YML, 1, f"no statement covers it, so only {config.owner}")
-        self._default = Verdict(owner, owner, (default,))
+        self._default = Verdict(config.owners & self.seats, config.owners, (default,))
         self._folders: dict[str, Verdict] = {}
 
     def named(self, names: Iterable[str]) -> Seats:
-        return frozenset(self._by_word[name] for name in names if name in self._by_word)
+        """The seats that read under these names of seats and groups."""
+        if (known := self._named.get(key := tuple(names))) is None:
+            known = self._named[key] = self.names.seats_of(key)
+        return known
 
     def doubts(self, statement: Statement) -> list[Problem]:
-        unknown = [self.unknown(n, line) for n, line in statement.named if n not in self._by_word]
+        unknown = [
+            self.unknown(n, line) for n, line in statement.named if not self.names.spelling(n)
+        ]
         return [*statement.doubts, *unknown]
 
     def unknown(self, name: str, line: int) -> Problem:
         if name == PUBLIC:
             return doubt(line, "`public` is no seat", "to publish, write `visibility: public`")
-        return doubt(line, f"no seat is called {quoted(name)}", suggest(name, self.seats))
+        return doubt(line, *self.names.unknown(name))
 
     def of_folder(self, folder: str) -> Verdict:
         """Who reads a file in `folder` that says nothing itself, before any deny."""
@@ -95,7 +101,9 @@ class Policy:
 
     def apply(self, statement: Statement, above: Verdict, rule: Rule) -> Verdict:
         """`statement`, laid over the verdict that would hold without it."""
-        owners = self.named(statement.owner) or above.owners
+        # What a retired seat or an empty group owns does not pass to the owners above.
+        is_owned = any(map(self.names.spelling, statement.owner))
+        owners = self.names.with_retired(statement.owner) if is_owned else above.owners
         readers, because = above.readers, above.because
         # Rights pass down until a statement names both a new audience and new owners.
         rights = {right: getattr(above, right) for right in ("write", "share", "deploy")}
@@ -119,8 +127,9 @@ class Policy:
 
     def parts(self, statement: Statement, owners: Seats) -> list[Seats]:
         """The readers that each part of a statement allows."""
+        owners &= self.seats
         allowed = {
-            "public": self.seats | {PUBLIC},
+            "public": self._everyone,
             "shared": self.seats,
             "restricted": owners | self.named(statement.read),
             "private": owners,
@@ -128,15 +137,18 @@ class Policy:
         return [allowed[audience] for audience in statement.audiences]
 
     def withheld(self, path: str, problem: Problem) -> Verdict:
-        """In doubt nobody reads, except the only seat of a one-seat workspace."""
-        only = self.seats if len(self.seats) == 1 else frozenset()
+        """In doubt nobody reads, except the only seat of a one-seat workspace.
+
+        Retired seats count: the last seat must not inherit the others' unclear notes.
+        """
+        only = self.seats if len(self.seats) + len(self.names.retired) == 1 else frozenset()
         rule = Rule("doubt", path, problem.line, problem.message)
         return Verdict(only, only, (rule,), in_doubt=True)
 
     def denied(self, verdict: Verdict, *paths: str) -> Verdict:
         for deny in self.config.denies:
             if any(map(deny.matches, paths)):
-                says = f"deny {deny.pattern} to {', '.join(sorted(deny.seats))}"
+                says = f"deny {deny.pattern} to {', '.join(sorted({*deny.names, PUBLIC}))}"
                 because = (Rule("deny", SITE_YML, deny.line, says), *verdict.because)
                 verdict = replace(verdict, readers=verdict.readers - deny.seats, because=because)
         return verdict
@@ -145,9 +157,9 @@ class Policy:
         key, verdict, stated = fold(folder), above, False
         if folder_of(key) == "seats":
             name = word(key.removeprefix("seats/"))
-            if name not in self._by_word:
+            if not (seat := self.names.spelling(name)):
                 return self.withheld(folder, self.unknown(name, 1))
-            rule = Rule("seat", folder, 1, f"a seat's folder is private to {self._by_word[name]}")
+            rule = Rule("seat", folder, 1, f"a seat's folder is private to {seat}")
             verdict = self.apply(Statement(audiences=("private",), owner=(name,)), verdict, rule)
             stated = True
         projects = self._projects.get(key, [])

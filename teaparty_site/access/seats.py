@@ -2,12 +2,16 @@
 
 import os
 import platform
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import PUBLIC, Seat, suggest, word
+from teaparty_site.base.names import PUBLIC, SITE_YML, Seat, suggest, word
+
+if TYPE_CHECKING:
+    from teaparty_site.workspace.seat_names import SeatNames
 
 
 class Declared(Protocol):
@@ -15,6 +19,9 @@ class Declared(Protocol):
 
     @property
     def seats(self) -> tuple[Seat, ...]: ...
+
+    @property
+    def names(self) -> "SeatNames": ...
 
 
 class Identity(NamedTuple):
@@ -24,11 +31,46 @@ class Identity(NamedTuple):
 
 
 def seat_named(config: Declared, name: str) -> Seat:
+    """The one seat that `name` means. A group and a retired seat are refused."""
     seats = (*config.seats, PUBLIC)
     for seat in seats:
         if word(seat) == word(name):
             return seat
+    if config.names.is_retired(name):
+        raise UsageError(
+            f"the seat {quoted(name)} is retired: it reads nothing and has no site\n"
+            f"  help: to bring it back, move it from `retired:` to `seats:` in {SITE_YML}"
+        )
+    if config.names.is_group(name):
+        members = ", ".join(sorted(config.names.seats_of([name]))) or "it has none"
+        raise UsageError(
+            f"{quoted(name)} is a group, and this needs one seat\n"
+            f"  help: name one of its seats: {members}"
+        )
     raise UsageError(f"no seat is called {quoted(name)}\n  help: {suggest(name, seats)}")
+
+
+def reader_named(config: Declared, name: str) -> str:
+    """A seat, a group or `public`, spelt as it is declared: what a command writes in a file."""
+    if word(name) != PUBLIC and not config.names.spelling(name):
+        problem, remedy = config.names.unknown(name, also=[PUBLIC])
+        raise UsageError(f"{problem}\n  help: {remedy}")
+    group = config.names.spelling(name) if config.names.is_group(name) else None
+    return group or seat_named(config, name)
+
+
+def seats_named(config: Declared, names: Iterable[str]) -> list[Seat]:
+    """The seats that these names of seats and groups mean, each once. No name means none."""
+    seats: list[Seat] = []
+    for name in (reader_named(config, name) for name in names):
+        members = [PUBLIC] if name == PUBLIC else sorted(config.names.seats_of([name]))
+        if not members:  # else the command would take it for no choice, and act on every seat
+            raise UsageError(
+                f"the group {quoted(name)} holds no seat that reads\n"
+                f"  help: add one to it under `groups:` in {SITE_YML}"
+            )
+        seats += members
+    return list(dict.fromkeys(seats))
 
 
 def acting_seat(root: Path, config: Declared, given: str | None) -> Seat:
@@ -54,7 +96,7 @@ def _bound(root: Path, config: Declared, principal: str) -> Identity | None:
     """The seat that an identity binding gives, or None if the workspace has no bindings."""
     from teaparty_site.workspace.identity import IDENTITY, load_bindings
 
-    bindings = load_bindings(root, (*config.seats, PUBLIC))
+    bindings = load_bindings(root, (*config.seats, *config.names.retired, PUBLIC))
     if not bindings:
         return None
     device = _variable("TEAPARTY_DEVICE") or platform.node()
@@ -62,7 +104,8 @@ def _bound(root: Path, config: Declared, principal: str) -> Identity | None:
     own = [binding for binding in bindings if word(binding.principal) == word(principal)]
     matches = [binding for binding in own if word(binding.device) == word(device)]
     if len({binding.seat for binding in matches}) == 1:
-        return Identity(matches[0].seat, "binding", f"{IDENTITY}:{matches[0].line} binds {who}")
+        seat = seat_named(config, matches[0].seat)
+        return Identity(seat, "binding", f"{IDENTITY}:{matches[0].line} binds {who}")
     listed = "".join(
         f"\n  {IDENTITY}:{b.line}: {quoted(b.principal)} on {quoted(b.device)} is {b.seat}"
         for b in matches or own or bindings

@@ -11,9 +11,10 @@ from teaparty_site.access.records import facts_and_relations
 from teaparty_site.access.sample import sample_verdicts
 from teaparty_site.base.names import NotePath, Seat, folder_of, is_base_or_canvas
 from teaparty_site.view import Attachment, Note, Scope, Settings, View
-from teaparty_site.workspace.config import Config, SeatConfig
+from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.files import open_file
 from teaparty_site.workspace.properties import EVERY_KEY
+from teaparty_site.workspace.seat_settings import SeatConfig
 
 
 def view_for(decisions: Decisions, seat: Seat, today: str = Settings.today) -> View:
@@ -92,7 +93,7 @@ def whole_view(decisions: Decisions, today: str = Settings.today) -> View:
 
 def scopes_of(decisions: Decisions, path: NotePath) -> tuple[Scope, ...]:
     verdict = decisions.notes[path]
-    return _scopes(verdict.scope, decisions.workspace.config.owner in verdict.owners)
+    return _scopes(verdict.scope, not decisions.workspace.config.owners.isdisjoint(verdict.owners))
 
 
 @cache

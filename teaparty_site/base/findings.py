@@ -14,6 +14,7 @@ class Code(NamedTuple):
 # The core's own. `registry.finding_codes` adds those of the protocols.
 CODES: dict[str, Code] = {
     "unclear-access": Code("error", "Who may read this is in doubt, so it is withheld."),
+    "undeclared-seat": Code("warn", "A folder under `seats/` is a seat that `seats:` leaves out."),
     "mixed-access": Code("warn", "A header disagrees with itself; the narrowest reading holds."),
     "broken-link": Code("error", "No such note or file is in the whole workspace."),
     "broken-anchor": Code("error", "The note has no such heading or block."),

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from teaparty_site.access.seats import seat_named
+from teaparty_site.access.seats import seats_named
 from teaparty_site.base.errors import AttachmentVanished, TeaPartyError
 from teaparty_site.base.findings import QUERY_CODES, Finding
 from teaparty_site.base.memory import free_memory
@@ -78,7 +78,7 @@ def _build(
     refuse_output_inside(root, steps.config, folder)
     baseline = Baseline.read(root / BASELINE)
     every = (*steps.config.seats, PUBLIC)
-    chosen = list(dict.fromkeys(seat_named(steps.config, name) for name in seats)) or every
+    chosen = seats_named(steps.config, seats) or every
     if strict and _has_errors(steps, baseline):
         return Report(*baseline.sift(steps.findings()), refused=True)
     with _writing(folder) as output:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from teaparty_site.access.seats import seat_named
+from teaparty_site.access.seats import seats_named
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.disk import cache_folder, locked
 from teaparty_site.base.names import Seat
@@ -28,7 +28,7 @@ def verify_seats(
 ) -> list[Proof]:
     """Compare what `build` writes with each named seat's site, made alone and with no cache."""
     views = WorkspaceViews(load_workspace(root), today=today)
-    seats = [seat_named(views.workspace.config, name) for name in names] or views.seats
+    seats = seats_named(views.workspace.config, names) or views.seats
     # Always the same folder, since the cache keeps a record for each that a build writes into.
     folder = cache_folder(root) / "verify"
     with locked(folder.with_suffix(".lock")):

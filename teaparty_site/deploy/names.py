@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import PUBLIC, Seat, digest, fold, word
-from teaparty_site.workspace.config import Config, SeatConfig
+from teaparty_site.workspace.config import Config
+from teaparty_site.workspace.seat_settings import SeatConfig
 
 _LEGAL = re.compile(r"[a-z0-9](?:[a-z0-9-]{0,56}[a-z0-9])?")
 _PART_LENGTH = 28  # two parts and a hyphen fit in Cloudflare's 58 characters

@@ -9,7 +9,8 @@ from teaparty_site.base.disk import cache_folder, write_atomically
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import Seat, digest, word
 from teaparty_site.deploy.names import project_name
-from teaparty_site.workspace.config import Config, SeatConfig
+from teaparty_site.workspace.config import Config
+from teaparty_site.workspace.seat_settings import SeatConfig
 
 
 class PublishedSite(NamedTuple):

@@ -16,7 +16,7 @@ def deployers(workspace: Workspace, typed: Sequence[str], site: Seat) -> set[Sea
         return {seat_named(config, name) for name in typed}
     if any(os.environ.get(name, "").strip() for name in ("TEAPARTY_SEAT", "TEAPARTY_PRINCIPAL")):
         return {acting_seat(workspace.root, config, None)}
-    return {config.owner, site}
+    return {*config.names.seats_of([config.owner]), site}
 
 
 def permission_problems(decisions: Decisions, typed: Sequence[str], site: Seat) -> Iterator[str]:

@@ -23,8 +23,9 @@ from teaparty_site.deploy.report import Options, Outcome, Report
 from teaparty_site.deploy.rights import permission_problems
 from teaparty_site.deploy.withdrawals import Ledgers
 from teaparty_site.deploy.wrangler import find_wrangler
-from teaparty_site.workspace.config import Config, SeatConfig
+from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.load import load_workspace
+from teaparty_site.workspace.seat_settings import SeatConfig
 
 
 def deploy(root: Path, seats: Sequence[str], options: Options, progress: Progress) -> Report:

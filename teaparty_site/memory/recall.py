@@ -68,14 +68,14 @@ def embed_in_background(actor: ActingSeat) -> None:
 def reindex(root: Path, names: Sequence[str]) -> dict[Seat, View]:
     """Rebuild these seats' indexes, or every seat's, from nothing. Gives what each now holds."""
     from teaparty_site.access.decisions import Decisions
-    from teaparty_site.access.seats import seat_named
+    from teaparty_site.access.seats import seats_named
     from teaparty_site.access.views import view_for
     from teaparty_site.recall.sharing import update_together
     from teaparty_site.workspace.load import Reader
 
     workspace = Reader(root).load()
     config, decisions = workspace.config, Decisions(workspace)
-    seats = [seat_named(config, name) for name in names] or (*config.seats, PUBLIC)
+    seats = seats_named(config, names) or (*config.seats, PUBLIC)
     views = {seat: view_for(decisions, seat) for seat in seats}
     indexes = {index_of(root, seat): view for seat, view in views.items()}
     for index in indexes:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from watchfiles import Change, watch
 
-from teaparty_site.access.seats import seat_named
+from teaparty_site.access.seats import seats_named
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import Seat
 from teaparty_site.checks.links import link_findings
@@ -24,7 +24,7 @@ class Preview:
     ) -> None:
         self.sites = Sites(root)
         assert self.sites.views
-        self._chosen = [seat_named(self.sites.views.workspace.config, name) for name in seats]
+        self._chosen = seats_named(self.sites.views.workspace.config, seats)
         self._port, self._say = port, say
         self._folders = [root]
         self._stop = threading.Event()

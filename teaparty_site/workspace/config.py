@@ -5,10 +5,11 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from teaparty_site.base.data import Entry, Table, as_list, as_plain, as_text
+from teaparty_site.base.data import Entry, Table, as_plain, as_text
 from teaparty_site.base.decoding import Decoded, decode
 from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import UsageError
@@ -19,9 +20,7 @@ from teaparty_site.base.names import (
     Seat,
     digest,
     fold,
-    nfc,
     note_path,
-    suggest,
     word,
 )
 from teaparty_site.base.patterns import Matcher, matcher
@@ -30,12 +29,13 @@ from teaparty_site.notes.document import Dialect
 from teaparty_site.notes.encoding import SAVE_AS_UTF8, not_utf8
 from teaparty_site.recall.meaning import DEFAULT_MODEL
 from teaparty_site.registry import finding_codes
-from teaparty_site.view import Gate, Hosting, Theme
-from teaparty_site.workspace.gate import read_gate
+from teaparty_site.view import Hosting, Theme
 from teaparty_site.workspace.hosting import read_hosting, read_root_files
 from teaparty_site.workspace.order import read_order
 from teaparty_site.workspace.page_list import PageEntry, read_pages
 from teaparty_site.workspace.properties import EVERY_KEY
+from teaparty_site.workspace.seat_names import SeatNames
+from teaparty_site.workspace.seat_settings import SeatConfig, known_name, read_keys, read_readers
 from teaparty_site.workspace.settings import SettingsReader
 from teaparty_site.workspace.statement import Statement, read_statement
 from teaparty_site.workspace.theme import read_theme
@@ -43,8 +43,10 @@ from teaparty_site.workspace.theme import read_theme
 SETTINGS = {
     "name": "The name that every site shows.",
     "language": "The language of the interface: `en` (the default) or `zh`.",
-    "owner": "The seat that owns whatever nothing else covers. Required with several seats.",
+    "owner": "The seat or group that owns what nothing else covers. Required with several seats.",
     "seats": "The seats, as a list of names or a table of their settings.",
+    "groups": "Names for several seats at once. A group may hold other groups.",
+    "retired": "Former seats. Each is still a known name, but reads nothing and has no site.",
     "folders": "Who reads each folder by default, in the same words as a note's header.",
     "deny": "Gitignore patterns that are closed to the given seats, and always to `public`.",
     "projects": "Project folders outside the workspace. Each appears as `projects/<id>/`.",
@@ -66,15 +68,6 @@ SETTINGS = {
     "extra_css": "The same as `extra_css` under `theme`, where MkDocs has it.",
     "checks": "A level for each finding code: `error`, `warn` or `ignore`.",
 }
-SEAT_SETTINGS = {
-    "title": "What the site calls this seat.",
-    "home": "The note that opens this seat's home page.",
-    "url": "Where the site is published.",
-    "gate": "Who is let into the published site: `password`, or the settings of Cloudflare Access.",
-    "properties": "The header keys that this seat sees, in place of the top `properties`.",
-    "root_files": "Files to put at the root of this seat's site, such as `CNAME`.",
-    "pages_project": "The seat's Cloudflare Pages project. Default: from `name` and the seat's.",
-}
 _FOLDER_KEYS = (
     *ACCESS_KEYS,
     *PUBLIC_FLAGS,
@@ -88,17 +81,6 @@ _LEVELS: dict[str, Level] = {
     "ignore": "ignore",
 }
 _LANGUAGES = {"zh": "zh", "cn": "zh", "中文": "zh", "chinese": "zh", "en": "en", "english": "en"}
-_LEGAL_SEAT = re.compile(r"[^\s./\\,|:*?\"<>][^/\\,|:*?\"<>\x00-\x1f]{0,63}")
-
-
-class SeatConfig(NamedTuple):
-    title: str = ""
-    home: str = ""
-    url: str = ""
-    gate: Gate | None = None
-    pages_project: str = ""
-    properties: tuple[str, ...] | None = None
-    root_files: Entry | None = None  # as typed; `Config.root_files` holds the files
 
 
 class FolderEntry(NamedTuple):
@@ -111,6 +93,7 @@ class Deny(NamedTuple):
     matches: Matcher
     seats: frozenset[Seat]  # `public` among them
     line: int
+    names: tuple[str, ...]  # as the rule gives them: groups are not replaced by their seats
 
 
 @dataclass(frozen=True)
@@ -118,7 +101,7 @@ class Config:
     name: str = "TeaParty"
     language: str = "en"
     owner: Seat = Seat("owner")  # noqa: RUF009
-    seats: tuple[Seat, ...] = ()  # never `public`
+    names: SeatNames = field(default_factory=SeatNames)
     seat_configs: Mapping[Seat, SeatConfig] = field(default_factory=dict)
     folders: tuple[FolderEntry, ...] = ()
     denies: tuple[Deny, ...] = ()
@@ -142,6 +125,25 @@ class Config:
     findings: tuple[Finding, ...] = ()  # about the file itself
     digest: str = ""  # of everything that this was read from
 
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        """The seats that read: never `public`, nor a retired seat."""
+        return self.names.seats
+
+    @property
+    def groups(self) -> Mapping[str, tuple[str, ...]]:
+        """Each group's direct members. `names.seats_of` gives its seats."""
+        return self.names.groups
+
+    @property
+    def retired(self) -> tuple[Seat, ...]:
+        return self.names.retired
+
+    @cached_property
+    def owners(self) -> frozenset[Seat]:
+        """The seats that `owner` stands for, since it may name a group."""
+        return self.names.with_retired([self.owner])
+
     def keys_seen(self, seat: Seat, is_owner: bool) -> tuple[str, ...]:
         """The keys that a seat is given of a note's header, beyond those that all readers see."""
         own = self.seat_configs.get(seat)
@@ -163,7 +165,7 @@ def decode_config(root: Path, data: bytes, seat_folders: Iterable[str]) -> Confi
     if not decoded.guessed:
         return config
     _refuse_misread_paths(root, decoded)
-    findings = tuple(problem.at(SITE_YML) for problem in not_utf8(decoded))
+    findings = (*config.findings, *(problem.at(SITE_YML) for problem in not_utf8(decoded)))
     return replace(config, findings=findings, digest=digest(config.digest + decoded.encoding))
 
 
@@ -185,9 +187,7 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
     """Raises UsageError with every problem in the file."""
     reader = SettingsReader(SITE_YML)
     top = reader.document(text, SETTINGS)
-    seat_configs = _seats(reader, top.find("seats"), seat_folders)
-    owner = _owner(reader, top.find("owner"), seat_configs)
-    seats = tuple(sorted({owner, *seat_configs} - {PUBLIC}))
+    names, owner, seat_configs, findings = read_readers(reader, top, seat_folders)
     language = re.split("[-_]", word(top.text("language") or "en"))[0]
     if (entry := top.find("language")) and language not in _LANGUAGES:
         reader.report(entry.line, f"no interface speaks {quoted(language)}", "choose `zh` or `en`")
@@ -195,16 +195,16 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
         name=reader.text(top.find("name")) or "TeaParty",
         language=_LANGUAGES.get(language, "en"),
         owner=owner,
-        seats=seats,
+        names=names,
         seat_configs=seat_configs,
-        folders=_folders(reader, top.find("folders"), seats),
-        denies=_denies(reader, top.find("deny"), seats),
+        folders=_folders(reader, top.find("folders"), names),
+        denies=_denies(reader, top.find("deny"), names),
         projects=tuple((p, e.line) for e in top if e.key == "projects" for p in reader.texts(e)),
         excluded=_patterns(reader, top.find("exclude")),
         attachments=frozenset(word(e).lstrip("*.") for e in reader.texts(top.find("attachments"))),
-        properties=_keys(reader, top.find("properties")),
+        properties=read_keys(reader, top.find("properties")),
         pages=read_pages(reader, top.find("pages")),
-        hidden_properties=_keys(reader, top.find("hide_properties")) or (),
+        hidden_properties=read_keys(reader, top.find("hide_properties")) or (),
         publish_key=_publish_key(reader, top.find("publish_key")),
         dialect=Dialect(
             language=_LANGUAGES.get(language, "en"),
@@ -220,14 +220,15 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
         },
         levels=_levels(reader, top.find("checks")),
         theme=(theme := read_theme(reader, top, root)),
-        digest=digest(repr((text, seats, theme))),
+        findings=findings,
+        digest=digest(repr((text, names.seats, theme))),
     )
     files = {
         seat: read_root_files(
             reader, own.root_files, root, [d.matches for d in config.denies if seat in d.seats]
         )
         for seat, own in seat_configs.items()
-        if own.root_files
+        if own.root_files and seat not in names.retired
     }
     reader.raise_problems()
     return replace(config, root_files=files, digest=digest(config.digest + repr(files)))
@@ -243,10 +244,6 @@ def _recall_model(reader: SettingsReader, entry: Entry | None, root: Path) -> st
     return model if reader.flag(table.find("semantic")) else ""
 
 
-def _keys(reader: SettingsReader, entry: Entry | None) -> tuple[str, ...] | None:
-    return tuple(map(word, reader.texts(entry))) if entry else None
-
-
 def _publish_key(reader: SettingsReader, entry: Entry | None) -> str:
     key = word(reader.text(entry))
     if entry and key != "publish" and (key in (*ACCESS_KEYS, "owner") or misspelt(key)):
@@ -255,71 +252,8 @@ def _publish_key(reader: SettingsReader, entry: Entry | None) -> str:
     return key
 
 
-def _seats(
-    reader: SettingsReader, entry: Entry | None, folders: Iterable[str]
-) -> dict[Seat, SeatConfig]:
-    declared: list[Entry] = []
-    if entry:
-        for item in entry.value if isinstance(entry.value, list) else [entry.value]:
-            if isinstance(item, Table):
-                declared += item
-            else:
-                declared += [Entry(word(name), None, entry.line, name) for name in as_list(item)]
-    by_word: dict[str, tuple[Seat, SeatConfig]] = {}
-    for seat in declared:
-        name = PUBLIC if seat.key == PUBLIC else Seat(nfc(seat.typed_key.strip()))
-        if not _LEGAL_SEAT.fullmatch(name):
-            reader.report(
-                seat.line, f"{quoted(name)} cannot name a seat", "use a plain folder name"
-            )
-        if seat.key in by_word:
-            reader.report(seat.line, f"the seat {quoted(name)} is given twice", "keep one of them")
-        by_word[seat.key] = name, _seat_config(reader, reader.table(seat, SEAT_SETTINGS))
-        if name == PUBLIC and by_word[seat.key][1].gate:
-            reader.report(seat.line, "the public site has no gate", "make a seat for those readers")
-    for folder in sorted(folders):
-        if word(folder) != PUBLIC:
-            by_word.setdefault(word(folder), (Seat(nfc(folder)), SeatConfig()))
-    return dict(by_word.values())
-
-
-def _seat_config(reader: SettingsReader, table: Table) -> SeatConfig:
-    url = reader.text(entry := table.find("url"))
-    if entry and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
-        reader.report(entry.line, f"{quoted(url)} is no web address", "write `https://host/path/`")
-    return SeatConfig(
-        title=reader.text(table.find("title")),
-        home=note_path(reader.text(table.find("home"))),
-        url=url.rstrip("/") + "/" if url else "",
-        gate=read_gate(reader, table.find("gate")),
-        pages_project=reader.text(table.find("pages_project")),
-        properties=_keys(reader, table.find("properties")),
-        root_files=table.find("root_files"),
-    )
-
-
-def _owner(reader: SettingsReader, entry: Entry | None, declared: Iterable[Seat]) -> Seat:
-    seats = [seat for seat in declared if seat != PUBLIC]
-    if not entry:
-        if len(seats) > 1:
-            problem = f"there are several seats ({', '.join(seats)}) and no `owner`"
-            reader.report(1, problem, f"name one in {SITE_YML}, as in `owner: {seats[0]}`")
-        return seats[0] if seats else Seat("owner")
-    name = reader.text(entry)
-    if not seats and _LEGAL_SEAT.fullmatch(name) and word(name) != PUBLIC:
-        return Seat(nfc(name))
-    return _seat(reader, name, entry.line, seats or [Seat("owner")])
-
-
-def _seat(reader: SettingsReader, name: str, line: int, seats: Iterable[Seat]) -> Seat:
-    by_word = {word(seat): seat for seat in seats}
-    if word(name) not in by_word:
-        reader.report(line, f"no seat is called {quoted(name)}", suggest(name, by_word.values()))
-    return by_word.get(word(name), Seat(name))
-
-
 def _folders(
-    reader: SettingsReader, entry: Entry | None, seats: tuple[Seat, ...]
+    reader: SettingsReader, entry: Entry | None, names: SeatNames
 ) -> tuple[FolderEntry, ...]:
     folders: dict[str, FolderEntry] = {}
     for folder in reader.table(entry, None):
@@ -339,14 +273,12 @@ def _folders(
         for problem in (*statement.doubts, *statement.warnings):
             reader.report(problem.line, problem.message, problem.help)
         for name, line in statement.named:
-            _seat(reader, name, line, seats)
+            known_name(reader, name, line, names)
         folders[fold(path)] = FolderEntry(path, statement._replace(line=folder.line))
     return tuple(folders.values())
 
 
-def _denies(
-    reader: SettingsReader, entry: Entry | None, seats: tuple[Seat, ...]
-) -> tuple[Deny, ...]:
+def _denies(reader: SettingsReader, entry: Entry | None, names: SeatNames) -> tuple[Deny, ...]:
     if not entry:
         return ()
     denies = []
@@ -363,12 +295,14 @@ def _denies(
             remedy = 'write `- {path: "folder/", seats: [seat]}`; a deny has no `!` exceptions'
             reader.report(line, "this deny has no usable `path`", remedy)
             continue
-        closed = set(seats)  # a deny that names no seat is for all of them
+        given: tuple[str, ...] = names.seats  # a deny that names no seat is for all of them
         if named:
-            closed = {_seat(reader, n, named.line, (*seats, PUBLIC)) for n in reader.texts(named)}
+            typed = (name for name in reader.texts(named) if word(name) != PUBLIC)
+            given = tuple(known_name(reader, name, named.line, names) for name in typed)
+        closed = names.seats_of(given) | {PUBLIC}
         for pattern in patterns:
             matches = _patterns(reader, path._replace(value=[pattern]))
-            denies.append(Deny(pattern, matches, frozenset({*closed, PUBLIC}), path.line))
+            denies.append(Deny(pattern, matches, closed, path.line, given))
     return tuple(denies)
 
 

@@ -16,6 +16,7 @@ from teaparty_site.workspace.locate import load_config
 
 if TYPE_CHECKING:
     from teaparty_site.workspace.load import Reader
+    from teaparty_site.workspace.seat_names import SeatNames
 
 Digests = dict[str, tuple[Stamp | None, str]]  # by place on disk: a file's stamp and its digest
 
@@ -54,6 +55,10 @@ class LastScan:
         if self._scan and still_hold(self._scan.policy):
             return self._scan.seats
         return load_config(self._root).seats
+
+    @cached_property
+    def names(self) -> "SeatNames":
+        return load_config(self._root).names
 
     def fingerprint(self) -> str | None:
         """The last scan's fingerprint, or None if any file or folder has been touched since."""

@@ -18,7 +18,8 @@ from teaparty_site.checks.site_urls import dead_urls
 from teaparty_site.cli import teaparty
 from teaparty_site.protocols.dispatch.modes import MODES
 from teaparty_site.registry import finding_codes
-from teaparty_site.workspace.config import SEAT_SETTINGS, SETTINGS
+from teaparty_site.workspace.config import SETTINGS
+from teaparty_site.workspace.seat_settings import SEAT_SETTINGS
 
 REPO = Path(__file__).parents[2]
 PAGES = sorted((REPO / "docs_src" / "Manual").glob("*.md"))
