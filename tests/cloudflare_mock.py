@@ -159,9 +159,11 @@ class Cloudflare:
         project, deployments = self.projects[name], self.deployments[name]
         match method, rest:
             case _, []:
-                for environment, given in (
-                    json.loads(body)["deployment_configs"] if body else {}
-                ).items():
+                configs = json.loads(body)["deployment_configs"] if body else {}
+                sent = {configs.get(e, {}).get("fail_open") for e in ("production", "preview")}
+                if configs and sent not in ({True}, {False}):
+                    return refusal(400, 8000066, "fail_open must be equal in both environments")
+                for environment, given in configs.items():
                     settings = project["deployment_configs"][environment]
                     settings["env_vars"].update(given.pop("env_vars", {}))
                     settings.update(given)

@@ -20,6 +20,10 @@ def project_name(config: Config, seat: Seat) -> str:
     return given or f"{_part('-'.join(config.name.split()), 'site')}-{_part(seat, 'seat')}"
 
 
+def is_legal(project: str) -> bool:
+    return bool(_LEGAL.fullmatch(project))
+
+
 def _part(name: str, fallback: str) -> str:
     """A name that must be respelt gets a digest too, so `work_k` and `work-k` stay distinct."""
     name = fold(name)
@@ -41,7 +45,7 @@ def name_problems(config: Config, chosen: Collection[Seat]) -> Iterator[str]:
                 f"{' and '.join(seats)} would share the project {quoted(name)}\n"
                 "  help: give each seat a `pages_project` of its own in site.yml"
             )
-        if not _LEGAL.fullmatch(name):
+        if not is_legal(name):
             yield (
                 f"{seats[0]}: {quoted(name)} cannot name a Pages project\n"
                 "  help: `pages_project` takes up to 58 of a-z, 0-9 and inner hyphens"

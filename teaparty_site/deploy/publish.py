@@ -16,7 +16,7 @@ from teaparty_site.deploy.probe import probe
 from teaparty_site.deploy.projects import live_deployment, newest_deployments, origins
 from teaparty_site.deploy.report import Options, Outcome
 from teaparty_site.deploy.withdrawals import DeployedFiles, Ledgers, cover, withdrawn_urls
-from teaparty_site.deploy.wrangler import upload
+from teaparty_site.deploy.wrangler import Wrangler, upload
 
 _NOTHING = DeployedFiles(frozenset(), {})
 _CLOSED_SITE = {
@@ -26,10 +26,20 @@ _CLOSED_SITE = {
 }
 
 
+def upload_closed_site(wrangler: Wrangler, api: Cloudflare, project: Json) -> str:
+    """Replace the live site by one that refuses every request, and return that deployment's id."""
+    with TemporaryDirectory(prefix="teaparty-closed-") as closed:
+        for name, text in _CLOSED_SITE.items():
+            Path(closed, name).write_text(text)
+        deployment, _ = upload(wrangler, api, Path(closed), project)
+    api.await_deployment(project["name"], deployment)
+    return deployment
+
+
 @dataclass
 class Publication:
     api: Cloudflare
-    wrangler: str
+    wrangler: Wrangler
     options: Options
     site: Outcome
     ledgers: Ledgers
@@ -60,7 +70,7 @@ class Publication:
         pruning = self.options.prune or self.options.prune_all
         older = self.api.deployments(site.project) if pruning else []
         try:
-            site.deployment, own = self._upload(self.folder)
+            site.deployment, own = upload(self.wrangler, self.api, self.folder, self.project)
         except TeaPartyError as error:
             raise TeaPartyError("\n  ".join([str(error), *self._probe_after_failure()])) from None
         self.ledgers.save(site.deployment, self.after)
@@ -72,10 +82,6 @@ class Publication:
         site.status = "published"
         self._report_withdrawn(pruning)
         self._prune(older)
-
-    def _upload(self, folder: Path) -> tuple[str, str]:
-        branch = self.project.get("production_branch") or "main"
-        return upload(self.wrangler, self.api, folder, self.site.project, branch)
 
     def _deployed_files(self, deployment: Json, *also_at: str) -> DeployedFiles | None:
         addresses = filter(None, (deployment.get("url"), *also_at))
@@ -140,10 +146,7 @@ class Publication:
                 self.api.delete_deployment(site.project, site.deployment)
             except ApiError:
                 # The live one cannot be deleted, and a rollback would bring withdrawn pages back.
-                with TemporaryDirectory(prefix="teaparty-closed-") as closed:
-                    for name, text in _CLOSED_SITE.items():
-                        Path(closed, name).write_text(text)
-                    self.api.await_deployment(site.project, self._upload(Path(closed))[0])
+                upload_closed_site(self.wrangler, self.api, self.project)
                 self.api.delete_deployment(site.project, site.deployment)
         except TeaPartyError as error:
             return f"{alarm}\n  {error}"

@@ -38,9 +38,10 @@ def remember_site(root: Path, seat: Seat, project: str, url: str) -> None:
         write_atomically(_folder(root) / f"{digest(project)}.json", record, 0o600)
 
 
-def forget_site(root: Path, project: str) -> None:
+def forget_site(root: Path, seat: Seat, project: str) -> None:
     with suppress(OSError, TeaPartyError):
-        (_folder(root) / f"{digest(project)}.json").unlink()
+        if any(site.project == project for site in _deployed_here(root, seat)):
+            (_folder(root) / f"{digest(project)}.json").unlink()
 
 
 def _deployed_here(root: Path, seat: Seat) -> list[PublishedSite]:

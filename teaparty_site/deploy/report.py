@@ -6,7 +6,17 @@ from typing import Literal, NamedTuple
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import PUBLIC, Seat
 
-Status = Literal["planned", "not uploaded", "failed", "exposed", "taken down", "published"]
+Status = Literal[
+    "planned",
+    "not uploaded",
+    "failed",
+    "exposed",
+    "taken down",
+    "published",
+    "to be closed",
+    "closed",
+    "not found",
+]
 
 
 class Options(NamedTuple):
@@ -48,3 +58,4 @@ class Report:
     problems: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     in_baseline: int = 0
+    reminders: list[str] = field(default_factory=list)  # of retired seats that are still up

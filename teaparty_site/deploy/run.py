@@ -19,8 +19,10 @@ from teaparty_site.deploy.names import name_problems, project_name
 from teaparty_site.deploy.preflight import file_sizes, site_problems
 from teaparty_site.deploy.projects import claim, project_problems
 from teaparty_site.deploy.publish import Publication
+from teaparty_site.deploy.published import remember_site
 from teaparty_site.deploy.report import Options, Outcome, Report
 from teaparty_site.deploy.rights import permission_problems
+from teaparty_site.deploy.take_down import reminders
 from teaparty_site.deploy.withdrawals import Ledgers
 from teaparty_site.deploy.wrangler import find_wrangler
 from teaparty_site.workspace.config import Config
@@ -44,6 +46,7 @@ def deploy(root: Path, seats: Sequence[str], options: Options, progress: Progres
         if tools is None:
             for site in report.sites:
                 site.status = "planned"
+            report.reminders += reminders(root, config, None)
             return report
         api, wrangler = tools
         progress.begin("Asking Cloudflare")
@@ -54,6 +57,10 @@ def deploy(root: Path, seats: Sequence[str], options: Options, progress: Progres
             for site, project in _projects(api, report, options)
         ]
         _publish(publications, report, progress)
+    for site in report.sites:
+        if site.deployment:
+            remember_site(root, site.seat, site.project, site.url)
+    report.reminders += reminders(root, config, api)
     return report
 
 

@@ -4,11 +4,12 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from teaparty_site.base.errors import TeaPartyError, UsageError
-from teaparty_site.deploy.cloudflare import Cloudflare
+from teaparty_site.deploy.cloudflare import Cloudflare, Json
 from teaparty_site.deploy.network import is_loopback, origin_of
 
 # Only these are passed on: given an AI agent's variables, wrangler can publish a public Worker.
@@ -24,24 +25,56 @@ _SWITCHES = {
     "CLOUDFLARE_CF_FETCH_ENABLED": "false",
 }
 _TIMEOUT = 3600
+# Node loads this first. When it is about to run wrangler, it writes down both paths and stops.
+_LOCATE = r"""
+if (/[\\/]wrangler(\.[cm]?js)?$/.test(process.argv[1])) {
+  const paths = JSON.stringify([process.execPath, process.argv[1]]);
+  require("fs").writeFileSync(__dirname + "/paths.json", paths);
+  process.exit(0);
+}
+"""
+
+Wrangler = tuple[str, ...]  # the command that starts it
 
 
-def find_wrangler() -> str:
+def find_wrangler() -> Wrangler:
     given = os.environ.get("TEAPARTY_WRANGLER", "").strip()
     if found := shutil.which(os.path.expanduser(given) or "wrangler"):
-        return os.path.abspath(found)
+        return _behind_shims(os.path.abspath(found))
     raise UsageError(
         ("TEAPARTY_WRANGLER names no program" if given else "wrangler is not on PATH")
         + "\n  help: with Node 22, run `npm install --global wrangler@4`, or set TEAPARTY_WRANGLER"
     )
 
 
-def upload(
-    wrangler: str, api: Cloudflare, folder: Path, project: str, branch: str
-) -> tuple[str, str]:
-    """The new deployment's id and URL."""
-    command = [wrangler, "pages", "deploy", str(folder), "--project-name", project]
-    command += ["--branch", branch, "--commit-dirty=false"]
+def _behind_shims(program: str) -> Wrangler:
+    """The real node and script that `program` starts, or `program` itself if it starts none.
+
+    The shims of asdf, mise and Volta choose a version by the user's home and working folder,
+    which an upload does not get. So they are run once here, with both, and without the token.
+    """
+    with (
+        TemporaryDirectory(prefix="teaparty-node-") as scratch,
+        suppress(OSError, ValueError, subprocess.TimeoutExpired),
+    ):
+        locate = Path(scratch, "locate.cjs")
+        locate.write_text(_LOCATE)
+        users = {k: v for k, v in os.environ.items() if not k.startswith(("CLOUDFLARE_", "CF_"))}
+        subprocess.run(
+            [program, "--version"],
+            env=users | _SWITCHES | {"NODE_OPTIONS": f'--require "{locate.as_posix()}"'},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=120,
+        )
+        return tuple(json.loads(Path(scratch, "paths.json").read_bytes()))
+    return (program,)
+
+
+def upload(wrangler: Wrangler, api: Cloudflare, folder: Path, project: Json) -> tuple[str, str]:
+    """The new production deployment's id and URL."""
+    command = [*wrangler, "pages", "deploy", str(folder), "--project-name", project["name"]]
+    command += ["--branch", project.get("production_branch") or "main", "--commit-dirty=false"]
     with TemporaryDirectory(prefix="teaparty-wrangler-") as scratch:
         home = Path(scratch)
         (home / "empty").mkdir()

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from support import SITE_YML, note, only, public
 from wrangler_tools import NODE, WRANGLER
 
 from teaparty_site.deploy import cloudflare, preflight, probe, publish, run
+from teaparty_site.deploy.published import published_sites
+from teaparty_site.starter import workflow
 
 ACCESS = "{team: t, audiences: [a], emails: [k@example.org]}"
 POLICY = (
@@ -62,14 +65,19 @@ def deploy(w, *args, status=0):
     return "\n".join(report["problems"]) if status else report["sites"][0]
 
 
-def test_the_real_wrangler_uploads_a_gated_site_and_no_commit(w, cloud, monkeypatch):
+def test_the_real_wrangler_behind_a_shim_uploads_a_gated_site_and_no_commit(
+    w, cloud, monkeypatch, tmp_path
+):
     git = ["git", "-C", w.root, "-c", "user.name=k", "-c", "user.email=k@example.org"]
     subprocess.run([*git, "init", "-q"], check=True)
     subprocess.run([*git, "commit", "-qm", "private words", "--allow-empty"], check=True)
     monkeypatch.chdir(w.root)
     monkeypatch.setenv("CLAUDECODE", "1")
-    monkeypatch.setenv("TEAPARTY_WRANGLER", str(WRANGLER))
-    monkeypatch.setenv("PATH", os.path.dirname(NODE) + os.pathsep + os.environ["PATH"])
+    # As a version manager's shim does, this finds its node through the user's home.
+    (tmp_path / "version").write_text(str(NODE))
+    shim = tmp_path / "wrangler"
+    shim.write_text(f'#!/bin/sh\nexec "$(cat "$HOME/version")" "{WRANGLER}" "$@"\n')
+    monkeypatch.setenv("HOME", str(tmp_path))
     site = deploy(w, "--seat", "k")
     assert b"resign" in cloud.live("town-k")["/diary/index.html"]
     assert cloud.uploads[0]["branch"] == b"main"
@@ -293,3 +301,88 @@ def test_a_project_goes_online_only_for_a_seat_that_may_deploy_it(w, monkeypatch
     assert "`--as home`" in refusal() and not refusal("--as", "home")
     monkeypatch.setenv("TEAPARTY_SEAT", "guest")
     assert "guest may not deploy" in refusal("--seat", "home")
+
+
+def test_the_users_workflow_leaves_withdrawn_text_in_no_deployment(w, cloud):
+    flags = re.search(r'run: teaparty deploy --seat "\$SEAT"(.*)', workflow())[1].split()
+
+    def held():
+        return b"".join(
+            data
+            for made in cloud.deployments["town-public"]
+            for data in cloud.contents[made["id"]].values()
+        )
+
+    deploy(w, *flags)
+    assert b"picnic" in held()
+    w.write({"a.md": public("outing")})
+    deploy(w, *flags)
+    assert b"picnic" not in held() and b"outing" in held()
+
+
+def with_ben(settings=""):
+    return {SITE_YML: POLICY + f"  ben: {{gate: {ACCESS}, {settings}}}\n"}
+
+
+def ben_retired(more=""):
+    return {SITE_YML: POLICY + more + "retired: [ben]\n"}
+
+
+def test_a_retired_seat_is_recalled_until_its_site_is_down(w, cloud):
+    w.write(with_ben())
+    for _ in range(3):
+        deploy(w, "--seat", "ben")
+    (known,) = published_sites(w.root, w.views().workspace.config, "ben")
+    assert known == ("town-ben", "https://town-ben-7x.pages.invalid", True)
+    w.write(ben_retired())
+    assert f"still up at {known.url}" in w.run("deploy").output
+    assert "--take-down ben" in w.run("deploy", "--dry-run").output
+    assert "ben" not in w.run("deploy", "--public-log").output
+    cloud.calls.clear()
+    assert "would close" in w.run("deploy", "--take-down", "ben", "--dry-run").output
+    assert not cloud.calls and b"picnic" in cloud.live("town-ben")["/a/index.html"]
+    cloud.projects["town-ben"]["deployment_configs"]["preview"]["fail_open"] = True
+    cloud.faults.append(("DELETE", refusal(400)))
+    assert "still stands" in deploy(w, "--take-down", "ben", status=1)
+    assert "still up" in w.run("deploy").output
+    site = deploy(w, "--take-down", "Ben")
+    assert (site["status"], len(site["pruned"])) == ("closed", 1)
+    assert len(cloud.deployments["town-ben"]) == 1 and "/a/index.html" not in cloud.live("town-ben")
+    assert cloud.projects["town-ben"]["deployment_configs"]["preview"]["fail_open"] is False
+    assert "retired" not in w.run("deploy").output + w.run("deploy", "--dry-run").output
+    w.write(with_ben())
+    deploy(w, "--seat", "ben")
+    w.write(ben_retired())
+    assert "still up" in w.run("deploy").output
+
+
+def test_another_machine_finds_a_retired_seats_own_project(w, cloud, monkeypatch, tmp_path):
+    w.write(with_ben("pages_project: notes"))
+    deploy(w, "--seat", "ben")
+    monkeypatch.setenv("TEAPARTY_CACHE", str(tmp_path / "elsewhere"))
+    w.write(ben_retired())
+    assert "`retired_projects`" in w.run("deploy", "--take-down", "ben").output
+    w.write(ben_retired("retired_projects: {Ben: notes}\n"))
+    assert deploy(w, "--take-down", "ben")["status"] == "closed"
+    assert "/a/index.html" not in cloud.live("notes")
+
+
+def test_a_take_down_touches_no_other_site(w, cloud):
+    deploy(w, "--seat", "k")
+    cloud.add_project("blog")
+    cloud.add_deployment("blog", {"/index.html": b"mine"})
+    cloud.calls.clear()
+    for more, problem in {
+        "retired_projects: {ben: town-k}\n": "k uses the project",
+        "retired_projects: {ben: blog}\n": "did not deploy",
+        "retired_projects: {ben: a/b}\n": "cannot name",
+        "  public: {pages_project: town-ben}\n": "public uses the project",
+    }.items():
+        w.write(ben_retired(more))
+        assert problem in deploy(w, "--take-down", "ben", status=1)
+    w.write({SITE_YML: "name: Other\nretired: [ben]\nretired_projects: {ben: town-k}\n"})
+    assert "holds the site of `k`" in deploy(w, "--take-down", "ben", status=1)
+    w.write(ben_retired())
+    assert "seat remove k" in w.run("deploy", "--take-down", "k").output
+    assert "no retired seat" in w.run("deploy", "--take-down", "public").output
+    assert all(call.startswith("GET") for call in cloud.calls)

@@ -31,7 +31,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.x"
+          python-version: "3.13"
       - uses: actions/setup-node@v5
         with:
           node-version: 22
@@ -59,14 +59,15 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.x"
+          python-version: "3.13"
       - uses: actions/setup-node@v5
         with:
           node-version: 22
       - run: pip install "${SOURCE:?set the repository variable TEAPARTY_SITE}"
       - run: npm install --global wrangler@4
       # Where a project's `access.deploy` names another seat that agrees, add `--as` that seat.
-      - run: teaparty deploy --seat "$SEAT"
+      # Without --prune-all, what you withdraw stays readable at each old deployment's own address.
+      - run: teaparty deploy --seat "$SEAT" --prune-all
         env:
           SEAT: ${{ matrix.seat }}
           CLOUDFLARE_API_TOKEN: ${{ secrets.CLOUDFLARE_API_TOKEN }}
