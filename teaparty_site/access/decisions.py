@@ -229,7 +229,8 @@ class Decisions:
         # `private: true` hand a record to someone who would not have read it without that.
         owner = policy.config.owners
         owners = owner & above.readers if _for_owners(statement) else owner
-        verdict = self._apply(statement, replace(above, owners=owners), "record", record.file)
+        above = replace(above, owners=owners, owner_names=(policy.config.owner,))
+        verdict = self._apply(statement, above, "record", record.file)
         if not verdict.owners and not statement.owner:
             message = f"it names no owner, and {policy.config.owner} does not read its source"
             remedy = 'add `"owner": "SEAT"` to the row, or mend its `source`'
@@ -242,7 +243,9 @@ class Decisions:
         owner, seats = self.policy.config.owners, self.policy.seats
         says = "a link is for every seat" if record.ends else "a fact is the workspace owner's"
         rule = Rule("default", record.file, record.line, f"with no keys and no source, {says}")
-        return Verdict(seats if record.ends else owner & seats, owner, (rule,))
+        if record.ends:
+            return Verdict(seats, owner, (rule,))
+        return Verdict(owner & seats, owner, (rule,), reader_names=(self.policy.config.owner,))
 
     def _by_source(self, record: Record, sources: _Sources) -> Verdict:
         if sources.first is None:
@@ -254,7 +257,8 @@ class Decisions:
             return Verdict(frozenset(), frozenset(), (rule,))
         first = self.notes[sources.first]
         rule = Rule("source", record.file, record.line, f"it follows {sources.first}")
-        return Verdict(sources.readers, first.owners, (rule, *first.because))
+        because = (rule, *first.because)
+        return Verdict(sources.readers, first.owners, because, reader_names=first.reader_names)
 
 
 def _narrowed(verdict: Verdict, limit: Limit | None, path: str) -> Verdict:

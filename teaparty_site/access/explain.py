@@ -1,6 +1,7 @@
 """The verdict on one path, as the build decides it."""
 
 import os
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from teaparty_site.access.decisions import Decisions
@@ -10,8 +11,9 @@ from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import NotePath, closest, fold, folders_above, note_path
+from teaparty_site.base.names import NotePath, Seat, closest, fold, folders_above, note_path
 from teaparty_site.workspace.model import Workspace
+from teaparty_site.workspace.seat_names import SeatNames
 
 
 class Explained(NamedTuple):
@@ -22,7 +24,7 @@ class Explained(NamedTuple):
 
 def readers_of(views: WorkspaceViews, typed: str) -> dict[str, Any]:
     """Who reads one thing, with the reasons, as plain data."""
-    decisions = views.decisions
+    decisions, names = views.decisions, views.workspace.config.names
     path, kind, verdict = explain(decisions, typed)
     readers, because = sorted(verdict.readers), verdict.because
     passages = []
@@ -31,7 +33,8 @@ def readers_of(views: WorkspaceViews, typed: str) -> dict[str, Any]:
         passages = [
             {
                 "line": note.source.line_in_file(passage.first),
-                "readers": sorted(decisions.passage_readers(passage, verdict)),
+                "readers": sorted(seats := decisions.passage_readers(passage, verdict)),
+                "through": _routes(names, (*verdict.owner_names, *passage.seats), seats),
             }
             for passage in note.passages
         ]
@@ -51,7 +54,17 @@ def readers_of(views: WorkspaceViews, typed: str) -> dict[str, Any]:
         "share": sorted(verdict.may("share")),
         "because": [rule._asdict() for rule in because],
         "passages": passages,
+        "through": _routes(names, verdict.reader_names, verdict.readers.intersection(readers)),
+        "denied_through": _routes(names, verdict.denied_names, names.seats),
+        "retired": sorted(
+            names.with_retired((*verdict.owners, *verdict.reader_names)).difference(names.seats)
+        ),
     }
+
+
+def _routes(names: SeatNames, given: Sequence[str], seats: Iterable[Seat]) -> dict[Seat, list[str]]:
+    """For each of the seats that `given` names only through groups, those groups."""
+    return {seat: [*route] for seat in sorted(seats) if (route := names.route(given, seat))}
 
 
 def explain(decisions: Decisions, typed: str) -> Explained:

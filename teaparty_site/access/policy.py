@@ -7,9 +7,9 @@ from typing import NamedTuple
 from teaparty_site.base.findings import Problem
 from teaparty_site.base.names import PUBLIC, SITE_YML, Seat, fold, folder_of, word
 from teaparty_site.notes.access_keys import doubt
-from teaparty_site.workspace.config import Config
+from teaparty_site.workspace.config import Config, Deny
 from teaparty_site.workspace.projects import ProjectFile
-from teaparty_site.workspace.statement import Statement
+from teaparty_site.workspace.statement import Names, Statement
 
 Seats = frozenset[Seat]
 
@@ -35,6 +35,10 @@ class Verdict:
     in_doubt: bool = False
     closed: Seats = frozenset()  # by a statement's `deny`, which no nearer statement undoes
     denies: tuple[Rule, ...] = ()  # those statements
+    # The seats and groups as the statements name them, to say through which group a seat came.
+    owner_names: Names = ()
+    reader_names: Names = ()
+    denied_names: Names = ()
 
     def may(self, right: str) -> Seats:
         """The seats that may `write`, `share` or `deploy`. None acts on what it cannot read."""
@@ -52,6 +56,7 @@ def with_denies_of(source: Verdict, verdict: Verdict) -> Verdict:
         because=tuple(dict.fromkeys((*source.denies, *verdict.because))),
         closed=verdict.closed | source.closed,
         denies=(*verdict.denies, *source.denies),
+        denied_names=(*verdict.denied_names, *source.denied_names),
     )
 
 
@@ -69,7 +74,11 @@ class Policy:
         for project in projects:
             self._projects.setdefault(fold(project.declared.folder), []).append(project)
         default = Rule("default", SITE_YML, 1, f"no statement covers it, so only {config.owner}")
-        self._default = Verdict(config.owners & self.seats, config.owners, (default,))
+        owner = (config.owner,)
+        self._default = Verdict(
+            self.named(owner), config.owners, (default,), owner_names=owner, reader_names=owner
+        )
+        self._denies = [(deny, _rule_of(deny)) for deny in config.denies]
         self._folders: dict[str, Verdict] = {}
 
     def named(self, names: Iterable[str]) -> Seats:
@@ -104,11 +113,13 @@ class Policy:
         # What a retired seat or an empty group owns does not pass to the owners above.
         is_owned = any(map(self.names.spelling, statement.owner))
         owners = self.names.with_retired(statement.owner) if is_owned else above.owners
-        readers, because = above.readers, above.because
+        owner_names = statement.owner if is_owned else above.owner_names
+        readers, reader_names, because = above.readers, above.reader_names, above.because
         # Rights pass down until a statement names both a new audience and new owners.
         rights = {right: getattr(above, right) for right in ("write", "share", "deploy")}
         if statement.audiences:
             readers, because = frozenset.intersection(*self.parts(statement, owners)), (rule,)
+            reader_names = _reader_names(statement, owner_names)
             if statement.owner:
                 rights = dict.fromkeys(rights)
         elif statement.never_public:
@@ -118,11 +129,20 @@ class Policy:
         for right in rights:
             if (names := getattr(statement, right)) is not None:
                 rights[right] = self.named(names)
-        verdict = Verdict(readers, owners, because, scope=above.scope, **rights)
+        verdict = Verdict(
+            readers,
+            owners,
+            because,
+            scope=above.scope,
+            owner_names=owner_names,
+            reader_names=reader_names,
+            **rights,
+        )
         verdict = with_denies_of(above, verdict)
         if statement.deny:
             closed = self.named(statement.deny) | {PUBLIC}
-            verdict = with_denies_of(replace(above, closed=closed, denies=(rule,)), verdict)
+            denying = replace(above, closed=closed, denies=(rule,), denied_names=statement.deny)
+            verdict = with_denies_of(denying, verdict)
         return verdict
 
     def parts(self, statement: Statement, owners: Seats) -> list[Seats]:
@@ -146,11 +166,14 @@ class Policy:
         return Verdict(only, only, (rule,), in_doubt=True)
 
     def denied(self, verdict: Verdict, *paths: str) -> Verdict:
-        for deny in self.config.denies:
+        for deny, rule in self._denies:
             if any(map(deny.matches, paths)):
-                says = f"deny {deny.pattern} to {', '.join(sorted({*deny.names, PUBLIC}))}"
-                because = (Rule("deny", SITE_YML, deny.line, says), *verdict.because)
-                verdict = replace(verdict, readers=verdict.readers - deny.seats, because=because)
+                verdict = replace(
+                    verdict,
+                    readers=verdict.readers - deny.seats,
+                    because=(rule, *verdict.because),
+                    denied_names=(*deny.names, *verdict.denied_names),
+                )
         return verdict
 
     def _enter(self, folder: str, above: Verdict) -> Verdict:
@@ -184,5 +207,18 @@ class Policy:
         verdict = self.apply(statement, above, rule)
         if statement.audiences and not statement.owner:
             # It names readers and no owners: an inherited owner is not let in unasked.
-            return replace(verdict, readers=self.named(statement.read) - verdict.closed)
+            readers = self.named(statement.read) - verdict.closed
+            return replace(verdict, readers=readers, reader_names=statement.read)
         return verdict
+
+
+def _rule_of(deny: Deny) -> Rule:
+    says = f"deny {deny.pattern} to {', '.join(sorted({*deny.names, PUBLIC}))}"
+    return Rule("deny", SITE_YML, deny.line, says)
+
+
+def _reader_names(statement: Statement, owner_names: Names) -> Names:
+    """The names by which a statement lets seats in. `shared` and `public` need none."""
+    if "private" in statement.audiences:
+        return owner_names
+    return (*owner_names, *statement.read) if "restricted" in statement.audiences else ()

@@ -29,10 +29,22 @@ def readers_text(data: dict[str, Any]) -> str:
     for rule in data["because"]:
         place = "" if rule["kind"] in _UNWRITTEN_RULES else f"{rule['path']}:{rule['line']}: "
         lines.append(f"  because: {place}{rule['says']}")
-    lines += [
-        f"  private callout at line {p['line']}: {seats(p['readers'])}" for p in data["passages"]
-    ]
+    lines += _through_lines("  through", data["through"])
+    lines += _through_lines("  denied through", data["denied_through"])
+    if data["retired"]:
+        lines.append(f"  retired, so no longer reading: {seats(data['retired'])}")
+    for passage in data["passages"]:
+        lines.append(f"  private callout at line {passage['line']}: {seats(passage['readers'])}")
+        lines += _through_lines("    through", passage["through"])
     return "\n".join(lines)
+
+
+def _through_lines(label: str, routes: dict[str, list[str]]) -> list[str]:
+    """A line for each chain of groups, with the seats at its end."""
+    seats: dict[str, list[str]] = {}
+    for seat, groups in routes.items():
+        seats.setdefault(" > ".join(groups), []).append(seat)
+    return [f"{label} {chain}: {', '.join(seats[chain])}" for chain in sorted(seats)]
 
 
 def folder_table(data: dict[str, Any]) -> str:

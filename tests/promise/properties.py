@@ -29,6 +29,7 @@ from world_strategies import (
 )
 from worlds import World, protocol_of, readable_part, with_hidden_part
 
+from teaparty_site.access.listing import items_of
 from teaparty_site.build.build import build
 from teaparty_site.build.indexes import index_of
 from teaparty_site.notes.document import Dialect
@@ -237,6 +238,18 @@ def a_whole_build_equals_a_build_of_one_seat(world, seat):
         assert not differing(site, files_in(town.root.parent / "out" / seat))
         assert hits == hits_of(town, seat)
     assert "index.html" in site
+
+
+@for_all(worlds(), examples=25)
+def retiring_a_seat_changes_nothing_for_the_others(world):
+    before = replace(world, seats=(*world.seats, *world.retired), retired=())
+    with on_disk(before) as town:
+        was = town.views()
+        town.write(world.files())
+        now = town.views()
+        assert set(now.seats) == set(world.readers)
+        for seat in world.readers:
+            assert items_of(now, seat) == items_of(was, seat), seat
 
 
 @for_all(worlds(), examples=100)

@@ -31,3 +31,7 @@ def test_a_query_gives_the_rows_order_and_sum_of_the_naive_model():
 
 def test_the_access_decision_agrees_with_the_naive_model():
     properties.access_agrees_with_the_model.run()
+
+
+def test_retiring_a_seat_changes_nothing_for_the_others():
+    properties.retiring_a_seat_changes_nothing_for_the_others.run()

@@ -8,7 +8,18 @@ from naive_model import GLOBS
 from worlds import LAZY, Base, Canvas, Note, Passage, Record, World
 
 SEATS = ("k", "work_k", "home")
-FOLDERS = ("a", "a/b", "a/health", "seats/k", "seats/work_k", "projects/p", "projects/p/c")
+RETIRED = "ben"
+GROUPS = ("family", "kids")  # `family` may hold `kids`, and either may be empty
+FOLDERS = (
+    "seats/ben",
+    "a",
+    "a/b",
+    "a/health",
+    "seats/k",
+    "seats/work_k",
+    "projects/p",
+    "projects/p/c",
+)
 PLACES = ("", *(f"{f}/" for f in FOLDERS), "projects/q/", "seats/k/.teaparty/memory/")
 NOTES = [f"{place}{stem}.md" for place in PLACES for stem in ("plan", "Tea", "茶")]
 FILES = [f"{place}pic.png" for place in PLACES]
@@ -40,6 +51,7 @@ QUERYING = (
     *(" `= this.mood` `= [[plan]].rating`", " ![[all.base]]", " ![[/a/all.base#Cards]]"),
     *(" ![[/all.base]]", " ![[/map.canvas]]", " [[map.canvas]]", " [[/a/map.canvas]]"),
 )
+CALLOUT_SEATS = ((), ("home",), ("work_k", "k"), ("family",), ("kids", RETIRED))
 SHOWN = ("*", ["rating"], ["mood", "see"], [])
 # Malformed Markdown that ends with its own block, so that the model still knows who reads what.
 SLIPS = (
@@ -64,8 +76,8 @@ DOUBTS = (
 )
 
 one_of = st.sampled_from
-some_seats = st.lists(one_of(SEATS), min_size=1, max_size=2, unique=True)
-one_owner = one_of(SEATS).map(lambda seat: [seat])
+some_seats = st.lists(one_of((*SEATS, *GROUPS, RETIRED)), min_size=1, max_size=2, unique=True)
+one_owner = one_of((*SEATS, *GROUPS, RETIRED)).map(lambda seat: [seat])
 texts = st.lists(one_of(PIECES), min_size=2, max_size=4).map(" ".join)
 tangles = st.lists(one_of(TANGLES), max_size=2).map("".join)
 linking_titles = one_of(("Tea", "Tea", "See [[zqt0x]]", "See [[zqt0x [draft] list]]"))
@@ -73,6 +85,7 @@ PLAIN_WORDS = (
     *({"visibility": level} for level in ("public", "shared", "restricted", "private")),
     *({"publish": True}, {"private": True}, {"publish": False}, {"draft": True}),
     *({"public": False}, {"deny": ["home"]}, {"deny": ["k", "work_k"]}),
+    {"deny": ["kids"]},
 )
 
 
@@ -99,9 +112,16 @@ def policies(draw):
     folders = draw(st.dictionaries(one_of(FOLDERS), entry, max_size=3))
     block = st.fixed_dictionaries({}, optional={"owner": some_seats, "read": some_seats})
     unclear = st.just({"doubt": {"access": {"read": ["wrok_k"]}}})
+    groups = {
+        "kids": draw(st.lists(one_of((*SEATS, RETIRED)), max_size=2, unique=True)),
+        "family": draw(st.lists(one_of(("kids", *SEATS, RETIRED)), max_size=3, unique=True)),
+        "keepers": ["k", "kids"],
+    }
     return World(
         seats=SEATS,
-        owner=draw(one_of(SEATS[:2])),
+        groups=groups,
+        retired=(RETIRED,),
+        owner=draw(one_of((*SEATS[:2], "keepers"))),
         folders={f.upper() if draw(st.booleans()) else f: w for f, w in folders.items()},
         deny=draw(st.lists(st.tuples(one_of(sorted(GLOBS)), some_seats), max_size=2)),
         projects={"p": draw(block), "q": draw(block | unclear)},
@@ -169,7 +189,7 @@ def _note(draw, marks, side_marks):
     passages = []
     more = st.lists(one_of(("private", "plain", "comment", "html")), max_size=2)
     for kind in ("plain", *draw(more)):
-        seats = draw(one_of(((), ("home",), ("work_k", "k")))) if kind == "private" else ()
+        seats = draw(one_of(CALLOUT_SEATS)) if kind == "private" else ()
         heading = draw(one_of(("", "", "# amber\n\n", "## amber\n\n")))
         text, tail = f"{heading}tea {draw(texts)}", draw(st.just("") | one_of(SLIPS))
         text += draw(one_of(QUERYING) | st.just(""))

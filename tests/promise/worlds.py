@@ -79,6 +79,8 @@ class World:
     properties: dict = field(default_factory=dict)  # a seat, or "everyone" -> names, or "*"
     hide_properties: tuple = ()
     drawn: dict = field(default_factory=dict)  # path -> a Base or a Canvas
+    groups: dict = field(default_factory=dict)  # a name -> seats, retired seats and groups
+    retired: tuple = ()
 
     @property
     def readers(self):
@@ -104,6 +106,7 @@ class World:
             "folders": {path: _keys(words) for path, words in self.folders.items()},
             "deny": [{"path": glob, "seats": seats} for glob, seats in self.deny],
         }
+        settings |= {"groups": self.groups, "retired": self.retired}
         if "everyone" in self.properties:
             settings["properties"] = self.properties["everyone"]
         if self.hide_properties:
