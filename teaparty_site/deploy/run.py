@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from teaparty_site.access.seats import seat_named
+from teaparty_site.access.seats import seats_named
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import Finding
@@ -33,7 +33,7 @@ from teaparty_site.workspace.seat_settings import SeatConfig
 def deploy(root: Path, seats: Sequence[str], options: Options, progress: Progress) -> Report:
     views = WorkspaceViews(load_workspace(root))
     config = views.workspace.config
-    report = _plan(config, [*dict.fromkeys(seat_named(config, s) for s in seats)] or [PUBLIC])
+    report = _plan(config, seats_named(config, seats) or [PUBLIC])
     for site in report.sites:
         report.problems += permission_problems(views.decisions, options.deployers, site.seat)
     offline = options.dry_run or report.problems
