@@ -11,14 +11,11 @@ from yaml import MappingNode, Node, SequenceNode
 from teaparty_site.base.data import as_flag
 from teaparty_site.base.names import word
 from teaparty_site.notes.header import raw_header, split_header, with_header
+from teaparty_site.workspace.settings_edit import Uneditable
 
 Pair = tuple[Node, Node]
 _PLAIN = re.compile(r"(?!null$)\w[\w.-]*", re.IGNORECASE)
 _ODD_SPACES = str.maketrans("\t\u00a0\u3000\u200b\ufeff", "     ")  # each keeps its place
-
-
-class Uneditable(Exception):
-    """The header has a form that cannot be changed line by line."""
 
 
 def widened(text: str, readers: Sequence[str] | None) -> str:

@@ -1,174 +1,131 @@
-"""Open one note to one more reader: plan it by deciding the edited workspace, then write it."""
+"""Open a note or folder to a seat or group, or close it. Each edit is judged by its result."""
 
-from dataclasses import replace
-from difflib import unified_diff
-from pathlib import Path
-from typing import NamedTuple
-
-from teaparty_site.access.explain import spellings
-from teaparty_site.access.header_edit import Uneditable, widened
-from teaparty_site.access.holdings import Item, callouts, holdings, repeated_ids
-from teaparty_site.access.policy import Verdict
-from teaparty_site.access.workspace_views import WorkspaceViews
-from teaparty_site.base.decoding import decode
-from teaparty_site.base.disk import write_atomically
-from teaparty_site.base.editing import encoded_like, folder_locked
-from teaparty_site.base.errors import TeaPartyError, UsageError
+from teaparty_site.access.policy import Seats, Verdict
+from teaparty_site.access.share_plan import Plan, plan_of
+from teaparty_site.access.share_target import Edit, Target
+from teaparty_site.access.statement_edit import Change
+from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.lookup import Lookup
-from teaparty_site.base.names import PUBLIC, NotePath, Seat, closest, has_no_header
-from teaparty_site.workspace.files import read_file
+from teaparty_site.base.names import PUBLIC, SITE_YML, Seat, word
 from teaparty_site.workspace.model import Workspace
-from teaparty_site.workspace.notes import NoteFile, is_protocol, read_note
 
 
-class Gain(NamedTuple):
-    kind: str
-    name: str
-    seats: tuple[Seat, ...]
+def plan_share(workspace: Workspace, seat: Seat, typed: str, to: str) -> Plan:
+    """`to` is a seat, a group or `public`, and is written as it is given."""
+    target = Target(workspace, seat, typed)
+    old, audience, members = target.verdict, target.audience, _members(target, to)
+    is_open = audience.audiences in (("shared",), ("public",))
+    is_listed = audience.audiences == ("restricted",) and word(to) in audience.read
+    # A group is written even if all its members read already: its later members will not.
+    is_covered = is_open or is_listed or members == {to}
+    if is_covered and members <= old.readers:
+        return plan_of(target, None, members, opens=True)
+    change, edit = Change(), None
+    if word(to) in target.statement.deny and (to != PUBLIC or _denies_only_public(target)):
+        edit = target.edited(change := Change(undeny=(to,)))
+        if to != PUBLIC and PUBLIC in target.verdict_in(edit.views).readers:
+            edit = target.edited(change := change._replace(deny=(PUBLIC,)))
+    lifted = target.verdict_in(edit.views) if edit else old
+    _refuse_closed(target, lifted, to, members)
+    if to == PUBLIC and PUBLIC not in lifted.readers:
+        edit = target.edited(change._replace(visibility="public"))
+    elif to != PUBLIC and not (is_open or is_listed):
+        edit = target.edited(change._replace(visibility="restricted", read=_readers(target, to)))
+    if edit:
+        _refuse_side_effects(target, target.verdict_in(edit.views), to, members)
+    elif not members & old.readers:
+        raise target.by_hand(f"a rule of its project keeps it from {to}")
+    return plan_of(target, edit, members, opens=True)
 
 
-class Plan(NamedTuple):
-    path: NotePath
-    file: Path
-    before: bytes
-    after: bytes
-    edit: list[str]  # the lines that go, after `-`, and those that come, after `+`
-    gains: list[Gain]
+def plan_unshare(workspace: Workspace, seat: Seat, typed: str, name: str) -> Plan:
+    """Take `name` off the list of readers; or, where that is not enough, deny it."""
+    target = Target(workspace, seat, typed)
+    old, stated, members = target.verdict, target.statement, _members(target, name)
+    if members == {name} and members <= old.owners:
+        raise target.by_hand(f"{name} owns this {target.kind}, and an owner cannot be unshared")
+    leaving = members - old.owners
+
+    def readers_left(edit: Edit | None) -> list[Seats]:
+        views = edit.views if edit else target.before
+        verdicts = target.verdict_in(views), *target.notes_in(views).values()
+        return [leaving & verdict.readers for verdict in verdicts]
+
+    change, edit = Change(), None
+    if name == PUBLIC and stated.audiences == ("public",) and "visibility: public" in stated.says:
+        edit = target.edited(change := Change(visibility="shared"))
+    elif listed := [n for n in (name, *sorted(leaving)) if word(n) in stated.read]:
+        edit = target.edited(change := Change(unread=(name,) if name in listed else (*listed,)))
+    # A member who has access by another name keeps it when a listed group is taken off.
+    is_delisted = word(name) in stated.read and leaving not in readers_left(edit)
+    if any(readers_left(edit)) and not is_delisted:
+        # To deny a group would shut out an owner who belongs to it.
+        denied = tuple(sorted(leaving)) if members & old.owners else (name,)
+        edit = target.edited(change._replace(deny=denied))
+    if edit:
+        new = target.verdict_in(edit.views)
+        if gained := new.readers - old.readers:
+            raise target.by_hand(f"the edit would let in {_listed(gained)}")
+        if lost := old.readers - new.readers - members - {PUBLIC}:
+            raise target.by_hand(f"the edit would also take it from {_listed(lost)}")
+        if any(readers_left(edit)) and not is_delisted:
+            raise target.by_hand(f"the edit would not close it to {name}")
+        _refuse_new_rights(target, new)
+    return plan_of(target, edit, members, opens=False)
 
 
-def plan_share(workspace: Workspace, seat: Seat, typed: str, to: Seat) -> Plan:
-    path = _find(WorkspaceViews(workspace), seat, typed)
-    if has_no_header(path):
-        raise TeaPartyError(
-            f"{path}: a base, canvas or HTML page has no header to say who reads it\n"
-            f"  help: link or embed it in a note that {to} reads"
-        )
-    file = Path(workspace.files[path])
-    # Decide on the very bytes that will be replaced: the note may have changed since loading.
-    data = read_file(str(file))
-    before = _with_note(workspace, path, data)
-    verdict = before.decisions.notes[path]
-    if seat not in verdict.may("share"):
-        sharers = ", ".join(sorted(verdict.may("share")))
-        remedy = f"ask {sharers}" if sharers else "no seat may; edit its header by hand"
-        raise TeaPartyError(f"{path}: {seat} may not share this note\n  help: {remedy}")
-    if to in verdict.readers:
-        return Plan(path, file, data, data, [], [])
-    _refuse_closed(before, path, to)
-    old = decode(data)
-    try:
-        text = widened(old.text, None if to == PUBLIC else _readers(before, path, to))
-        edited = encoded_like(data, old, text)
-    except (Uneditable, UnicodeError):
-        raise _by_hand(path, "its header or encoding cannot be edited safely") from None
-    after = _with_note(workspace, path, edited)
-    _refuse_side_effects(path, to, verdict, after.decisions.notes[path])
-    if _content(after.workspace.notes[path]) != _content(before.workspace.notes[path]):
-        raise _by_hand(path, "editing its header would change what the note shows")
-    lines = list(unified_diff(old.text.split("\n"), text.split("\n"), n=0, lineterm=""))[2:]
-    edit = [line for line in lines if not line.startswith("@")]
-    return Plan(path, file, data, edited, edit, _gains(before, after, seat, path))
+def _members(target: Target, name: str) -> Seats:
+    policy = target.before.decisions.policy
+    return frozenset({PUBLIC}) if name == PUBLIC else policy.named([word(name)])
 
 
-def carry_out(plan: Plan) -> None:
-    with folder_locked(plan.file.parent):
-        if read_file(str(plan.file)) != plan.before:
+def _denies_only_public(target: Target) -> bool:
+    return set(target.statement.deny) == {PUBLIC}
+
+
+def _readers(target: Target, to: str) -> tuple[str, ...]:
+    """The present readers, by the names that admit them, so that a group stays a group."""
+    audience, verdict = target.audience, target.verdict
+    names = audience.read if audience.audiences == ("restricted",) else ()
+    others = verdict.readers - verdict.owners - target.before.decisions.policy.named(names)
+    config = target.before.workspace.config
+    spelt = {word(name): name for name in (*config.seats, *config.groups)}
+    return (*(spelt.get(name, name) for name in names), *sorted(others - {to}), to)
+
+
+def _refuse_closed(target: Target, verdict: Verdict, to: str, members: Seats) -> None:
+    """Refuse if no seat that `to` stands for could read it."""
+    for deny in target.before.workspace.config.denies:
+        if members and members <= deny.seats and deny.matches(target.label):
             raise TeaPartyError(
-                f"{plan.path}: the note changed meanwhile, so nothing was written\n"
-                "  help: run the command again"
+                f"{target.label}: the deny {quoted(deny.pattern)} closes it to {to}\n"
+                f"  help: move the {target.kind}, or change line {deny.line} of {SITE_YML}"
             )
-        write_atomically(plan.file, plan.after)
-
-
-def _find(views: WorkspaceViews, seat: Seat, typed: str) -> NotePath:
-    # Among the seat's own notes only: a hidden one must be answered as a missing one is.
-    notes = [path for path, verdict in views.decisions.notes.items() if seat in verdict.readers]
-    lookup = Lookup(notes, {})
-    for spelling in spellings(views.workspace, typed):
-        if found := lookup.find("/" + spelling):
-            return NotePath(found.path)
-    named = lookup.every(typed)
-    if len(named) == 1:
-        return NotePath(named[0])
-    near = " or ".join(named[:5]) or closest(typed, notes)
-    remedy = f"did you mean {near}?" if near else "give a note's path from the workspace's root"
-    raise UsageError(f"{quoted(typed, 200)} is no single note that {seat} reads\n  help: {remedy}")
-
-
-def _with_note(workspace: Workspace, path: NotePath, data: bytes) -> WorkspaceViews:
-    config = workspace.config
-    note = read_note(
-        path, data, config.hidden_properties, config.dialect.redact, config.publish_key
-    )
-    return WorkspaceViews(replace(workspace, notes={**workspace.notes, path: note}))
-
-
-def _content(note: NoteFile) -> tuple[object, ...]:
-    # A lone `owner` is a property, and becomes an access key beside the keys that sharing adds.
-    return note.source.text, note.shown, [p[:2] for p in note.properties if p.key != "owner"]
-
-
-def _readers(views: WorkspaceViews, path: NotePath, to: Seat) -> list[Seat]:
-    verdict, statement = views.decisions.notes[path], views.workspace.notes[path].statement
-    readers = verdict.readers - verdict.owners
-    if statement and statement.audiences == ("restricted",):
-        readers |= views.decisions.policy.named(statement.read)
-    return [*sorted(readers - {to}), to]
-
-
-def _by_hand(path: str, problem: str) -> TeaPartyError:
-    remedy = "edit the note by hand, then see the result with `teaparty access show`"
-    return TeaPartyError(f"{path}:1: {problem}\n  help: {remedy}")
-
-
-def _refuse_closed(views: WorkspaceViews, path: NotePath, to: Seat) -> None:
-    if views.decisions.notes[path].in_doubt:
-        raise _by_hand(path, "its access is unclear, as `teaparty check` explains")
-    if is_protocol(path):
-        raise _by_hand(path, "its header is the policy of a whole project")
-    for deny in views.workspace.config.denies:
-        if to in deny.seats and deny.matches(path):
-            raise TeaPartyError(
-                f"{path}: the deny {quoted(deny.pattern)} closes it to {to}\n"
-                f"  help: move the note, or change line {deny.line} of .teaparty/site.yml"
-            )
-    if to in views.decisions.notes[path].closed:
-        raise _by_hand(path, f"a `deny` in its header, folder or project closes it to {to}")
-    statement = views.workspace.notes[path].statement
-    if to == PUBLIC and statement and statement.never_public:
+    if members and members <= verdict.closed:
+        raise target.by_hand(f"a `deny` in its header, folder or project closes it to {to}")
+    if to == PUBLIC and (statement := target.statement).never_public:
         raise TeaPartyError(
-            f"{path}:{statement.line}: {quoted(statement.says)} keeps it from public\n"
-            "  help: remove `draft: true` or `publish: false` when the note is ready"
+            f"{target.stated_in}:{statement.line}: {quoted(statement.says)} keeps it from public\n"
+            f"  help: remove `draft: true` or `publish: false` when the {target.kind} is ready"
         )
 
 
-def _refuse_side_effects(path: str, to: Seat, old: Verdict, new: Verdict) -> None:
+def _refuse_side_effects(target: Target, new: Verdict, to: str, members: Seats) -> None:
+    old = target.verdict
     if lost := old.readers - new.readers:
-        raise _by_hand(path, f"the edit would take the note from {', '.join(sorted(lost))}")
-    if to not in new.readers:
-        raise _by_hand(path, f"the edit would not let {to} read it")
-    if to != PUBLIC and (others := new.readers - old.readers - {to}):
-        raise _by_hand(path, f"the edit would also let in {', '.join(sorted(others))}")
+        raise target.by_hand(f"the edit would take the {target.kind} from {_listed(lost)}")
+    if members and not members & new.readers:
+        raise target.by_hand(f"the edit would not let {to} read it")
+    if to != PUBLIC and (others := new.readers - old.readers - members):
+        raise target.by_hand(f"the edit would also let in {_listed(others)}")
+    _refuse_new_rights(target, new)
+
+
+def _refuse_new_rights(target: Target, new: Verdict) -> None:
+    old = target.verdict
     if (new.owners, new.write, new.share) != (old.owners, old.write, old.share):
-        raise _by_hand(path, "the edit would make its `owner` property change who owns it")
+        raise target.by_hand("the edit would make its `owner` property change who owns it")
 
 
-def _gains(before: WorkspaceViews, after: WorkspaceViews, seat: Seat, path: NotePath) -> list[Gain]:
-    """Who gains what. Things that the acting seat cannot read are not even counted."""
-    repeated = repeated_ids(before)
-    visible = holdings(before, seat, repeated)
-    own_callouts = list(callouts(before, path, seat))
-    opened: dict[tuple[Item, str], list[Seat]] = {}
-    newcomers = after.decisions.notes[path].readers - before.decisions.notes[path].readers
-    for reader in sorted(newcomers):
-        gained = holdings(after, reader, repeated).keys() - holdings(before, reader, repeated)
-        for item, _, words in (visible[key] for key in gained if key in visible):
-            # A row's number would tell how many hidden rows stand above it.
-            name = f"{item.id}: {words}" if item.id else words or item.path
-            opened.setdefault((item._replace(line=0), name), []).append(reader)
-        for own, theirs in zip(own_callouts, callouts(after, path, reader), strict=True):
-            if own.is_read and theirs.is_read:
-                opened.setdefault((own.item, own.item.label), []).append(reader)
-    ordered = sorted(opened, key=lambda entry: (entry[0].order, entry[1]))
-    return [Gain(item.kind, name, tuple(opened[item, name])) for item, name in ordered]
+def _listed(seats: Seats) -> str:
+    return ", ".join(sorted(seats))

@@ -89,32 +89,69 @@ def diff(
         raise click.exceptions.Exit(1)
 
 
-@access.command()
+_yes_option = click.option(
+    "--yes", is_flag=True, help="Write the change. Without it, this is a dry run."
+)
+
+
+@access.command(short_help="Open a note or folder to one more reader.")
 @click.argument("path")
-@click.option("--to", required=True, metavar="SEAT", help="The new reader: a seat, or public.")
-@click.option("--yes", is_flag=True, help="Write the change. Without it, this is a dry run.")
+@click.option(
+    "--to", required=True, metavar="SEAT", help="The new reader: a seat, a group, or public."
+)
+@_yes_option
 @seat_options
 def share(
     path: str, to: str, yes: bool, seat: str | None, workspace: str | None, as_json: bool
 ) -> None:
-    """Open a note to one more reader, and show what that makes visible."""
-    from teaparty_site.access.seats import acting_seat, seat_named
-    from teaparty_site.access.share import carry_out, plan_share
+    """Open a note or folder to one more reader, and show what that makes visible."""
+    _change_readers(_load(workspace), seat, path, to, opens=True, yes=yes, as_json=as_json)
+
+
+@access.command(short_help="Close a note or folder to one reader.")
+@click.argument("path")
+@click.option(
+    "--from", "name", required=True, metavar="SEAT", help="The reader: a seat, a group, or public."
+)
+@_yes_option
+@seat_options
+def unshare(
+    path: str, name: str, yes: bool, seat: str | None, workspace: str | None, as_json: bool
+) -> None:
+    """Close a note or folder to one reader, and show what that hides."""
+    _change_readers(_load(workspace), seat, path, name, opens=False, yes=yes, as_json=as_json)
+
+
+def _change_readers(
+    loaded: "Workspace",
+    seat: str | None,
+    path: str,
+    name: str,
+    *,
+    opens: bool,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    from teaparty_site.access.seats import acting_seat, reader_named
+    from teaparty_site.access.share import plan_share, plan_unshare
+    from teaparty_site.access.share_plan import carry_out
     from teaparty_site.cli.access_text import share_text
 
-    loaded = _load(workspace)
-    reader = seat_named(loaded.config, to)
-    plan = plan_share(loaded, acting_seat(loaded.root, loaded.config, seat), path, reader)
+    reader = reader_named(loaded.config, name)
+    actor = acting_seat(loaded.root, loaded.config, seat)
+    plan = (plan_share if opens else plan_unshare)(loaded, actor, path, reader)
     written = yes and plan.after != plan.before
     if written:
         carry_out(plan)
-    if as_json:
-        gains = [gain._asdict() for gain in plan.gains]
-        print_json(
-            {"path": plan.path, "to": reader, "written": written, "edit": plan.edit, "gains": gains}
-        )
-    else:
-        say(share_text(plan, reader, written))
+    if not as_json:
+        say(share_text(plan, reader, written, opens))
+        return
+    lists = {"gains": plan.gains, "losses": plan.losses, "exceptions": plan.exceptions}
+    print_json(
+        {"path": plan.path, "to" if opens else "from": reader, "written": written}
+        | {"file": plan.stated_in, "edit": plan.edit}
+        | {key: [row._asdict() for row in rows] for key, rows in lists.items()}
+    )
 
 
 def _load(workspace: str | None) -> "Workspace":

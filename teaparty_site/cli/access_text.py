@@ -8,7 +8,7 @@ from typing import Any
 from rich.cells import cell_len
 
 from teaparty_site.access.diff import AccessChange
-from teaparty_site.access.share import Plan
+from teaparty_site.access.share_plan import Affected, Plan
 
 _MARKDOWN_ROWS = 300  # a comment on GitHub holds 65,536 characters
 _UNWRITTEN_RULES = ("default", "seat", "attachment", "file")  # they stand on no line of a file
@@ -86,16 +86,28 @@ def diff_markdown(changes: Sequence[AccessChange], caveats: Sequence[str]) -> st
     return "\n".join([*lines, *(f"\n{caveat}" for caveat in caveats)])
 
 
-def share_text(plan: Plan, to: str, written: bool) -> str:
+def share_text(plan: Plan, name: str, written: bool, opens: bool) -> str:
+    def section(heading: str, rows: Sequence[Affected], word: str) -> list[str]:
+        lines = [f"  {r.kind:11}{one_line(r.name)}  ({word} {', '.join(r.seats)})" for r in rows]
+        return [heading, *lines] if rows else []
+
+    heading = "Still closed, by a header or a deny:" if opens else "Still open, by another name:"
+    exceptions = section(heading, plan.exceptions, "to")
     if not plan.edit:
-        return f"{to} already reads {one_line(plan.path)}"
+        state = "already reads" if opens else "does not read"
+        return "\n".join([f"{name} {state} {one_line(plan.path)}", *exceptions])
+    changes = section("Now visible:" if written else "Would become visible:", plan.gains, "to")
+    changes += section("Now hidden:" if written else "Would be hidden:", plan.losses, "from")
+    done = "Build again to update the sites."
+    if plan.losses:
+        done = "Build and deploy again: a published site keeps what it has until then."
     return "\n".join(
         [
-            one_line(plan.path),
+            one_line(plan.stated_in),
             *(f"  {line[0]} {one_line(line[1:])}" for line in plan.edit),
-            "Now visible:" if written else "Would become visible:",
-            *(f"  {g.kind:11}{one_line(g.name)}  (to {', '.join(g.seats)})" for g in plan.gains),
-            "Build again to update the sites." if written else "Nothing was written: add --yes.",
+            *(changes or ["Nobody gains or loses anything today."]),
+            *exceptions,
+            done if written else "Nothing was written: add --yes.",
         ]
     )
 

@@ -4,7 +4,8 @@ import subprocess
 import pytest
 from support import SITE_YML, THREE_SEATS, Town, jsonl, note, only, public, run, shared
 
-from teaparty_site.access.share import carry_out, plan_share
+from teaparty_site.access.share import plan_share
+from teaparty_site.access.share_plan import carry_out
 from teaparty_site.base.errors import TeaPartyError
 
 FACTS = "vault/facts.jsonl"
