@@ -12,7 +12,7 @@ from teaparty_site.workspace.model import Workspace
 
 def plan_share(workspace: Workspace, seat: Seat, typed: str, to: str) -> Plan:
     """`to` is a seat, a group or `public`, and is written as it is given."""
-    target = Target(workspace, seat, typed)
+    target = Target(workspace, seat, typed, opens_to=to)
     old, audience, members = target.verdict, target.audience, _members(target, to)
     is_open = audience.audiences in (("shared",), ("public",))
     is_listed = audience.audiences == ("restricted",) and word(to) in audience.read
@@ -29,7 +29,7 @@ def plan_share(workspace: Workspace, seat: Seat, typed: str, to: str) -> Plan:
     _refuse_closed(target, lifted, to, members)
     if to == PUBLIC and PUBLIC not in lifted.readers:
         edit = target.edited(change._replace(visibility="public"))
-    elif to != PUBLIC and not (is_open or is_listed):
+    elif not (to == PUBLIC or is_open or is_listed or to in lifted.readers):
         edit = target.edited(change._replace(visibility="restricted", read=_readers(target, to)))
     if edit:
         _refuse_side_effects(target, target.verdict_in(edit.views), to, members)
@@ -88,9 +88,8 @@ def _readers(target: Target, to: str) -> tuple[str, ...]:
     audience, verdict = target.audience, target.verdict
     names = audience.read if audience.audiences == ("restricted",) else ()
     others = verdict.readers - verdict.owners - target.before.decisions.policy.named(names)
-    config = target.before.workspace.config
-    spelt = {word(name): name for name in (*config.seats, *config.groups)}
-    return (*(spelt.get(name, name) for name in names), *sorted(others - {to}), to)
+    spelling = target.before.workspace.config.names.spelling
+    return (*(spelling(name) or name for name in names), *sorted(others - {to}), to)
 
 
 def _refuse_closed(target: Target, verdict: Verdict, to: str, members: Seats) -> None:

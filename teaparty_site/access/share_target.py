@@ -17,6 +17,7 @@ from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.lookup import Lookup
 from teaparty_site.base.names import (
+    PUBLIC,
     SITE_YML,
     NotePath,
     Seat,
@@ -45,9 +46,14 @@ class Edit(NamedTuple):
 class Target:
     """A note, whose header is edited; or a folder, whose protocol or `site.yml` entry is."""
 
-    def __init__(self, workspace: Workspace, seat: Seat, typed: str) -> None:
+    def __init__(self, workspace: Workspace, seat: Seat, typed: str, opens_to: str = "") -> None:
         self.seat = seat
-        self.path, self.is_folder = _find(WorkspaceViews(workspace), seat, typed)
+        (self.path, self.is_folder), *namesakes = _find(WorkspaceViews(workspace), seat, typed)
+        if namesakes and not opens_to:  # to close only the note would leave the folder open
+            raise UsageError(
+                f"{quoted(typed, 200)} is both a note and a folder\n"
+                f"  help: give {self.path} or {namesakes[0][0]}/"
+            )
         self.label = f"{self.path or '.'}/" if self.is_folder else self.path
         self.kind = "folder" if self.is_folder else "note"
         if not self.is_folder and has_no_header(self.path):
@@ -56,6 +62,8 @@ class Target:
                 "  help: link or embed it in a note that its readers read, or give its folder"
             )
         self.stated_in = _file_for(workspace, self.path) if self.is_folder else self.path
+        if self.is_folder and opens_to == PUBLIC:  # a protocol cannot publish its project
+            self.stated_in = SITE_YML
         if self.stated_in == SITE_YML:
             self.file = config_file(workspace.root) or workspace.root / SITE_YML
         else:
@@ -158,22 +166,20 @@ def bytes_of(file: Path) -> bytes:
     return read_file(str(file)) if file.exists() else b""
 
 
-def _find(views: WorkspaceViews, seat: Seat, typed: str) -> tuple[str, bool]:
-    """The path, and whether it is a folder's. A note goes first, unless a slash ends the name."""
+def _find(views: WorkspaceViews, seat: Seat, typed: str) -> list[tuple[str, bool]]:
+    """The note and then the folder that `typed` may mean, each with whether it is a folder."""
     # Among the seat's own notes only: a hidden one must be answered as a missing one is.
     notes = [path for path, verdict in views.decisions.notes.items() if seat in verdict.readers]
     lookup, named = Lookup(notes, {}), list[str]()
+    paths = spellings(views.workspace, typed) if typed.strip() else []
     if not typed.endswith(("/", "\\")):
-        for spelling in spellings(views.workspace, typed):
-            if found := lookup.find("/" + spelling):
-                return found.path, False
-        named += lookup.every(typed)
-        if len(named) == 1:
-            return named[0], False
+        exact = [found.path for path in paths if (found := lookup.find("/" + path))]
+        named += exact[:1] or lookup.every(typed)
     folders = {fold(above): above for path in notes for above in folders_above(path)}
-    for spelling in spellings(views.workspace, typed) if typed.strip() else ():
-        if (folder := folders.get(fold(note_path(spelling)))) is not None:
-            return folder, True
+    meant = [(path, False) for path in named if len(named) == 1]
+    meant += [(folders[key], True) for path in paths if (key := fold(path)) in folders][:1]
+    if meant:
+        return meant
     near = " or ".join(named[:5]) or closest(typed, [*notes, *folders.values()])
     remedy = f"did you mean {near}?" if near else "give its path from the workspace's root"
     raise UsageError(

@@ -18,7 +18,9 @@ def project() -> None:
 @click.option(
     "--owner", "owners", multiple=True, metavar="SEAT", help="A further owner. Repeatable."
 )
-@click.option("--read", multiple=True, metavar="SEAT", help="A further reader. Repeatable.")
+@click.option(
+    "--read", multiple=True, metavar="SEAT", help="A further reader: a seat or group. Repeatable."
+)
 @click.option("--idea", default="", metavar="NOTE", help="The idea that the project grew from.")
 @seat_options
 def new(

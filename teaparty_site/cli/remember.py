@@ -24,7 +24,9 @@ from teaparty_site.cli.options import acting_as, print_json, seat_options
     metavar="WHO",
     help="private (the default), restricted, shared or public.",
 )
-@click.option("--read", multiple=True, metavar="SEAT", help="A further reader. Repeatable.")
+@click.option(
+    "--read", multiple=True, metavar="SEAT", help="A further reader: a seat or group. Repeatable."
+)
 @click.option(
     "--same-audience", is_flag=True, help="Give a correction the readers of the fact it replaces."
 )

@@ -256,7 +256,7 @@ class _Tools:
         link_type: str = "related",
         date: Annotated[str, Field(description="YYYY-MM-DD, if it is not of today.")] = "",
         visibility: Literal["", "private", "restricted", "shared", "public"] = "",
-        read: Annotated[Sequence[str], Field(description="Further seats that may read it.")] = (),
+        read: Annotated[Sequence[str], Field(description="Further readers: seats, groups.")] = (),
         same_audience: Annotated[
             bool, Field(description="Give a correction the readers of the fact that it replaces.")
         ] = False,

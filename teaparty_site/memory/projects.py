@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from teaparty_site.access.seats import seat_named
+from teaparty_site.access.seats import reader_named
 from teaparty_site.base.decoding import decode
 from teaparty_site.base.editing import folder_locked
 from teaparty_site.base.errors import TeaPartyError, UsageError
@@ -177,7 +177,7 @@ def _free_folder(actor: ActingSeat, name: str, seeds: dict[str, str]) -> str:
 def _seats(actor: ActingSeat, typed: Sequence[str]) -> list[str]:
     config = actor.decisions().workspace.config
     names = (name for item in typed for name in item.split(",") if name.strip())
-    seats: list[str] = [seat_named(config, name) for name in names]
+    seats: list[str] = [reader_named(config, name) for name in names]
     if PUBLIC in seats:
         raise UsageError("`public` is no seat\n  help: publish a note with `visibility: public`")
     return seats

@@ -10,7 +10,7 @@ from typing import Any
 
 from teaparty_site.access.policy import Seats
 from teaparty_site.access.records import Ends, note_lookup
-from teaparty_site.access.seats import seat_named
+from teaparty_site.access.seats import reader_named
 from teaparty_site.base.data import as_list
 from teaparty_site.base.dates import read_date
 from teaparty_site.base.editing import folder_locked
@@ -224,20 +224,33 @@ class Writer:
     def _audience_of_corrected(self) -> Row:
         readers, policy = self._readers(self.corrected), self.decisions.policy
         stated = [set(old.statement.audiences if old.statement else ()) for old in self.corrected]
-        others = sorted(readers - {self.seat, PUBLIC})
+        others = self._by_group(readers - {PUBLIC}, "read")
         if PUBLIC in readers:
             keys = self._audience("public", [])
         elif readers == policy.seats and all(s and s <= {"shared", "public"} for s in stated):
             keys = self._audience("shared", [])
         else:
-            keys = self._audience("", [*others])
+            keys = self._audience("", others)
         # Whoever could correct the old fact can correct this one.
         writers = {
             s for old in self.corrected for s in verdict_as_known(self.actor, old).may("write")
         }
         if writers - {self.seat}:
-            keys["access"] = keys.get("access", {}) | {"write": sorted(writers | {self.seat})}
+            names = sorted([self.seat, *self._by_group(frozenset(writers), "write")])
+            keys["access"] = keys.get("access", {}) | {"write": names}
         return keys
+
+    def _by_group(self, seats: Seats, right: str) -> list[str]:
+        """Names for the seats beside this one, keeping the groups that the corrected rows name."""
+        names = self.config.names
+        said = [old.statement for old in self.corrected if old.statement]
+        typed = {name for each in said for name in getattr(each, right) or ()}
+        groups = [
+            group
+            for group in names.groups
+            if word(group) in typed and (members := names.seats_of([group])) and members <= seats
+        ]
+        return sorted([*groups, *(seats - names.seats_of(groups) - {self.seat})])
 
     def end(self, typed: str) -> str:
         name = bare_name(typed.strip())
@@ -312,7 +325,7 @@ class Writer:
         if visibility not in VISIBILITIES:
             remedy = suggest(visibility, VISIBILITIES)
             raise UsageError(f"no visibility is called {quoted(visibility)}\n  help: {remedy}")
-        seats = sorted({seat_named(self.config, name) for name in read})
+        seats = sorted({reader_named(self.config, name) for name in read})
         if PUBLIC in seats:
             raise UsageError("`public` is no seat\n  help: to publish, give --visibility public")
         if bool(seats) != (visibility == "restricted"):
