@@ -54,7 +54,8 @@ def project_problems(site: Outcome, project: Json) -> Iterator[str]:
     if whose and word(whose) != word(site.seat):
         yield (
             f"{about} holds the site of {quoted(whose)}\n"
-            "  help: give this seat another `pages_project` in site.yml"
+            "  help: give this seat another `pages_project` in site.yml; or, if that was its "
+            f"former name, set the project's variable {_SEAT} to {site.seat}"
         )
     elif not whose and live_deployment(project):
         yield (
