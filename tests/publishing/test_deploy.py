@@ -362,6 +362,8 @@ def test_another_machine_finds_a_retired_seats_own_project(w, cloud, monkeypatch
     monkeypatch.setenv("TEAPARTY_CACHE", str(tmp_path / "elsewhere"))
     w.write(ben_retired())
     assert "`retired_projects`" in w.run("deploy", "--take-down", "ben").output
+    w.write(ben_retired("  ben: {pages_project: notes}\n"))
+    assert deploy(w, "--take-down", "ben", "--dry-run")["project"] == "notes"
     w.write(ben_retired("retired_projects: {Ben: notes}\n"))
     assert deploy(w, "--take-down", "ben")["status"] == "closed"
     assert "/a/index.html" not in cloud.live("notes")
