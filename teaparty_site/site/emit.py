@@ -51,7 +51,7 @@ def site_files(site: Site) -> Outputs:
     outputs[SITE_MARKER] = lambda: _MARKER_TEXT
     _add_root_files(site, outputs)
     _add_redirects(site, outputs)
-    outputs.update(gate_files(site.view, outputs))
+    outputs.update(gate_files(site, outputs))
     return outputs
 
 

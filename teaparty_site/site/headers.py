@@ -42,6 +42,17 @@ PAGE_POLICY = "; ".join(
     )
 )
 
+SIGN_IN_POLICY = "; ".join(
+    (
+        "default-src 'none'",
+        "style-src 'unsafe-inline'",
+        "img-src data:",
+        "base-uri 'none'",
+        "form-action 'self'",
+        "frame-ancestors 'self'",
+    )
+)
+
 
 def site_headers(public: bool) -> dict[str, str]:
     headers = {

@@ -214,7 +214,8 @@ def test_not_even_the_reader_gets_what_is_not_in_this_build(access, sites):
     paths += ["/%2570lan/", "/Plan/", "/_worker.js", "/_headers", "/%5Froutes.json"]
     for path in [*paths, "/.teaparty-site"]:
         reply = ask(access, path, token())
-        assert (reply.status, reply.body) == (404, sites["k"]["404.html"]), path
+        page = reply.body.replace(b'<p><a href="/-/sign-out">Sign out</a></p>', b"")
+        assert (reply.status, page) == (404, sites["k"]["404.html"]), path
 
 
 def test_every_answer_is_private_and_the_site_is_read_only(access):
@@ -228,6 +229,31 @@ def test_every_answer_is_private_and_the_site_is_read_only(access):
         assert reply.headers["cache-control"].startswith("private, no-")
         for name, value in site_headers(public=False).items():
             assert name == "Cache-Control" or reply.headers[name.lower()] == value
+
+
+def test_signing_out_of_access_leads_to_its_own_sign_out(access):
+    assert (
+        'teaparty-gate;desc="/-/sign-out"' in ask(access, headers=token()).headers["server-timing"]
+    )
+    reply = ask(access, "/-/sign-out", token())
+    assert (reply.status, reply.headers["location"]) == (303, "/cdn-cgi/access/logout")
+    assert ask(access, "/-/sign-out") == ask(access)
+
+
+def test_a_range_of_a_file_is_cut_out(access, sites):
+    path, whole = "/" + next(p for p in sites["k"] if p.endswith("pot.png")), NOTES["pot.png"]
+    tag = ask(access, path, token()).headers["etag"]
+
+    def part(wanted, version=tag):
+        reply = ask(access, path, token() | {"Range": f"bytes={wanted}", "If-Range": version})
+        return reply.status, reply.headers.get("content-range"), reply.body
+
+    assert part("0-1") == (206, "bytes 0-1/18", b"a ")
+    assert part("15-") == part("-3") == part("15-99") == (206, "bytes 15-17/18", b"pot")
+    assert part("0-") == part("-99") == (206, "bytes 0-17/18", whole)
+    assert part("18-") == part("-0") == (416, "bytes */18", b"")
+    assert part("5-2") == part("-") == part("0-1,4-5") == part("0-1", '"old"') == (200, None, whole)
+    assert ask(access, path, {"Range": "bytes=0-1"}).refused
 
 
 def test_a_new_key_counts_once_the_key_server_can_be_asked(access, keys):

@@ -1,16 +1,15 @@
-import { siteUrl } from "./site";
+import { announced, siteUrl } from "./site";
 
 /** Under `teaparty serve`, which announces itself in a header, reload when the workspace changes. */
 export function reloadOnChange(): void {
-  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const live = visit?.serverTiming?.find((timing) => timing.name === "teaparty-live");
-  if (!live) return;
+  const live = announced("teaparty-live");
+  if (live === undefined) return;
   let changes: EventSource | undefined;
   // A browser allows six connections to a host, so hidden tabs let go of theirs.
   const listen = () => {
     changes?.close();
     if (document.hidden) return;
-    changes = new EventSource(siteUrl(`-/live?${live.description}`));
+    changes = new EventSource(siteUrl(`-/live?${live}`));
     changes.onmessage = () => {
       changes?.close();
       location.reload();

@@ -6,10 +6,12 @@ import { startDrawers } from "./reading/drawers";
 import { restoreFolds } from "./reading/folds";
 import { startPreviews } from "./reading/previews";
 import { startProse } from "./reading/prose";
+import { offerSignOut } from "./reading/signOut";
 import { startTree } from "./reading/tree";
 import { startResults } from "./results/start";
 import { startSearch } from "./search/start";
 
+offerSignOut();
 restoreFolds();
 startDrawers();
 startTree();

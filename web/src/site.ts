@@ -7,6 +7,12 @@ export function siteUrl(path: string): string {
   return new URL(`./${path}`, root).href;
 }
 
+/** What the server said of itself under `name`, in this page's `Server-Timing` header. */
+export function announced(name: string): string | undefined {
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return visit?.serverTiming?.find((timing) => timing.name === name)?.description;
+}
+
 export function say(english: string, chinese: string): string {
   return document.documentElement.lang.startsWith("zh") ? chinese : english;
 }

@@ -9,7 +9,11 @@ export interface Gate {
 
 /** What `site/gate.py` writes into each site's worker. */
 export interface Settings {
+  seat: string;
   gate: Gate | null;
+  /** The sign-in page, the same after a wrong password, and their content policy. */
+  signIn: { page: string; wrongPassword: string; policy: string };
+  signOutPath: string;
   headers: Record<string, string>;
   /** Where hand-made pages stand, and the content policy that they have instead of the site's. */
   pages?: { folder: string; policy: string };

@@ -1,0 +1,5 @@
+sign_in: [Sign in, 登录]
+sign_in_text: [This site is private., 本站不对外开放。]
+sign_in_password: [Password, 密码]
+sign_in_wrong: [That password is wrong. Try again., 密码不对，请再试一次。]
+sign_out: [Sign out, 退出登录]
