@@ -33,6 +33,7 @@ _CORE_COMMANDS = {
     "whoami": ("cli.whoami", "Say which seat this is, and why."),
     "mcp": ("cli.mcp", "Serve one seat's memory to an agent, over MCP."),
     "access": ("cli.access", "See who reads what and why, and change it."),
+    "seat": ("cli.seat", "List, add, retire and rename seats."),
     "project": ("cli.project", "Start a project, or refresh its map."),
 }
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from teaparty_site.base.findings import Problem
@@ -80,6 +80,16 @@ def find_passages(source: Source) -> tuple[tuple[Passage, ...], list[Problem]]:
     if "```" in text or "~~~" in text:
         problems += swallowed_callouts(source, tree, _OPENING)
     return (*passages, *_remarks(tree)), [*problems, *cut_short(source, tree, ends)]
+
+
+def with_seats_respelt(text: str, respell: Callable[[str], str]) -> str:
+    """Pass the seats that each private marker names through `respell`. Code is left alone."""
+    places = [found.span("seats") for found in _OPENING.finditer(text) if found["seats"]]
+    code = in_code(text, [(start, start) for start, _ in places]) if places else set()
+    for start, end in reversed(places):
+        if (start, start) not in code:
+            text = text[:start] + respell(text[start:end]) + text[end:]
+    return text
 
 
 def _means_private(marker: re.Match[str]) -> bool:

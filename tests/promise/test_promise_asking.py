@@ -19,7 +19,17 @@ from teaparty_site.memory.graph_export import FORMATS
 from teaparty_site.memory.mcp_server import server_for
 
 # Run by whoever holds the files, for every seat at once.
-FOR_THE_KEEPER = {"build", "serve", "check", "verify", "deploy", "access", "init", "protocol"}
+FOR_THE_KEEPER = {
+    "seat",
+    "build",
+    "serve",
+    "check",
+    "verify",
+    "deploy",
+    "access",
+    "init",
+    "protocol",
+}
 # These write, and `test_promise_writing.py` tries them.
 WRITERS = {"project", "session", "event", "dispatch", "handoff", "lanes", "team"}
 WRITING_TOOLS = {"write_note", "session_start", "session_end"}
