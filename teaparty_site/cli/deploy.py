@@ -121,7 +121,7 @@ def _lines(site: "Outcome") -> Iterator[str]:
         yield f"{site.seat}: the site at {site.url} is closed"
     elif site.status == "not found":
         yield f"{site.seat}: this account has no site in a project called {site.project}"
-        yield "help: if the seat had another project, give it under `retired_projects` in site.yml"
+        yield "help: if the seat had another project, give that as its `pages_project` in site.yml"
     else:
         yield f"{site.seat}: {site.status}"
     if site.created:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from teaparty_site.base.findings import quoted
-from teaparty_site.base.names import PUBLIC, Seat, digest, fold, word
+from teaparty_site.base.names import PUBLIC, Seat, digest, fold
 from teaparty_site.workspace.config import Config
 from teaparty_site.workspace.seat_settings import SeatConfig
 
@@ -15,8 +15,6 @@ _PART_LENGTH = 28  # two parts and a hyphen fit in Cloudflare's 58 characters
 def project_name(config: Config, seat: Seat) -> str:
     """It does not depend on other seats, so adding a seat renames no project."""
     given = config.seat_configs.get(seat, SeatConfig()).pages_project
-    if seat not in config.seats:
-        given = given or config.retired_projects.get(word(seat), "")
     return given or f"{_part('-'.join(config.name.split()), 'site')}-{_part(seat, 'seat')}"
 
 

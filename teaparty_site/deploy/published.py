@@ -20,11 +20,7 @@ class PublishedSite(NamedTuple):
 
 
 def published_sites(root: Path, config: Config, seat: Seat) -> list[PublishedSite]:
-    """The sites that this machine deployed for the seat, and the one that its settings point to.
-
-    Ask before the seat is retired, while site.yml still holds its settings. Its `pages_project`,
-    if it has one, must then go under `retired_projects:`, where `deploy --take-down` looks for it.
-    """
+    """The sites that this machine deployed for the seat, and the one that its settings name."""
     sites = {site.project: site for site in _deployed_here(root, seat)}
     own, project = config.seat_configs.get(seat, SeatConfig()), project_name(config, seat)
     if own.gate or own.pages_project:

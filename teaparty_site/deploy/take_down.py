@@ -102,7 +102,7 @@ def _project_names(root: Path, config: Config, seat: Seat) -> list[str]:
 
 
 def _name_problem(config: Config, project: str) -> str:
-    remedy = f"\n  help: give the retired seat's own project under `retired_projects` in {SITE_YML}"
+    remedy = f"\n  help: check the retired seat's `pages_project` in {SITE_YML}"
     for seat in (*config.seats, PUBLIC):
         if project_name(config, seat) == project:
             return f"{seat} uses the project {project}, so it is left alone{remedy}"
@@ -119,7 +119,7 @@ def _take_down(root: Path, api: Cloudflare, wrangler: Wrangler, site: Outcome) -
         held = f"the site of {quoted(whose)}" if whose else "a site that teaparty did not deploy"
         raise TeaPartyError(
             f"the project {site.project} holds {held}, so it is left alone\n"
-            f"  help: give this seat's own project under `retired_projects` in {SITE_YML}"
+            f"  help: check the retired seat's `pages_project` in {SITE_YML}"
         )
     fail_closed(api, project)  # else Pages would serve its cache once the day's quota is spent
     if is_closed(project):

@@ -63,7 +63,6 @@ SETTINGS = {
     "strict_line_breaks": "`true` joins a paragraph's lines, as CommonMark does.",
     "protocol_pages": "`true` puts the drawn guide to the protocol in every site.",
     "recall": "`{semantic: true}` makes recall search by meaning too; `model` names the model.",
-    "retired_projects": "The `pages_project` that each retired seat had, for taking its site down.",
     "theme": "Logo, palette, style sheets and template overrides, as in MkDocs.",
     "extra_css": "The same as `extra_css` under `theme`, where MkDocs has it.",
     "checks": "A level for each finding code: `error`, `warn` or `ignore`.",
@@ -118,7 +117,6 @@ class Config:
     recall_model: str = ""  # "" unless recall searches by meaning
     hosting: Hosting = field(default_factory=Hosting)
     root_files: Mapping[Seat, tuple[tuple[str, bytes], ...]] = field(default_factory=dict)
-    retired_projects: Mapping[str, str] = field(default_factory=dict)  # by `word(seat)`
     levels: Mapping[str, Level] = field(default_factory=dict)
     theme: Theme = field(default_factory=Theme)
     has_file: bool = True
@@ -215,9 +213,6 @@ def read_config(root: Path, text: str, seat_folders: Iterable[str]) -> Config:
         protocol_pages=reader.flag(top.find("protocol_pages")),
         recall_model=_recall_model(reader, top.find("recall"), root),
         hosting=read_hosting(reader, top, root),
-        retired_projects={
-            e.key: reader.text(e) for e in reader.table(top.find("retired_projects"), None)
-        },
         levels=_levels(reader, top.find("checks")),
         theme=(theme := read_theme(reader, top, root)),
         findings=findings,

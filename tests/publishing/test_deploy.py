@@ -361,10 +361,8 @@ def test_another_machine_finds_a_retired_seats_own_project(w, cloud, monkeypatch
     deploy(w, "--seat", "ben")
     monkeypatch.setenv("TEAPARTY_CACHE", str(tmp_path / "elsewhere"))
     w.write(ben_retired())
-    assert "`retired_projects`" in w.run("deploy", "--take-down", "ben").output
+    assert "`pages_project`" in w.run("deploy", "--take-down", "ben").output
     w.write(ben_retired("  ben: {pages_project: notes}\n"))
-    assert deploy(w, "--take-down", "ben", "--dry-run")["project"] == "notes"
-    w.write(ben_retired("retired_projects: {Ben: notes}\n"))
     assert deploy(w, "--take-down", "ben")["status"] == "closed"
     assert "/a/index.html" not in cloud.live("notes")
 
@@ -375,14 +373,14 @@ def test_a_take_down_touches_no_other_site(w, cloud):
     cloud.add_deployment("blog", {"/index.html": b"mine"})
     cloud.calls.clear()
     for more, problem in {
-        "retired_projects: {ben: town-k}\n": "k uses the project",
-        "retired_projects: {ben: blog}\n": "did not deploy",
-        "retired_projects: {ben: a/b}\n": "cannot name",
+        "  ben: {pages_project: town-k}\n": "k uses the project",
+        "  ben: {pages_project: blog}\n": "did not deploy",
+        "  ben: {pages_project: a/b}\n": "cannot name",
         "  public: {pages_project: town-ben}\n": "public uses the project",
     }.items():
         w.write(ben_retired(more))
         assert problem in deploy(w, "--take-down", "ben", status=1)
-    w.write({SITE_YML: "name: Other\nretired: [ben]\nretired_projects: {ben: town-k}\n"})
+    w.write({SITE_YML: "seats:\n  ben: {pages_project: town-k}\nretired: [ben]\n"})
     assert "holds the site of `k`" in deploy(w, "--take-down", "ben", status=1)
     w.write(ben_retired())
     assert "seat remove k" in w.run("deploy", "--take-down", "k").output
