@@ -14,6 +14,7 @@ from teaparty_site.preview.session import Preview
 def serving(workspace):
     said = queue.Queue()
     preview = Preview(workspace.root, (), 0, said.put)
+    preview.open_overview()
     thread = threading.Thread(target=preview.run)
     thread.start()
     try:

@@ -31,6 +31,8 @@ const bundles = {
   },
   math: { main: "src/reading/math.ts" },
   mermaid: { main: "src/reading/mermaid.ts" },
+  // The page of who reads what, under `teaparty serve`. No site gets it.
+  overview: { main: "src/overview/main.ts", theme: "src/overview/overview.css" },
 };
 
 const files = new Map();

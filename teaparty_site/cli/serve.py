@@ -29,5 +29,8 @@ def serve(workspace: str | None, seats: tuple[str, ...], port: int) -> None:
     preview = Preview(find_root(workspace), seats, port, say)
     gc.freeze()  # the workspace stays in memory, and no collection need look through it again
     click.echo("Serving on this machine only. Press Ctrl+C to stop.", err=True)
+    if overview := preview.open_overview():
+        # Not on standard output, where scripts expect one line for each seat.
+        click.echo(f"Who reads what: {overview}", err=True)
     with suppress(KeyboardInterrupt):
         preview.run()

@@ -1,16 +1,14 @@
-"""One seat's HTTP server. It listens on loopback, and answers only to loopback's names."""
+"""One seat's HTTP server."""
 
 import errno
 import mimetypes
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from io import SEEK_END, BytesIO
-from socketserver import TCPServer
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import PUBLIC, Seat
 from teaparty_site.base.streams import PIECE, Streamed
+from teaparty_site.preview.loopback import LoopbackHandler, LoopbackServer
 from teaparty_site.preview.ranges import asked_range
 from teaparty_site.preview.sites import Sites
 from teaparty_site.site.headers import HAND_MADE, PAGE_POLICY, site_headers
@@ -26,13 +24,10 @@ for _ending, _type in {
     _TYPES.add_type(_type, _ending)
 
 
-class SeatServer(ThreadingHTTPServer):
-    request_queue_size = 64
-
+class SeatServer(LoopbackServer):
     def __init__(self, sites: Sites, seat: Seat, port: int) -> None:
         self.sites, self.seat = sites, seat
-        super().__init__(("127.0.0.1", port), _Handler)
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        super().__init__(port, _Handler)
 
     @classmethod
     def from_port(cls, sites: Sites, seat: Seat, port: int) -> "SeatServer":
@@ -45,38 +40,18 @@ class SeatServer(ThreadingHTTPServer):
                     raise
         raise TeaPartyError(f"no port near {port} is free\n  help: choose another with --port")
 
-    @property
-    def url(self) -> str:
-        return f"http://127.0.0.1:{self.server_port}/"
 
-    def server_bind(self) -> None:
-        TCPServer.server_bind(self)  # the HTTP server's own would look our name up in DNS
-        self.server_port = self.server_address[1]
-
-
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(LoopbackHandler):
     server: SeatServer
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
 
-    def do_GET(self) -> None:
-        port = self.server.server_port
-        names = {f"{host}:{port}" for host in ("127.0.0.1", "localhost")}
-        # Another name is a web page that has pointed its own domain at this machine.
-        if self.headers.get("Host", "").lower() not in names:
-            self._send(403, b"This preview answers only at 127.0.0.1 and localhost.\n")
-        elif self.path.startswith(_LIVE):
+    def standing_headers(self) -> dict[str, str]:
+        return site_headers(self.server.seat == PUBLIC)
+
+    def answer(self) -> None:
+        if self.path.startswith(_LIVE):
             self._tell_of_change(self.path.removeprefix(_LIVE))
         else:
             self._send_file()
-
-    do_HEAD = do_GET
-
-    def do_POST(self) -> None:
-        self.close_connection = True
-        self._send(405, b"Method not allowed.\n", {"Allow": "GET, HEAD"})
-
-    do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_POST
 
     def _send_file(self) -> None:
         try:
@@ -123,25 +98,3 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b":\n\n")  # fails once the page is closed
         self.wfile.write(b"data: changed\n\n")
 
-    def _send(self, status: int, body: bytes, headers: dict[str, str] | None = None) -> None:
-        self.send_response(status)
-        for name, value in {
-            **site_headers(self.server.seat == PUBLIC),
-            "Cache-Control": "no-store",
-            "Content-Type": "text/plain; charset=utf-8",
-            "Content-Length": str(len(body)),
-            **(headers or {}),
-        }.items():
-            self.send_header(name, value)
-        self.end_headers()
-        if self.command != "HEAD":
-            self.wfile.write(body)
-
-    def handle(self) -> None:
-        try:
-            super().handle()
-        except ConnectionError:
-            self.close_connection = True
-
-    def log_message(self, format: str, *args: Any) -> None:
-        pass

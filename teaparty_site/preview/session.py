@@ -11,6 +11,7 @@ from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import Seat
 from teaparty_site.checks.links import link_findings
 from teaparty_site.checks.run import with_levels
+from teaparty_site.preview.overview_server import OverviewServer
 from teaparty_site.preview.server import SeatServer
 from teaparty_site.preview.sites import Sites
 
@@ -29,6 +30,17 @@ class Preview:
         self._folders = [root]
         self._stop = threading.Event()
         self.servers: dict[Seat, SeatServer] = {}
+        self.overview: OverviewServer | None = None
+
+    def open_overview(self) -> str | None:
+        """Serve the page of who reads what, and give its address.
+
+        There is none when seats were chosen, since it would name the other seats' notes.
+        """
+        if self._chosen:
+            return None
+        self.overview = OverviewServer(self.sites, self.servers)
+        return self.overview.url
 
     def run(self) -> None:
         """Serve until stopped. Addresses are printed only once changes are being watched."""
@@ -37,7 +49,7 @@ class Preview:
             while not self._stop.is_set():
                 self._watch(list(self._folders))
         finally:
-            for server in self.servers.values():
+            for server in filter(None, (*self.servers.values(), self.overview)):
                 server.shutdown()
                 server.server_close()
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.base.names import Seat
+from teaparty_site.base.names import NotePath, Seat
 from teaparty_site.base.streams import Streamed
 from teaparty_site.base.today import current_day
 from teaparty_site.build.documents import parse_notes
@@ -64,11 +64,7 @@ class Sites:
 
     def answer(self, seat: Seat, request: str) -> Answer:
         with self.changed:
-            if self.views is None or seat not in self.views.seats:
-                raise TeaPartyError("this site cannot be built just now; see the terminal")
-            links, site = self.views.seen_by(seat), self._sites.get(seat)
-            if site is None or site.links is not links:
-                site = self._sites[seat] = Site(links.view, links, earlier=site)
+            site = self._site(seat)
             # Answer a note's page or an asset directly: listing the whole site would slow a reload.
             url = unquote(request.partition("?")[0]).removeprefix("/")
             if url.endswith("/"):
@@ -84,6 +80,19 @@ class Sites:
             return Answer(
                 status, target, make if isinstance(make, Streamed) else make(), self.version
             )
+
+    def address(self, seat: Seat, path: str) -> str:
+        """Where the seat's site has a note; its home page if the seat does not read that note."""
+        with self.changed:
+            return self._site(seat).addresses.notes.get(NotePath(path), "")
+
+    def _site(self, seat: Seat) -> Site:
+        if self.views is None or seat not in self.views.seats:
+            raise TeaPartyError("this site cannot be built just now; see the terminal")
+        links, site = self.views.seen_by(seat), self._sites.get(seat)
+        if site is None or site.links is not links:
+            site = self._sites[seat] = Site(links.view, links, earlier=site)
+        return site
 
     def _missing(self, site: Site, request: str, url: str) -> Answer:
         moved = redirects_of(site).urls.get(url.rstrip("/"))

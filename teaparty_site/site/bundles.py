@@ -13,11 +13,11 @@ def bundle_files(site: Site) -> Files:
     """The core, and the math and diagram libraries if a note of the view needs them."""
     needs = {need for note in site.view.notes.values() for need in note.document.needs}
     for name in ("core", *sorted(needs)):
-        for file in _files_of(name):
+        for file in files_of_bundle(name):
             yield f"-/assets/{name}/{file.name}", file.read_bytes
 
 
-def _files_of(name: str) -> list[Path]:
+def files_of_bundle(name: str) -> list[Path]:
     if not (_BUNDLES / name).is_dir():
         raise TeaPartyError(
             "this installation lacks its browser code\n  help: reinstall it, or run `make bundle`"
