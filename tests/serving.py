@@ -29,7 +29,7 @@ def serving(workspace):
 
 def get(server, path, method="GET", **headers):
     connection = http.client.HTTPConnection("127.0.0.1", server.server_port, timeout=30)
-    connection.request(method, quote(path, safe="/%?="), headers=headers)
+    connection.request(method, quote(path, safe="/%?=&"), headers=headers)
     response = connection.getresponse()
     response.body = response.read()
     connection.close()

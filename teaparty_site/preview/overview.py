@@ -3,7 +3,7 @@
 from typing import Any
 
 from teaparty_site.access.decisions import Decisions
-from teaparty_site.access.policy import Seats, Verdict
+from teaparty_site.access.policy import Verdict
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.names import PUBLIC, NotePath, folders_above
 from teaparty_site.checks.run import run_checks
@@ -31,8 +31,8 @@ def access_table(decisions: Decisions) -> dict[str, Any]:
         "seats": [*config.seats, PUBLIC],
         "retired": sorted(config.retired),
         "groups": [
-            {"name": name, "members": _in_order(decisions, frozenset(members))}
-            for name, members in config.groups.items()
+            {"name": name, "members": sorted(config.names.seats_of([name]))}
+            for name in config.groups
         ],
         "folders": folders,
         "notes": notes,
@@ -65,8 +65,3 @@ def _passages(decisions: Decisions, path: NotePath) -> list[dict[str, Any]]:
         }
         for passage in note.passages
     ]
-
-
-def _in_order(decisions: Decisions, seats: Seats) -> list[str]:
-    """As `site.yml` declares them, which leaves out retired seats."""
-    return [seat for seat in decisions.workspace.config.seats if seat in seats]

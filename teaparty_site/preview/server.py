@@ -97,4 +97,3 @@ class _Handler(LoopbackHandler):
         while not self.server.sites.wait_for_change(version, 10):
             self.wfile.write(b":\n\n")  # fails once the page is closed
         self.wfile.write(b"data: changed\n\n")
-

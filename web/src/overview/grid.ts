@@ -4,18 +4,27 @@ import { type Column, countRead, type Row, reach } from "./model";
 import { filterTest, PAGE_SIZE, state } from "./state";
 import { words } from "./words";
 
-interface Line { row: Row; depth: number; isOpen: boolean; notes: Row[] }
+interface Line {
+  row: Row;
+  depth: number;
+  isOpen: boolean;
+  notes: Row[];
+}
 
 export function grid(redraw: () => void): HTMLElement[] {
   const lines = visibleLines();
   if (!lines.length) return [quiet(words.nothing)];
   const flagged = new Set(state.findings?.map((finding) => finding.path));
-  const body = lines.slice(0, state.limit).map((line) =>
-    element("tr", { className: line.row.isFolder ? "folder" : "note" },
-      heading(line, flagged, redraw),
-      ...state.columns.map((column) => cell(line, column, redraw)),
-    ),
-  );
+  const body = lines
+    .slice(0, state.limit)
+    .map((line) =>
+      element(
+        "tr",
+        { className: line.row.isFolder ? "folder" : "note" },
+        heading(line, flagged, redraw),
+        ...state.columns.map((column) => cell(line, column, redraw)),
+      ),
+    );
   const table = element("table", { onkeydown: moveFocus }, head(), element("tbody", {}, ...body));
   // One stop for the Tab key; arrow keys reach the rest.
   const stop = table.querySelector<HTMLElement>(".chosen") ?? table.querySelector("button");
@@ -24,16 +33,23 @@ export function grid(redraw: () => void): HTMLElement[] {
 }
 
 export function moreButton(total: number, redraw: () => void): HTMLElement[] {
-  const onclick = () => { state.limit += PAGE_SIZE; redraw(); };
+  const onclick = () => {
+    state.limit += PAGE_SIZE;
+    redraw();
+  };
   const left = total - state.limit;
-  return left > 0 ? [element("button", { id: "more", className: "control", onclick }, words.more(left))] : [];
+  return left > 0
+    ? [element("button", { id: "more", className: "control", onclick }, words.more(left))]
+    : [];
 }
 
 function visibleLines(): Line[] {
   const root = state.rows.get("");
   const reader = state.columns.find((column) => column.name === state.readBy);
   const matches = filterTest();
-  const kept = new Set(root?.notes.filter((note) => matches(note.path) && (!reader || countRead([note], reader))));
+  const kept = new Set(
+    root?.notes.filter((note) => matches(note.path) && (!reader || countRead([note], reader))),
+  );
   const linesFrom = (row: Row, depth: number): Line[] => {
     const notes = row.notes.filter((note) => kept.has(note));
     if (!notes.length) return [];
@@ -50,10 +66,21 @@ function head(): HTMLElement {
     return element("th", { colSpan, className: "first" }, words.kinds[kind]);
   });
   const names = state.columns.map((column) =>
-    element("th", { scope: "col", className: classOf(column), title: column.members.join(", ") }, span("", column.name)),
+    element(
+      "th",
+      { scope: "col", className: classOf(column), title: column.members.join(", ") },
+      span("", column.name),
+    ),
   );
-  return element("thead", {},
-    element("tr", { className: "kinds" }, element("th", { rowSpan: 2, className: "corner" }, words.rows), ...kinds),
+  return element(
+    "thead",
+    {},
+    element(
+      "tr",
+      { className: "kinds" },
+      element("th", { rowSpan: 2, className: "corner" }, words.rows),
+      ...kinds,
+    ),
     element("tr", { className: "names" }, ...names),
   );
 }
@@ -63,19 +90,31 @@ function classOf(column: Column): string {
   return isFirst ? `${column.kind} first` : column.kind;
 }
 
-function heading({ row, depth, isOpen, notes }: Line, flagged: Set<string>, redraw: () => void): HTMLElement {
+function heading(
+  { row, depth, isOpen, notes }: Line,
+  flagged: Set<string>,
+  redraw: () => void,
+): HTMLElement {
   const folds = row.isFolder && depth > 0;
   const onclick = () => {
     if (!folds) state.chosen = { path: row.path };
     else if (!state.toggled.delete(row.path)) state.toggled.add(row.path);
     redraw();
   };
-  const button = element("button",
-    { id: `row:${row.path}`, tabIndex: -1, title: row.path, ariaExpanded: folds ? String(isOpen) : null, onclick },
+  const button = element(
+    "button",
+    {
+      id: `row:${row.path}`,
+      tabIndex: -1,
+      title: row.path,
+      ariaExpanded: folds ? String(isOpen) : null,
+      onclick,
+    },
     span("name", row.isFolder ? row.name : row.name.replace(/\.md$/i, "")),
     row.isFolder && span("quiet", String(notes.length)),
     row.verdict.inDoubt && span("badge error", words.withheld),
-    notes.some((note) => flagged.has(note.path)) && element("span", { className: "flag", title: words.findings }, "!"),
+    notes.some((note) => flagged.has(note.path)) &&
+      element("span", { className: "flag", title: words.findings }, "!"),
   );
   button.style.setProperty("--depth", String(Math.max(depth - 1, 0)));
   return element("th", { scope: "row" }, button);
@@ -85,13 +124,17 @@ function cell({ row, notes }: Line, column: Column, redraw: () => void): HTMLEle
   const reached = reach(notes, column);
   const count = row.isFolder ? countRead(notes, column) : 0;
   const isChosen = state.chosen?.path === row.path && state.chosen.column === column.name;
-  const button = element("button",
+  const button = element(
+    "button",
     {
       id: `cell:${column.name}:${row.path}`,
       className: isChosen ? "chosen" : "",
       tabIndex: -1,
       title: `${row.name}, ${column.name}: ${words.reach[reached]}${count ? ` (${count})` : ""}`,
-      onclick: () => { state.chosen = { path: row.path, column: column.name }; redraw(); },
+      onclick: () => {
+        state.chosen = { path: row.path, column: column.name };
+        redraw();
+      },
     },
     count ? span(`count ${reached}`, String(count)) : mark(reached),
   );
@@ -99,7 +142,12 @@ function cell({ row, notes }: Line, column: Column, redraw: () => void): HTMLEle
   return element("td", { className: classOf(column) }, button);
 }
 
-const STEPS: Record<string, [number, number]> = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const STEPS: Record<string, [number, number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
 
 function moveFocus(event: KeyboardEvent): void {
   const step = STEPS[event.key];
@@ -107,6 +155,7 @@ function moveFocus(event: KeyboardEvent): void {
   const row = from?.closest("tr");
   if (!step || !from || !row) return;
   event.preventDefault();
-  const to = row.closest("tbody")?.rows[row.sectionRowIndex + step[0]]?.cells[from.cellIndex + step[1]];
+  const to =
+    row.closest("tbody")?.rows[row.sectionRowIndex + step[0]]?.cells[from.cellIndex + step[1]];
   to?.querySelector("button")?.focus();
 }

@@ -13,7 +13,13 @@ const panel = element("aside", { ariaLive: "polite" });
 // The toolbar is filled once and only relabelled: replacing the field would break off Chinese input.
 const filter = element("input", { type: "search", className: "control", oninput: narrow });
 const readBy = element("select", { className: "control", onchange: narrow });
-const foldAll = element("button", { className: "control", onclick: () => { filter.value = ""; narrow(); } });
+const foldAll = element("button", {
+  className: "control",
+  onclick: () => {
+    filter.value = "";
+    narrow();
+  },
+});
 const legend = span("legend");
 let chosenLanguage = "";
 let trouble: "unreadable" | "stopped" | undefined;
@@ -41,32 +47,58 @@ function drawHeader(): void {
   const root = state.rows.get("");
   document.title = root ? `${words.title} · ${root.name}` : words.title;
   const tab = (name: typeof state.tab, badge?: HTMLElement) => {
-    const onclick = () => { Object.assign(state, { tab: name, limit: PAGE_SIZE }); draw(); };
-    return element("button", { id: name, ariaPressed: String(state.tab === name), onclick }, words[name], badge);
+    const onclick = () => {
+      Object.assign(state, { tab: name, limit: PAGE_SIZE });
+      draw();
+    };
+    return element(
+      "button",
+      { id: name, ariaPressed: String(state.tab === name), onclick },
+      words[name],
+      badge,
+    );
   };
   const switchLanguage = () => {
     chosenLanguage = document.documentElement.lang === "zh" ? "en" : "zh";
     setLanguage(chosenLanguage);
     draw();
   };
-  fill(header,
+  fill(
+    header,
     element("h1", {}, words.title),
     root && span("quiet", `${root.name} · ${words.notes(root.notes.length)}`),
-    element("nav", {}, tab("access"),
-      tab("findings", span(`badge ${state.findings?.[0]?.level ?? ""}`, String(state.findings?.length ?? "…"))),
+    element(
+      "nav",
+      {},
+      tab("access"),
+      tab(
+        "findings",
+        span(`badge ${state.findings?.[0]?.level ?? ""}`, String(state.findings?.length ?? "…")),
+      ),
     ),
-    element("button", { id: "language", className: "control", onclick: switchLanguage }, words.otherLanguage),
+    element(
+      "button",
+      { id: "language", className: "control", onclick: switchLanguage },
+      words.otherLanguage,
+    ),
   );
 }
 
 function drawTools(): void {
   filter.placeholder = filter.ariaLabel = words.filter;
   readBy.ariaLabel = words.readBy;
-  fill(readBy, new Option(words.anyone, ""),
-    ...state.columns.map(({ name }) => new Option(words.onlyReadBy(name), name, false, name === state.readBy)),
+  fill(
+    readBy,
+    new Option(words.anyone, ""),
+    ...state.columns.map(
+      ({ name }) => new Option(words.onlyReadBy(name), name, false, name === state.readBy),
+    ),
   );
   fill(foldAll, words.foldAll);
-  fill(legend, ...(["all", "some", "none"] as const).map((reach) => span("", mark(reach), words.reach[reach])));
+  fill(
+    legend,
+    ...(["all", "some", "none"] as const).map((reach) => span("", mark(reach), words.reach[reach])),
+  );
   readBy.hidden = foldAll.hidden = legend.hidden = state.tab !== "access";
 }
 
@@ -77,8 +109,16 @@ function findings(): HTMLElement[] {
   if (!kept.length) return [quiet(state.findings.length ? words.nothing : words.noFindings)];
   const items = kept.slice(0, state.limit).map((finding) => {
     const place = element("code", {}, `${finding.path}:${finding.line}`);
-    const onclick = () => { state.chosen = { path: finding.path }; draw(); };
-    return findingItem(finding, state.rows.has(finding.path) ? element("button", { className: "link", onclick }, place) : place);
+    const onclick = () => {
+      state.chosen = { path: finding.path };
+      draw();
+    };
+    return findingItem(
+      finding,
+      state.rows.has(finding.path)
+        ? element("button", { className: "link", onclick }, place)
+        : place,
+    );
   });
   return [element("ul", { className: "findings" }, ...items), ...moreButton(kept.length, draw)];
 }
@@ -120,12 +160,16 @@ async function follow(): Promise<void> {
     while (!changed) ({ changed } = await ask<{ changed: boolean }>(`/changed?since=${version}`));
     // A hidden tab waits, so that its checks do not slow the page that is being looked at.
     if (document.hidden)
-      await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
+      await new Promise((shown) =>
+        document.addEventListener("visibilitychange", shown, { once: true }),
+      );
   }
 }
 
 const dark = matchMedia("(prefers-color-scheme: dark)");
-const setScheme = () => { document.body.dataset.mdColorScheme = dark.matches ? "slate" : "default"; };
+const setScheme = () => {
+  document.body.dataset.mdColorScheme = dark.matches ? "slate" : "default";
+};
 dark.onchange = setScheme;
 setScheme();
 fill(tools, filter, readBy, foldAll, legend);

@@ -1,8 +1,28 @@
 /** The server's verdicts as rows and columns. Nothing here decides access: it only counts. */
-export interface Rule { kind: string; path: string; line: number; says: string }
-export interface Verdict { readers: string[]; owners: string[]; inDoubt: boolean; because: Rule[] }
-export interface Passage { line: number; readers: string[] }
-export interface Finding { path: string; line: number; level: "error" | "warn"; code: string; message: string; help: string }
+export interface Rule {
+  kind: string;
+  path: string;
+  line: number;
+  says: string;
+}
+export interface Verdict {
+  readers: string[];
+  owners: string[];
+  inDoubt: boolean;
+  because: Rule[];
+}
+export interface Passage {
+  line: number;
+  readers: string[];
+}
+export interface Finding {
+  path: string;
+  line: number;
+  level: "error" | "warn";
+  code: string;
+  message: string;
+  help: string;
+}
 
 /** As `preview/overview.py` sends it. */
 export interface Table {
@@ -27,7 +47,11 @@ export interface Row {
   notes: Row[];
 }
 
-export interface Column { name: string; kind: "group" | "seat" | "public" | "retired"; members: string[] }
+export interface Column {
+  name: string;
+  kind: "group" | "seat" | "public" | "retired";
+  members: string[];
+}
 export type Reach = "all" | "some" | "none";
 
 export function columnsOf(table: Table): Column[] {

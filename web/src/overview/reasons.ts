@@ -9,18 +9,39 @@ const MOST_EXCEPTIONS = 8;
 export function reasons(row: Row, redraw: () => void): Child[] {
   const column = state.columns.find(({ name }) => name === state.chosen?.column);
   const sites = state.columns.filter(({ kind }) => kind === "seat" || kind === "public");
-  const members = column?.kind === "group" ? sites.filter(({ name }) => column.members.includes(name)) : [];
+  const members =
+    column?.kind === "group" ? sites.filter(({ name }) => column.members.includes(name)) : [];
   const findings = state.findings?.filter(({ path }) => path === row.path) ?? [];
-  const onclick = () => { state.chosen = undefined; redraw(); };
+  const onclick = () => {
+    state.chosen = undefined;
+    redraw();
+  };
   return [
     element("button", { className: "close", ariaLabel: words.close, onclick }, "×"),
     element("h2", {}, row.name),
     row.path.includes("/") && quiet(row.path),
-    column && element("ul", { className: "standing" }, ...[column, ...members].map((one) => standing(row, one))),
-    ...section(row.isFolder ? words.folderRule : words.because, "rules", row.verdict.because.map(ruleItem)),
+    column &&
+      element(
+        "ul",
+        { className: "standing" },
+        ...[column, ...members].map((one) => standing(row, one)),
+      ),
+    ...section(
+      row.isFolder ? words.folderRule : words.because,
+      "rules",
+      row.verdict.because.map(ruleItem),
+    ),
     ...section(words.exceptions, "exceptions", column ? exceptions(row, column, redraw) : []),
-    ...section(words.openAs, "sites", sites.map(({ name }) => openLink(row, name))),
-    ...section(words.findings, "findings", findings.map((found) => findingItem(found, element("code", {}, `:${found.line}`)))),
+    ...section(
+      words.openAs,
+      "sites",
+      sites.map(({ name }) => openLink(row, name)),
+    ),
+    ...section(
+      words.findings,
+      "findings",
+      findings.map((found) => findingItem(found, element("code", {}, `:${found.line}`))),
+    ),
   ];
 }
 
@@ -29,11 +50,20 @@ const section = (title: string, className: string, items: Child[]): Child[] =>
 
 function standing(row: Row, column: Column): HTMLElement {
   const reached = reach(row.notes, column);
-  const says = row.isFolder ? words.readsOf(countRead(row.notes, column), row.notes.length) : words.reach[reached];
+  const says = row.isFolder
+    ? words.readsOf(countRead(row.notes, column), row.notes.length)
+    : words.reach[reached];
   const isReader = reads(row, column.name);
   const hidden = isReader ? hiddenPassages(row, column.name).map(({ line }) => line) : [];
-  return element("li", {},
-    element("p", {}, mark(reached), element("b", {}, column.name), span("", says),
+  return element(
+    "li",
+    {},
+    element(
+      "p",
+      {},
+      mark(reached),
+      element("b", {}, column.name),
+      span("", says),
       isReader && row.verdict.owners.includes(column.name) && span("badge", words.owner),
     ),
     hidden.length > 0 && quiet(words.hiddenAt(hidden)),
@@ -43,7 +73,9 @@ function standing(row: Row, column: Column): HTMLElement {
 }
 
 const ruleItem = (rule: Rule) =>
-  element("li", { className: rule.kind },
+  element(
+    "li",
+    { className: rule.kind },
     element("b", {}, words.rules[rule.kind] ?? rule.kind),
     element("p", { lang: "en" }, rule.says),
     element("code", {}, `${rule.path}:${rule.line}`),
@@ -51,11 +83,21 @@ const ruleItem = (rule: Rule) =>
 
 /** The notes of a folder that some member reads though the folder's rule says no, or the reverse. */
 function exceptions(folder: Row, column: Column, redraw: () => void): HTMLElement[] {
-  const differing = folder.notes.filter((note) => column.members.some((seat) => reads(note, seat) !== reads(folder, seat)));
+  const differing = folder.notes.filter((note) =>
+    column.members.some((seat) => reads(note, seat) !== reads(folder, seat)),
+  );
   const items = differing.slice(0, MOST_EXCEPTIONS).map((note) => {
-    const onclick = () => { state.chosen = { path: note.path, column: column.name }; redraw(); };
+    const onclick = () => {
+      state.chosen = { path: note.path, column: column.name };
+      redraw();
+    };
     const name = note.path.slice(folder.path.length).replace(/^\//, "");
-    return element("li", {}, mark(reach([note], column)), element("button", { className: "link", onclick }, name));
+    return element(
+      "li",
+      {},
+      mark(reach([note], column)),
+      element("button", { className: "link", onclick }, name),
+    );
   });
   const left = differing.length - items.length;
   return left ? [...items, element("li", { className: "quiet" }, `+ ${words.notes(left)}`)] : items;
@@ -63,7 +105,8 @@ function exceptions(folder: Row, column: Column, redraw: () => void): HTMLElemen
 
 function openLink(row: Row, seat: string): HTMLElement {
   const isClosed = !row.isFolder && !reads(row, seat);
-  const link = element("a",
+  const link = element(
+    "a",
     {
       href: `/open?${new URLSearchParams({ seat, path: row.path })}`,
       target: "_blank",

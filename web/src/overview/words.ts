@@ -33,7 +33,8 @@ const en = {
   noFindings: "No findings.",
   levels: { error: "error", warn: "warning" },
   unreadable: "The workspace cannot be read just now. The terminal says what to mend.",
-  stopped: "The preview has stopped. Run teaparty serve again, and open the address that it prints.",
+  stopped:
+    "The preview has stopped. Run teaparty serve again, and open the address that it prints.",
   rules: {
     header: "The note's header",
     folder: "A folder's rule",
