@@ -40,7 +40,7 @@ def test_it_explains_a_cell_follows_an_edit_and_opens_a_note(town, page):
     workspace = town(FILES, policy=POLICY)
     with serving(workspace) as preview:
         page.goto(preview.overview.url)
-        page.get_by_label("home, family: Reads in part (2)").wait_for()
+        page.get_by_label("home, family: Reads in part, 2 notes").wait_for()
         expect(page.get_by_title("home/gift.md")).to_have_count(0)
         page.get_by_title("home", exact=True).click()
         page.get_by_label("gift.md, kid: Does not read").click()

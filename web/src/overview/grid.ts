@@ -130,7 +130,7 @@ function cell({ row, notes }: Line, column: Column, redraw: () => void): HTMLEle
       id: `cell:${column.name}:${row.path}`,
       className: isChosen ? "chosen" : "",
       tabIndex: -1,
-      title: `${row.name}, ${column.name}: ${words.reach[reached]}${count ? ` (${count})` : ""}`,
+      title: `${row.name}, ${column.name}: ${words.reach[reached]}${count ? `, ${words.notes(count)}` : ""}`,
       onclick: () => {
         state.chosen = { path: row.path, column: column.name };
         redraw();
