@@ -34,7 +34,7 @@ def readers_of(views: WorkspaceViews, typed: str) -> dict[str, Any]:
             {
                 "line": note.source.line_in_file(passage.first),
                 "readers": sorted(seats := decisions.passage_readers(passage, verdict)),
-                "through": _routes(names, (*verdict.owner_names, *passage.seats), seats),
+                "through": group_routes(names, (*verdict.owner_names, *passage.seats), seats),
             }
             for passage in note.passages
         ]
@@ -54,15 +54,17 @@ def readers_of(views: WorkspaceViews, typed: str) -> dict[str, Any]:
         "share": sorted(verdict.may("share")),
         "because": [rule._asdict() for rule in because],
         "passages": passages,
-        "through": _routes(names, verdict.reader_names, verdict.readers.intersection(readers)),
-        "denied_through": _routes(names, verdict.denied_names, names.seats),
+        "through": group_routes(names, verdict.reader_names, verdict.readers.intersection(readers)),
+        "denied_through": group_routes(names, verdict.denied_names, names.seats),
         "retired": sorted(
             names.with_retired((*verdict.owners, *verdict.reader_names)).difference(names.seats)
         ),
     }
 
 
-def _routes(names: SeatNames, given: Sequence[str], seats: Iterable[Seat]) -> dict[Seat, list[str]]:
+def group_routes(
+    names: SeatNames, given: Sequence[str], seats: Iterable[Seat]
+) -> dict[Seat, list[str]]:
     """For each of the seats that `given` names only through groups, those groups."""
     return {seat: [*route] for seat in sorted(seats) if (route := names.route(given, seat))}
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from teaparty_site.access.decisions import Decisions
+from teaparty_site.access.explain import group_routes
 from teaparty_site.access.policy import Verdict
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.names import PUBLIC, NotePath, folders_above
@@ -48,7 +49,10 @@ def findings_list(views: WorkspaceViews) -> list[dict[str, Any]]:
 
 
 def _verdict(decisions: Decisions, verdict: Verdict) -> dict[str, Any]:
+    names = decisions.workspace.config.names
     return {
+        "through": group_routes(names, verdict.reader_names, verdict.readers),
+        "deniedThrough": group_routes(names, verdict.denied_names, names.seats),
         "readers": sorted(verdict.readers),
         "owners": sorted(verdict.owners),
         "inDoubt": verdict.in_doubt,

@@ -47,6 +47,7 @@ def test_it_explains_a_cell_follows_an_edit_and_opens_a_note(town, page):
         expect(page.locator("aside .rules")).to_contain_text("home/gift.md:2")
         workspace.write({"home/gift.md": "a kite"})
         page.get_by_label("gift.md, kid: Reads").wait_for()
+        expect(page.locator("aside")).to_contain_text("Let in through family.")
         assert serious_violations(page) == []
         with page.context.expect_page() as opened:
             page.get_by_role("link", name="kid").click()

@@ -34,6 +34,7 @@ def test_it_gives_readers_reasons_and_findings_and_follows_edits(town):
         assert table["retired"] == ["ben"] and "oolong" not in str(table)
         tea = verdict(preview, "home/茶 & tea.md")
         assert tea["readers"] == ["k", "kid", "mum"]
+        assert tea["through"] == {"kid": ["family", "young"], "mum": ["family"]}
         assert [(rule["kind"], rule["line"]) for rule in tea["because"]] == [("folder", 5)]
         assert [found["code"] for found in data(preview, "findings")] == ["broken-link"]
         workspace.write({"resign.md": "---\naccess: {read: [mum]}\n---\nmended"})

@@ -22,6 +22,7 @@ const foldAll = element("button", {
 });
 const legend = span("legend");
 let chosenLanguage = "";
+let isChecking = false;
 let trouble: "unreadable" | "stopped" | undefined;
 
 function narrow(): void {
@@ -73,7 +74,10 @@ function drawHeader(): void {
       tab("access"),
       tab(
         "findings",
-        span(`badge ${state.findings?.[0]?.level ?? ""}`, String(state.findings?.length ?? "…")),
+        span(
+          `badge ${state.findings?.[0]?.level ?? ""}`,
+          `${state.findings?.length ?? ""}${isChecking ? "…" : ""}`,
+        ),
       ),
     ),
     element(
@@ -142,9 +146,11 @@ let newest = "";
 /** Checking is slow, so checks run one at a time, and one that an edit has overtaken is skipped. */
 function check(version: string): void {
   newest = version;
+  isChecking = true;
   checks = checks.then(async () => {
     if (version !== newest) return;
     const answer = await ask<{ findings: Finding[] }>("/findings").catch(() => undefined);
+    isChecking = version !== newest;
     if (trouble) return;
     state.findings = answer?.findings;
     draw();
@@ -154,8 +160,8 @@ function check(version: string): void {
 async function follow(): Promise<void> {
   for (;;) {
     const { version, table } = await ask<{ version: string; table: Table | null }>("/table");
-    show(table, "unreadable");
     check(version);
+    show(table, "unreadable");
     let changed = false;
     while (!changed) ({ changed } = await ask<{ changed: boolean }>(`/changed?since=${version}`));
     // A hidden tab waits, so that its checks do not slow the page that is being looked at.

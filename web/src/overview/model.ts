@@ -8,6 +8,9 @@ export interface Rule {
 export interface Verdict {
   readers: string[];
   owners: string[];
+  /** For each seat that is let in, or denied, only as a member: the chain of groups. */
+  through: Record<string, string[]>;
+  deniedThrough: Record<string, string[]>;
   inDoubt: boolean;
   because: Rule[];
 }

@@ -35,7 +35,7 @@ export function reasons(row: Row, redraw: () => void): Child[] {
     ...section(
       words.openAs,
       "sites",
-      sites.map(({ name }) => openLink(row, name)),
+      row.isFolder ? [] : sites.map(({ name }) => openLink(row, name)),
     ),
     ...section(
       words.findings,
@@ -54,6 +54,8 @@ function standing(row: Row, column: Column): HTMLElement {
     ? words.readsOf(countRead(row.notes, column), row.notes.length)
     : words.reach[reached];
   const isReader = reads(row, column.name);
+  const routes = isReader ? row.verdict.through : row.verdict.deniedThrough;
+  const route = Object.hasOwn(routes, column.name) ? routes[column.name]?.join(" › ") : "";
   const hidden = isReader ? hiddenPassages(row, column.name).map(({ line }) => line) : [];
   return element(
     "li",
@@ -66,6 +68,7 @@ function standing(row: Row, column: Column): HTMLElement {
       span("", says),
       isReader && row.verdict.owners.includes(column.name) && span("badge", words.owner),
     ),
+    route && quiet(isReader ? words.through(route) : words.deniedThrough(route)),
     hidden.length > 0 && quiet(words.hiddenAt(hidden)),
     column.kind === "retired" && quiet(words.retired),
     !column.members.length && quiet(words.noMembers),
@@ -104,7 +107,7 @@ function exceptions(folder: Row, column: Column, redraw: () => void): HTMLElemen
 }
 
 function openLink(row: Row, seat: string): HTMLElement {
-  const isClosed = !row.isFolder && !reads(row, seat);
+  const isClosed = !reads(row, seat);
   const link = element(
     "a",
     {

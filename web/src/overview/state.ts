@@ -2,7 +2,7 @@
 import { normalised } from "../text";
 import type { Column, Finding, Row } from "./model";
 
-export const PAGE_SIZE = 200;
+export const PAGE_SIZE = 100;
 
 export const state = {
   rows: new Map<string, Row>(),
