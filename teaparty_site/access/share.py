@@ -4,6 +4,7 @@ from teaparty_site.access.policy import Seats, Verdict
 from teaparty_site.access.share_plan import Plan, plan_of
 from teaparty_site.access.share_target import Edit, Target
 from teaparty_site.access.statement_edit import Change
+from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.findings import quoted
 from teaparty_site.base.names import PUBLIC, SITE_YML, Seat, word
@@ -23,7 +24,7 @@ def plan_share(workspace: Workspace, seat: Seat, typed: str, to: str) -> Plan:
     change, edit = Change(), None
     if word(to) in target.statement.deny and (to != PUBLIC or _denies_only_public(target)):
         edit = target.edited(change := Change(undeny=(to,)))
-        if to != PUBLIC and PUBLIC in target.verdict_in(edit.views).readers:
+        if to != PUBLIC and _publishes(target, edit):
             edit = target.edited(change := change._replace(deny=(PUBLIC,)))
     lifted = target.verdict_in(edit.views) if edit else old
     _refuse_closed(target, lifted, to, members)
@@ -77,6 +78,17 @@ def plan_unshare(workspace: Workspace, seat: Seat, typed: str, name: str) -> Pla
 def _members(target: Target, name: str) -> Seats:
     policy = target.before.decisions.policy
     return frozenset({PUBLIC}) if name == PUBLIC else policy.named([word(name)])
+
+
+def _publishes(target: Target, edit: Edit) -> bool:
+    """Whether `public` would read more: every deny keeps it out, so lifting one may let it in."""
+
+    def count(views: WorkspaceViews) -> int:
+        verdicts = target.verdict_in(views), *target.notes_in(views).values()
+        records = views.decisions.records_for(PUBLIC)
+        return len(records) + sum(PUBLIC in verdict.readers for verdict in verdicts)
+
+    return count(edit.views) > count(target.before)
 
 
 def _denies_only_public(target: Target) -> bool:

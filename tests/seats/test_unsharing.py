@@ -101,6 +101,13 @@ def test_lifting_a_deny_does_not_publish(town):
     assert (w.root / "a.md").read_text() == public()
 
 
+def test_lifting_a_folders_deny_does_not_publish_a_note_in_it(town):
+    w = town({"x/a.md": public()}, policy=FAMILY_FOLDER)
+    done(w, "unshare", "x", "mum")
+    done(w, "share", "x", "mum")
+    assert w.readers("x/a.md") == SEATS
+
+
 def test_a_folder_is_shared_in_site_yml_and_a_header_still_wins(town):
     facts = jsonl({"id": "f-1", "text": "tea", "source": "x/y/a.md"})
     files = {"x/y/a.md": "", "x/y/b.md": note("private: true"), "vault/facts.jsonl": facts}
