@@ -13,7 +13,7 @@ from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.cli.access_text import diff_text, one_line
 from teaparty_site.cli.options import json_option, print_json, say, workspace_option
 from teaparty_site.deploy.names import project_name
-from teaparty_site.deploy.published import published_sites, remember_site
+from teaparty_site.deploy.published import forget_site, published_sites, remember_site
 from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.locate import find_root
 from teaparty_site.workspace.model import Workspace
@@ -107,6 +107,7 @@ def rename(old: str, new: str, yes: bool, workspace: str | None, as_json: bool) 
     _finish(loaded, plan, yes, as_json)
     for site in published_sites(loaded.root, loaded.config, former) if yes else ():
         if site.deployed_here:
+            forget_site(loaded.root, former, site.project)
             remember_site(loaded.root, plan.seat, site.project, site.url)
 
 
