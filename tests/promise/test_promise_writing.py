@@ -8,6 +8,8 @@ import asyncio
 import re
 from contextlib import chdir
 from dataclasses import replace
+from itertools import count
+from unittest.mock import patch
 
 import pytest
 from hypothesis import strategies as st
@@ -121,8 +123,10 @@ def commands(path):
 
 
 def answers(world, seat, path):
-    found, request = {}, "none"
-    with on_disk(world) as town, chdir(town.root):
+    found, request, numbers = {}, "none", count()
+    # `grep` lists facts by id, so random ids would list the new ones in a random order.
+    rising_ids = patch("secrets.token_hex", lambda size: f"{next(numbers):0{2 * size}x}")
+    with on_disk(world) as town, chdir(town.root), rising_ids:
         town.write({".claude/agents/writer.md": "---\nname: writer\n---\n"})
         for command in commands(path):
             args = [request if word == "ID" else word for word in command]
