@@ -30,14 +30,11 @@ def readers_of(views: WorkspaceViews, typed: str) -> dict[str, Any]:
     passages = []
     if kind == "note":
         note = views.workspace.notes[NotePath(path)]
-        passages = [
-            {
-                "line": note.source.line_in_file(passage.first),
-                "readers": sorted(seats := decisions.passage_readers(passage, verdict)),
-                "through": group_routes(names, (*verdict.owner_names, *passage.seats), seats),
-            }
-            for passage in note.passages
-        ]
+        for passage in note.passages:
+            seats = decisions.passage_readers(passage, verdict)
+            shown = {"line": note.source.line_in_file(passage.first), "readers": sorted(seats)}
+            through = _routes(names, (*verdict.owner_names, *passage.seats), seats)
+            passages.append({**shown, "through": through} if through else shown)
     elif kind == "attachment":
         readers = sorted(views.attachment_readers(path))
         says = "an attachment goes only to seats that read a passage which uses it"

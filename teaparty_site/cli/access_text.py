@@ -35,7 +35,7 @@ def readers_text(data: dict[str, Any]) -> str:
         lines.append(f"  retired, so no longer reading: {seats(data['retired'])}")
     for passage in data["passages"]:
         lines.append(f"  private callout at line {passage['line']}: {seats(passage['readers'])}")
-        lines += _through_lines("    through", passage["through"])
+        lines += _through_lines("    through", passage.get("through", {}))
     return "\n".join(lines)
 
 
