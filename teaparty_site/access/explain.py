@@ -33,7 +33,7 @@ def readers_of(views: WorkspaceViews, typed: str) -> dict[str, Any]:
         for passage in note.passages:
             seats = decisions.passage_readers(passage, verdict)
             shown = {"line": note.source.line_in_file(passage.first), "readers": sorted(seats)}
-            through = _routes(names, (*verdict.owner_names, *passage.seats), seats)
+            through = group_routes(names, (*verdict.owner_names, *passage.seats), seats)
             passages.append({**shown, "through": through} if through else shown)
     elif kind == "attachment":
         readers = sorted(views.attachment_readers(path))
