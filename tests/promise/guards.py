@@ -29,7 +29,7 @@ GUARDS = {
     "a note's memo is not shared under redact": Guard("build", "nothing", {r"\{\} if [\w.]+\.redact else (\w+\.memo)": r"\1"}),
     "a resolver is shared only for equal names": Guard("build", "nothing", {r" if \w+\.names == names": ""}),
     "a note has a variant for each set of hidden passages": Guard("build", "nothing", {r"(key = )hidden, (\w+)": r"\1\2"}),
-    "a document belongs to a variant, not to a path": Guard("build", "nothing", {r"(setdefault\(note)\.source\.text(, \[\]\))": r"\1.path\2"}),
+    "a document belongs to a variant, not to a path": Guard("build", "nothing", {r"(setdefault\(\(note)\.source\.text(, note\.dialect\))": r"\1.path\2"}),
     "a worker starts afresh for each seat": Guard("build", "nothing", {r"self\._current\[0\] is not \w+": "False"}),
     "each seat has its own index": Guard("build", "nothing", {r'("recall" / digest\()seat': r'\1""'}),
     "an index entry's stamp covers what links find": Guard("build", "note closed", {r'\w+\(view\) if [\w.]+\.redact else ""': '""'}),
@@ -44,7 +44,7 @@ GUARDS = {
     "the fingerprint covers the files' names": Guard("build", "note renamed", {r"\*listing\.files, (\*digests)": r"\1"}),
     "a parsed file's key covers the shown properties": Guard("build", "property hidden", {r"(repr\(\()config\.hidden_properties, ": r"\1"}),
     "a parsed file's key covers redaction": Guard("build", "redaction off", {r"(repr\(\(config\.hidden_properties,) config\.dialect\.redact,": r"\1"}),
-    "a document's key covers the dialect": Guard("build", "line breaks", {r"repr\(tuple\(dialect\)\)": '""'}),
+    "a document's key covers the dialect": Guard("build", "line breaks", {r"repr\(tuple\(how\)\)": '""'}),
     "the frame's key covers the site's name": Guard("build", "site renamed", {r"(repr\(\()settings\.name, ": r"\1"}),
     "an old file is reused only if its bytes are the same": Guard("build", "title", {r"read_file\(old, len\(data\)\) != data": "False"}),
     # From one edit to the next, under `serve`.

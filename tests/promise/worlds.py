@@ -1,6 +1,7 @@
 """A workspace as plain data, which the naive model reads, and the files that spell it."""
 
 import json
+import re
 from dataclasses import dataclass, field, replace
 from posixpath import basename, dirname, join
 from typing import NamedTuple
@@ -200,7 +201,7 @@ def _note_text(note):
     if note.style == 1:
         header = header.upper().replace("TRUE", "yes")
     elif note.style == 2:
-        header = header.replace('access: {"read": ', "access.read: ").replace("]}\n", "]\n")
+        header = re.sub(r'access: \{"read": (.*)\}\n', r"access.read: \1\n", header)
     header += _yaml(note.shown) + _yaml(dict(note.properties))
     body = "".join(f"{_passage_text(passage)}\n\n" for passage in note.passages) + note.ending
     text = f"---\n{header}---\n{body}" if header else body
