@@ -23,6 +23,8 @@ HIDING_STATEMENT = (
 ).replace("{is}", r"""[ \t]*+[:：]++[ \t]*+["']?""")
 # Each is one letter from a key, and no misspelling of it.
 _OTHER_WORDS = ("craft", "kraft", "drift", "graft", "dent", "defy", "publisher", "publishes")
+_IN_CHINESE = {"私密": "private", "私有": "private", "保密": "private", "草稿": "draft"}
+_PUBLISH_IN_CHINESE = ("公开", "发布")
 
 _LINE_START = re.compile(
     r"""^(?P<lead>[ \t\u3000{"'*-]*)(?P<key>[^\W\d_]+)"""
@@ -63,6 +65,11 @@ def meant_key(entry: Entry, publish_key: str = "") -> str | None:
     if entry.key in (*ACCESS_KEYS, *PUBLIC_FLAGS, *_OTHER_WORDS, publish_key):
         return None
     flag = as_flag(entry.value)
+    said = word(as_text(entry.value))
+    if entry.key in _IN_CHINESE and (flag or said == "是"):
+        return _IN_CHINESE[entry.key]
+    if entry.key in _PUBLISH_IN_CHINESE and (flag is False or said == "否"):
+        return "publish"
     candidates: tuple[str, ...] = ("draft",) if flag else ("deny",) if entry.value else ()
     if flag is False:
         candidates = ("publish", *PUBLIC_FLAGS, publish_key or "publish")

@@ -5,7 +5,10 @@ import re
 from teaparty_site.notes.document import REDACTED, Ref
 from teaparty_site.notes.wikilinks import WIKILINK, wikilink
 
-_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+# An HTML comment that holds another goes on to the last closing mark.
+_COMMENT = re.compile(
+    r"%%.*?(?:%%|\Z)|<!--(?:(?!-->|<!--).)*+(?:-->|\Z|<!--(?:.*-->|.*))", re.DOTALL
+)
 _LINK = re.compile(
     rf"!?{WIKILINK.pattern}"
     r"|!?\[(?P<words>(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\((?!https?:)(?:[^()\n]|\([^()\n]*+\))*+\)"

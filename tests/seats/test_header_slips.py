@@ -58,6 +58,21 @@ def test_what_can_be_understood_is_honoured(town, text, readers, warnings):
     assert len(workspace.findings("bad-header")) == warnings
 
 
+@pytest.mark.parametrize("line", ["私密: true", "保密: 是", "公开: 否", "发布: false"])
+def test_an_access_key_in_chinese_is_doubt(town, line):
+    files = {"a.md": f"---\n{line}\n---\nresign", "b.md": "---\n发布: 2026\n私密: 否\n---\npicnic"}
+    workspace = town(files, policy="owner: k\nseats: [k, home]\nfolders: {.: {publish: true}}")
+    assert [finding.path for finding in workspace.findings("unclear-access")] == ["a.md"]
+    text = workspace.site("public").text
+    assert "picnic" in text and "resign" not in text
+
+
+def test_a_nested_comment_in_a_title_is_cut_to_its_outer_end(town):
+    header = "---\npublish: true\ntitle: Tea <!-- a <!-- b --> resign --> time\n---\n"
+    text = town({"a.md": header}).site("public").text
+    assert "Tea time" in text and "resign" not in text
+
+
 def test_public_true_opens_nothing(town):
     assert town({"a.md": note("public: true")}, policy=POLICY).readers("a.md") == {"k"}
 
