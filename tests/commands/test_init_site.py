@@ -160,7 +160,8 @@ def test_with_no_settings_home_name_and_language_come_from_the_view(town):
     assert (settings.home, settings.name, settings.language) == ("Home.md", "私人花园", "zh")
     site = vault.site("owner")
     assert "这里是首页" in site["index.html"].decode()
-    assert "席位" not in site["index.html"].decode() + site.page("茶.md")
+    pages = site["index.html"].decode() + site.page("茶.md")
+    assert " seat " not in pages and ">Seat<" not in pages
 
 
 def test_only_a_workspace_with_seats_lists_unlinked_notes_in_front(town):

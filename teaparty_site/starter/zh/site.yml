@@ -2,7 +2,7 @@
 name: $name
 language: zh
 
-# 每个席位各有一个站点。没有规则覆盖的内容只有 owner 能读。
+# 每个 seat 各有一个站点。没有规则覆盖的内容只有 owner 能读。
 owner: $owner
 seats:
 $seats

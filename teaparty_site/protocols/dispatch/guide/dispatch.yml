@@ -1,5 +1,5 @@
-title: Dispatch and its gate // 派单与关卡
-lead: To dispatch is to hand a task to another agent. It takes five steps, and nothing runs until you have approved that request for that mode. // 派单，就是把任务交给另一个智能体。一共五步；在你批准“这个请求、这种模式”之前，什么都不会执行。
+title: Dispatch and its gate // 派发与关卡
+lead: To dispatch is to hand a task to another agent. It takes five steps, and nothing runs until you have approved that request for that mode. // 派发，就是把任务交给另一个智能体。一共五步；在你批准“这个请求、这种模式”之前，什么都不会执行。
 steps:
   Request // 请求: A file gives the goal, scope, limits, mode and one project's folder. // 用一个文件写明目标、范围、禁区、模式和项目目录。
   Approve // 批准: You approve one request for one mode. An agent never does so on its own. // 由你批准，一次一个请求、一种模式。智能体不得自行批准。

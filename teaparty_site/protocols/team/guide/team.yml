@@ -1,7 +1,7 @@
 title: The project team // 项目团队
-lead: A brainstormer lays the project out, one coordinator keeps it moving, and numbered parts build it. State lives in files, and a message is sent only when someone must act. // 构思者规划项目，一位协调者推动进度，各个编号的部分负责实现。状态都记在文件里，只有需要对方行动时才发消息。
-brainstormer: The brainstormer writes the scope, the parts and their briefs // 构思者写好范围、分工和各部分的任务书
-actors: [Part 1 // 第 1 部分, Coordinator // 协调者, Part 2 // 第 2 部分]
+lead: A brainstormer lays the project out, one coordinator keeps it moving, and numbered parts build it. State lives in files, and a message is sent only when someone must act. // 头脑风暴智能体规划项目，一位协调者推动进度，各个编号的部分负责实现。状态都记在文件里，只有需要对方行动时才发消息。
+brainstormer: The brainstormer writes the scope, the parts and their briefs // 头脑风暴智能体写好范围、分工和各部分的简报
+actors: [Part 1 // 部分 1, Coordinator // 协调者, Part 2 // 部分 2]
 messages:
   START P1.1: nothing stands in its way // 前置条件已齐
   DONE P1.1 a41f9c2: the step is merged // 这一步已合并
@@ -18,4 +18,4 @@ files:
 points:
   Short messages // 消息要短: One tag, at most 2 lines and 300 characters. Only `ASK` gets a reply. // 以一个标签开头，至多 2 行、300 个字符。只有 `ASK` 需要回复。
   Many writers, no lost work // 多人同写，互不覆盖: A stale write to `team/` is refused, and no file is overwritten whole. // 基于旧内容对 `team/` 的写入会被拒绝，文件也从不整份覆盖。
-  A patrol // 巡查: It lists blocked parts, active ones quiet for 45 minutes, and what waits for you. // 列出受阻的部分、45 分钟没有动静的活跃部分，以及等你处理的事项。
+  A patrol // 巡逻: It lists blocked parts, active ones quiet for 45 minutes, and what waits for you. // 列出受阻的部分、45 分钟没有动静的活跃部分，以及等你处理的事项。

@@ -1,6 +1,6 @@
 title: What moves where // 哪些内容搬到哪里
-lead: Meaning leaves each provider's files and is written once, in neutral ones. What stays behind is thin, and mostly generated. // 把规则和约定从各平台的文件里搬出来，只在中立文件里写一次。留在原处的只是薄薄一层，大多还是自动生成的。
-before: Provider's file // 平台的文件
+lead: Meaning leaves each provider's files and is written once, in neutral ones. What stays behind is thin, and mostly generated. // 把规则和约定从各 provider 的文件里搬出来，只在中立文件里写一次。留在原处的只是薄薄一层，大多还是自动生成的。
+before: Provider's file // provider 的文件
 after: Neutral home // 中立的位置
 moves:
   CLAUDE.md, AGENTS.md: [protocol/core.md, a thin generated entry stays // 原处只留生成的简短入口]
@@ -12,13 +12,13 @@ moves:
 target: The target layout // 目标布局
 tree:
   .teaparty/:
-    protocol/: meaning and adapters // 约定与适配器
+    protocol/: meaning and adapters // 约定与 adapter
     memory/: what spans projects // 跨项目的记忆
     dispatch/: requests and results // 请求与结果
   seats/<seat>/:
     profile.md: who this is // 这是谁
     .teaparty/sessions/: daily logs // 每日记录
-    .teaparty/memory/: its own memory // 席位自己的记忆
+    .teaparty/memory/: its own memory // seat 自己的记忆
   projects/<id>/:
     map.md: a way in // 项目地图
     .teaparty/protocol.md: its rules // 项目规矩

@@ -1,7 +1,7 @@
 title: The whole in one picture // 一图看全貌
-lead: The protocol says what things mean. An adapter says how one provider carries them out. All providers then read and write the same files. // 协议规定每件事的含义，适配器说明某个平台具体怎么做；所有平台读写的，都是同一套文件。
-later: One to come // 未来的平台
-adapter: Adapter // 适配器
+lead: The protocol says what things mean. An adapter says how one provider carries them out. All providers then read and write the same files. // 协议规定每件事的含义，adapter 说明某个 provider 具体怎么做；所有 provider 读写的，都是同一套文件。
+later: One to come // 未来的 provider
+adapter: Adapter // adapter
 mechanics:
   - hooks, skills, agents // 钩子、技能、子智能体
   - entry file, skills // 入口文件、技能

@@ -13,5 +13,5 @@ memories:
   - Ship what? // 发布什么？
 points:
   Files are the truth // 以文件为准: Decisions, progress and lessons are text that you can read, edit and keep in git. // 决定、进展和教训都是纯文本，你能读、能改，也能放进 git。
-  No provider owns it // 不绑定任何一家: A provider is an agent product, such as Claude Code or Codex. Each joins through a thin adapter. // Claude Code、Codex 这类智能体产品称为平台，各自通过一层很薄的适配器接入。
-  Each seat sees its share // 各席位各看各的: A seat is one identity, such as you at work. Its site, search and graph hold only what it may read. // 席位就是一种身份，比如“上班时的你”。它的站点、搜索和图谱里，只有它有权读的内容。
+  No provider owns it // 不绑定任何一家: A provider is an agent product, such as Claude Code or Codex. Each joins through a thin adapter. // Claude Code、Codex 这类智能体产品称为 provider，各自通过一层很薄的 adapter 接入。
+  Each seat sees its share // 各 seat 各看各的: A seat is one identity, such as you at work. Its site, search and graph hold only what it may read. // seat 就是一种身份，比如“上班时的你”。它的站点、搜索和图谱里，只有它有权读的内容。
