@@ -1,7 +1,11 @@
-"""Generate the reference pages from the code, so that nothing is written twice."""
+"""Generate the reference pages from the code, so that nothing is written twice.
+
+The settings page is committed, so that it can be read in the repository. Run this file to renew it.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from inspect import cleandoc
+from pathlib import Path
 
 import click
 from mkdocs.config.defaults import MkDocsConfig
@@ -17,7 +21,7 @@ from teaparty_site.workspace.theme import THEME_SETTINGS
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
-    pages = {"commands": _commands, "settings": _settings, "findings": _findings, "modes": _modes}
+    pages = {"commands": _commands, "findings": _findings, "modes": _modes}
     for name, blocks in pages.items():
         files.append(File.generated(config, f"Reference/{name}.md", content="\n\n".join(blocks())))
     return files
@@ -34,6 +38,10 @@ def commands(
         for child in command.list_commands(context):
             if found := command.get_command(context, child):
                 yield from commands(found, f"{name} {child}")
+
+
+def settings_page() -> str:
+    return "\n\n".join(_settings()) + "\n"
 
 
 def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -57,7 +65,11 @@ def _commands() -> Iterator[str]:
 
 def _settings() -> Iterator[str]:
     yield "# Settings"
-    yield "All live in `.teaparty/site.yml`, which is optional. An unknown key is an error."
+    yield "<!-- Written by `python hooks/reference.py` from the tables in the code. -->"
+    yield (
+        "These are all the keys of `.teaparty/site.yml`. The file is optional, and an unknown key "
+        "is an error. The [glossary](../Manual/glossary.md) explains the terms."
+    )
     sections: dict[str, Mapping[str, str]] = {
         "At the top": SETTINGS,
         "Under a seat": SEAT_SETTINGS,
@@ -91,3 +103,8 @@ def _modes() -> Iterator[str]:
             for name, mode in MODES.items()
         ),
     )
+
+
+if __name__ == "__main__":
+    page = Path(__file__).parents[1] / "docs_src" / "Reference" / "settings.md"
+    page.write_text(settings_page(), encoding="utf-8")

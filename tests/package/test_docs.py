@@ -3,7 +3,6 @@
 import json
 import re
 import runpy
-import shlex
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from pathlib import Path
 import click
 import pytest
 import yaml
+from doc_examples import has_examples, matches, wrong_examples
 from support import EXAMPLE, files_in, run
 
 from teaparty_site.checks.site_urls import dead_urls
@@ -22,16 +22,12 @@ from teaparty_site.workspace.config import SETTINGS
 from teaparty_site.workspace.seat_settings import SEAT_SETTINGS
 
 REPO = Path(__file__).parents[2]
-PAGES = sorted((REPO / "docs_src" / "Manual").glob("*.md"))
-MANUAL = "\n".join(page.read_text() for page in PAGES)
-EVERY_COMMAND = dict(runpy.run_path(str(REPO / "hooks" / "reference.py"))["commands"]())
+DOCS = REPO / "docs_src"
+PAGES = {page.relative_to(DOCS).as_posix(): page.read_text() for page in sorted(DOCS.rglob("*.md"))}
+MANUAL = "\n".join(PAGES.values())
+REFERENCE = runpy.run_path(str(REPO / "hooks" / "reference.py"))
+EVERY_COMMAND = dict(REFERENCE["commands"]())
 WORKFLOWS = [*REPO.glob(".github/workflows/*.yml"), *REPO.glob("teaparty_site/starter/workflows/*")]
-
-
-def examples(page):
-    blocks = re.findall(r"```console\n(.*?)```", page.read_text(), re.DOTALL)
-    lines = "".join(blocks).replace("\\\n", " ").splitlines()
-    return [shlex.split(line, comments=True)[2:] for line in lines if line.startswith("$ teaparty")]
 
 
 def only_stand_ins(folder, monkeypatch):
@@ -75,22 +71,41 @@ def test_every_code_that_the_source_uses_is_in_the_table():
     assert len(used) > 10 and used <= finding_codes().keys()
 
 
-def test_the_readme_lists_every_page_of_the_manual():
-    listed = set(re.findall(r"docs_src/Manual/([\w-]+\.md)", (REPO / "README.md").read_text()))
-    assert listed == {page.name for page in PAGES}
+def test_the_committed_settings_page_says_what_the_code_says():
+    committed = PAGES["Reference/settings.md"]
+    assert committed == REFERENCE["settings_page"](), "run `python hooks/reference.py`"
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if examples(p)], ids=lambda page: page.stem)
-def test_the_manuals_examples_run(page, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", [name for name, text in PAGES.items() if has_examples(text)])
+def test_the_examples_print_what_the_page_shows(page, tmp_path, monkeypatch):
     shutil.copytree(EXAMPLE, tmp_path / "town", ignore=shutil.ignore_patterns("site"))
     monkeypatch.chdir(tmp_path / "town")
     only_stand_ins(tmp_path / "bin", monkeypatch)
-    request = ""
-    for arguments in examples(page):
-        result = run(*(argument.replace("$ID", request) for argument in arguments))
-        if arguments[:2] == ["dispatch", "new"]:
-            request = re.search(r"\d{8}-\d{6}-[\w-]+", result.stdout)[0]
-        assert result.exit_code == 0, (arguments, result.output)
+    if wrong := list(wrong_examples(PAGES[page], tmp_path)):
+        pytest.fail("\n".join(wrong), pytrace=False)
+
+
+def test_an_ellipsis_is_the_only_thing_that_an_example_may_leave_out():
+    printed = "one\ntwo (2)\nthree\n"
+    assert all(matches(shown, printed) for shown in (printed, "one\n…", "…\ntwo (…)\n…\nthree"))
+    assert not any(matches(shown, printed) for shown in ("one", "one…three", "…\ntwo\n…"))
+
+
+@pytest.mark.parametrize(
+    ("example", "wrong"),
+    [
+        ("$ cat a/b.md\ntea", 0),
+        ("$ cat a/b.md\ncoffee", 1),
+        ("$ mkdir c\n$ cd c\n$ cat ../a/b.md\ntea", 0),
+        ("$ teaparty nonsense", 1),
+        ("$ teaparty nonsense\n…\nError: …", 0),
+        ("$ teaparty serve\nnot compared", 0),
+    ],
+)
+def test_a_wrong_example_is_noticed(example, wrong, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = f"```text file=a/b.md\ntea\n```\n```console\n{example}\n```\n"
+    assert len(list(wrong_examples(page, tmp_path))) == wrong
 
 
 def test_the_workflows_pass_actionlint_and_keep_no_artifact():
