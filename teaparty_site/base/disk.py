@@ -1,10 +1,13 @@
 """Atomic writes, file locks, and the folder that holds caches."""
 
+import atexit
 import os
+import stat
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from teaparty_site.base.errors import TeaPartyError, UsageError
@@ -19,8 +22,12 @@ def typed_path(typed: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(typed))
 
 
-def cache_folder(workspace: Path) -> Path:
-    """This workspace's private cache folder, made if need be."""
+def cache_folder(workspace: Path, *, lasting: bool = False) -> Path:
+    """This workspace's private cache folder, made if need be.
+
+    Where the usual one cannot be written, as in an agent's sandbox, a temporary one stands in.
+    `lasting` forbids that, for records that a later command must find.
+    """
     if chosen := os.environ.get("TEAPARTY_CACHE"):
         top = typed_path(chosen).absolute()
     else:
@@ -37,12 +44,41 @@ def cache_folder(workspace: Path) -> Path:
     folder = top / digest(os.fsencode(workspace.resolve()), 16)
     try:
         top.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder.mkdir(mode=0o700, exist_ok=True)
+        return _writable(folder)
     except OSError as error:
+        with suppress(OSError):
+            # With no temporary folder to write to, `tempfile` offers the current one.
+            temporary = Path(tempfile.gettempdir()).resolve()
+            if not lasting and not temporary.is_relative_to(workspace.resolve()):
+                return _writable(_private_folder_in(temporary) / folder.name)
         raise TeaPartyError(
             f"cannot make the cache folder {folder}: {error.strerror}\n"
             "  help: set TEAPARTY_CACHE to a folder that you can write to"
         ) from error
+
+
+def _writable(folder: Path) -> Path:
+    """Make the folder and try a file in it: a sandbox's refusal does not show in permissions."""
+    folder.mkdir(mode=0o700, exist_ok=True)
+    tempfile.TemporaryFile(dir=folder).close()
+    return folder
+
+
+@cache
+def _private_folder_in(shared: Path) -> Path:
+    """A folder that only this user can enter: the same each time, unless another took its name."""
+    if os.name == "posix":
+        folder = shared / f"teaparty-cache-{os.getuid()}"
+        with suppress(OSError):
+            folder.mkdir(mode=0o700, exist_ok=True)
+            found = folder.lstat()
+            is_private = found.st_uid == os.getuid() and not found.st_mode & 0o077
+            if is_private and stat.S_ISDIR(found.st_mode):
+                return folder
+    import shutil
+
+    folder = Path(tempfile.mkdtemp(prefix="teaparty-cache-", dir=shared))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
 
 

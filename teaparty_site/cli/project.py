@@ -32,7 +32,10 @@ def new(
     workspace: str | None,
     as_json: bool,
 ) -> None:
-    """Seed projects/ID with a protocol, memory, a map and adapters. The acting seat owns it."""
+    """Seed projects/ID with a protocol, memory, a map and adapters. The acting seat owns it.
+
+    Give a path such as ../Amber for ID to adopt a folder outside the workspace.
+    """
     from teaparty_site.memory.projects import new_project
 
     actor = acting_as(workspace, seat)

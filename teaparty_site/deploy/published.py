@@ -52,4 +52,4 @@ def _deployed_here(root: Path, seat: Seat) -> list[PublishedSite]:
 
 
 def _folder(root: Path) -> Path:
-    return cache_folder(root) / "published"
+    return cache_folder(root, lasting=True) / "published"

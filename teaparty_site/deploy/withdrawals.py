@@ -41,7 +41,7 @@ class Ledgers:
 
     def __init__(self, root: Path, api: Cloudflare, project: Json) -> None:
         self.project, self._api = project, api
-        self._folder = cache_folder(root) / "deployments"
+        self._folder = cache_folder(root, lasting=True) / "deployments"
         # A ledger names withdrawn pages. Only the account knows the id, so no one else can ask.
         self.path = f"-/ledger/{digest(str(project['id']))}.json"
 

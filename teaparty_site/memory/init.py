@@ -57,6 +57,7 @@ def init(root: Path, language: str | None, name: str | None, seats: Sequence[str
         done.seats, done.owner = list(config.seats), config.owner
         for path, text in (files | _starter(config)).items():
             _create(root, path, text, done)
+        _create_workflow(root, done)
         for folder in ("bazaar", "parties", "projects", ".teaparty/inbox"):
             if not _files_in(root, folder):
                 _create(root, f"{folder}/.gitkeep", "", done)
@@ -136,11 +137,22 @@ def _starter(config: Config) -> dict[str, str]:
     for seat in config.seats:
         files[f"seats/{seat}/profile.md"] = template(config.language, "profile.md", seat=seat)
     files |= {"vault/facts.jsonl": "", "vault/links.jsonl": ""}
-    return files | {".github/workflows/teaparty.yml": workflow()}
+    return files
 
 
-def _create(root: Path, path: str, text: str, done: SetUp) -> None:
-    place = _place(root, path)
+def _create_workflow(root: Path, done: SetUp) -> None:
+    """GitHub reads workflows only at the top of a repository, which may be above the workspace."""
+    tops = (folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git"))
+    top = next(tops, root)
+    if top == Path.home():  # a repository of the user's settings, not of this workspace
+        top = root
+    inner = root.relative_to(top)
+    path = f".github/workflows/{'-'.join(('teaparty', *inner.parts))}.yml"
+    _create(top, path, workflow(inner.as_posix()), done, "../" * len(inner.parts))
+
+
+def _create(root: Path, path: str, text: str, done: SetUp, way_to_root: str = "") -> None:
+    place, path = _place(root, path), way_to_root + path
     if place is None:
         done.notices.append(f"{path} was not made: a file or a symbolic link is in its way")
     elif os.path.lexists(place):

@@ -16,9 +16,11 @@ from teaparty_site.graph.project_memory import MEMORY_FILES, Memory
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.locating import nearest
 from teaparty_site.memory.maps import file_list, has_list, with_list
+from teaparty_site.memory.outside_projects import listed, typed_folder
 from teaparty_site.memory.project_names import find_project
 from teaparty_site.memory.text_edits import unless_there
 from teaparty_site.starter import scalar, template
+from teaparty_site.workspace.files import outside_id
 from teaparty_site.workspace.records import bare_name
 
 _ID = re.compile(r"[^\W_](?:[\w.-]{0,62}\w)?")
@@ -39,9 +41,13 @@ def new_project(
     read: Sequence[str] = (),
     idea: str = "",
 ) -> NewProject:
-    """Seed `projects/<name>/`. A folder that is there keeps every file that it has."""
-    name = nfc(name.strip())
-    if not _ID.fullmatch(name) or name == "node_modules":
+    """Seed `projects/<name>/`, or the outside folder that `name` is the path of.
+
+    A folder that is there keeps every file that it has.
+    """
+    outside = typed_folder(actor, name.strip())
+    name = nfc(outside_id(outside) if outside else name.strip())
+    if not outside and (not _ID.fullmatch(name) or name == "node_modules"):
         raise UsageError(
             f"{quoted(name)} cannot be a project's id\n"
             "  help: use up to 64 letters, digits, `-` and `_`, starting with a letter or digit"
@@ -50,7 +56,12 @@ def new_project(
         actor.refresh()  # another command may have taken the id before we had the lock
         actor.require("write", "projects/")
         seeds = _seeds(actor, name, owners, read, idea)
-        folder = _free_folder(actor, name, seeds)
+        with listed(actor, outside) as is_newly_listed:
+            folder = f"projects/{name}"
+            if not (is_newly_listed and actor.place_of(f"{folder}/.teaparty/protocol.md").exists()):
+                folder = _free_folder(actor, name, seeds)
+            actor.require("write", f"{folder}/")
+        is_outside = folder in actor.decisions().workspace.outside
         present = {fold(path) for path in actor.decisions().workspace.files}
         texts = {f"{folder}/{path}": text for path, text in seeds.items()}
         kept = [path for path in texts if fold(path) in present or actor.place_of(path).exists()]
@@ -60,6 +71,12 @@ def new_project(
         for path in created:
             actor.edit(path, partial(unless_there, texts[path]))
         actor.refresh()  # the new protocol decides who reads the folder
+        if is_outside:  # it now appears under its id, whose letter case may differ from its name's
+            created, kept = (
+                [path.replace(folder, f"projects/{name}", 1) for path in paths]
+                for paths in (created, kept)
+            )
+            folder = f"projects/{name}"
         if _is_as_seeded(actor, f"{folder}/map.md", seeds["map.md"]):
             refresh_map(actor, folder)
     return NewProject(name, folder, sorted(actor.verdict(f"{folder}/").readers), created, kept)
@@ -107,8 +124,8 @@ def refresh_map(actor: ActingSeat, folder: str) -> bool:
     """Bring the list of files in a project's map up to date. Returns whether it changed."""
     path = map_path(actor, folder)
     fresh = template(actor.view().settings.language, "project/map.md", name=name_of(folder))
-    listed = _listed(actor, folder, path)
-    return actor.edit(path, lambda text: with_list(fresh if text is None else text, listed, path))
+    files = _listed(actor, folder, path)
+    return actor.edit(path, lambda text: with_list(fresh if text is None else text, files, path))
 
 
 def map_is_stale(actor: ActingSeat, folder: str) -> bool:
@@ -156,6 +173,7 @@ def _free_folder(actor: ActingSeat, name: str, seeds: dict[str, str]) -> str:
     inside = [path for path in workspace.files if fold(path).startswith(fold(folder) + "/")]
     if inside:
         folder = "/".join(inside[0].split("/")[:2])
+    folder = next((prefix for prefix in workspace.outside if fold(prefix) == fold(folder)), folder)
     protocol = f"{folder}/.teaparty/protocol.md"
     actor.require("write", protocol)
     if _was_cut_short(actor, folder, seeds):

@@ -26,8 +26,13 @@ def template(language: str, path: str, /, **values: str) -> str:
     return Template(text).substitute(values)
 
 
-def workflow() -> str:
-    return (Path(__file__).parent / "workflows" / "teaparty.yml").read_text(encoding="utf-8")
+def workflow(folder: str = ".") -> str:
+    """The GitHub workflow for a workspace at this path in its repository."""
+    text = (Path(__file__).parent / "workflows" / "teaparty.yml").read_text(encoding="utf-8")
+    if folder == ".":
+        return text
+    defaults = f"defaults:\n  run:\n    working-directory: {scalar(folder)}\n"
+    return text.replace("\njobs:\n", f"\n{defaults}\njobs:\n")
 
 
 def scalar(text: str) -> str:

@@ -1,6 +1,8 @@
 """Find a workspace, its `site.yml` and its seats' folders."""
 
 import os
+import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,15 +16,20 @@ if TYPE_CHECKING:
 
 # Missing a policy because of how its file is spelt would open what it closes.
 _CONFIG_NAMES = ("site.yml", "site.yaml", "site.yml.txt")
+# `protocol sync` writes the way to the workspace into these files of an outside project.
+_SYNCED_FILES = (".mcp.json", ".codex/config.toml")
+_WAY_TO_WORKSPACE = re.compile(rb'"-w",\s*"([^"\0]+)"')
 
 
 def find_root(given: str | os.PathLike[str] | None) -> Path:
-    """The given folder; else the nearest one upward with a `site.yml`; else this one."""
+    """The given folder; else the workspace that we stand in, or in a project of; else here."""
     if given is None:
         here = Path.cwd()
-        return next((folder for folder in (here, *here.parents) if _configs(folder)), here)
+        return workspace_around(here) or here
     root = typed_path(given)
     if not root.is_dir():
+        if meant := _meant_from_project_top(root):
+            return meant
         problem = "is a file" if root.exists() else "does not exist"
         raise UsageError(
             f"the workspace {root} {problem}\n  help: give -w the folder that holds your notes"
@@ -33,10 +40,86 @@ def find_root(given: str | os.PathLike[str] | None) -> Path:
     return root
 
 
+def workspace_around(folder: Path) -> Path | None:
+    """The nearest folder upward with a `site.yml`; else the workspace that lists this project."""
+    return next(filter(_configs, (folder, *folder.parents)), None) or _workspace_listing(folder)
+
+
+def _workspace_listing(folder: Path) -> Path | None:
+    """The workspace whose `projects` holds this folder.
+
+    A project's synced files and its neighbours only suggest where to look: `site.yml` decides.
+    """
+    tops = (folder, *folder.parents)
+    for suggested in (_named_by_synced_files, _workspaces_beside):
+        for top in tops:
+            found = sorted({root for root in suggested(top) if _project_holding(root, folder)})
+            if len(found) > 1:
+                raise UsageError(
+                    f"{folder} is in a project of {' and of '.join(map(str, found))}\n"
+                    "  help: name one with -w; `teaparty protocol sync` makes it the default"
+                )
+            if found:
+                return found[0]
+    return None
+
+
+def _named_by_synced_files(top: Path) -> list[Path]:
+    ways: list[bytes] = []
+    for name in _SYNCED_FILES:
+        with suppress(OSError):
+            if (top / name).is_file():
+                ways += _WAY_TO_WORKSPACE.findall((top / name).read_bytes())
+    return [Path(os.path.realpath(top / os.fsdecode(way))) for way in ways]
+
+
+def _workspaces_beside(top: Path) -> list[Path]:
+    """Only this user's: in a folder such as /tmp, anyone could make one that claims a project."""
+    found = []
+    with suppress(OSError):
+        for name in os.listdir(top.parent):
+            with suppress(OSError):
+                owner = os.stat(f"{top.parent}/{name}/.teaparty").st_uid
+                if os.name != "posix" or owner == os.getuid():
+                    found.append((top.parent / name).resolve())
+    return found
+
+
+def _project_holding(root: Path, folder: Path) -> Path | None:
+    """The outside project of the workspace `root` that holds `folder`, if there is one."""
+    try:
+        declared = load_config(root).projects if _configs(root) else ()
+    except UsageError as error:
+        # A neighbour's broken settings matter only if they may be meant for this folder.
+        names = "|".join(re.escape(part) for part in folder.parts[len(root.parent.parts) :])
+        text = ""
+        with suppress(OSError, UsageError):
+            text = "".join(file.read_text("utf-8", "replace") for file in _configs(root))
+        if names and re.search(rf"[/\\]({names})(?![\w-])", text):
+            raise UsageError(f"in {root}, which seems to list this folder:\n{error}") from error
+        return None
+    ways = (root / typed_path(typed.replace("\\", "/")) for typed, _ in declared)
+    tops = (Path(os.path.realpath(way)) for way in ways)
+    return next((t for t in tops if folder.is_relative_to(t) and not root.is_relative_to(t)), None)
+
+
+def _meant_from_project_top(way: Path) -> Path | None:
+    """Synced files give `-w` from a project's top folder, but sessions also run in subfolders."""
+    here = Path.cwd()
+    root = _workspace_listing(here) if way.parts[:1] == ("..",) else None
+    top = root and _project_holding(root, here)
+    return root if top and (top / way).resolve() == root else None
+
+
 def _refuse_part_of_a_workspace(folder: Path) -> None:
     """Read alone, a workspace's subfolder would be free of the workspace's policy."""
     root = next((above for above in folder.parents if _configs(above)), None)
     if root is None:
+        if listing := _workspace_listing(folder):
+            raise UsageError(
+                f"{folder} belongs to the workspace {listing}, whose policy it would escape\n"
+                f"  help: give -w {listing}"
+            )
         return
     inner = folder.relative_to(root)
     is_skipped = any(part[0] == "." and part.lower() != ".teaparty" for part in inner.parts)

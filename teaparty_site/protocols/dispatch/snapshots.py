@@ -64,7 +64,7 @@ def drop(root: Path, request: str) -> None:
 
 
 def _place(root: Path, request: str) -> Path:
-    return cache_folder(root) / "dispatch" / f"{digest(request)}.json"
+    return cache_folder(root, lasting=True) / "dispatch" / f"{digest(request)}.json"
 
 
 def _stamp(status: os.stat_result) -> str:

@@ -13,7 +13,7 @@ from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import SITE_YML, nfc
 from teaparty_site.protocols.sessions.checkpoint import Checkpoint
 from teaparty_site.registry import protocols
-from teaparty_site.workspace.locate import config_file, find_root, load_config
+from teaparty_site.workspace.locate import config_file, find_root, load_config, workspace_around
 
 MOST_OUTPUT = 10_000
 _MOST_MESSAGE, _MOST_FILES, _MOST_PATH = 2000, 50, 300
@@ -25,7 +25,7 @@ def handle(
 ) -> str:
     """Handle one event and return what to print. Both providers take silence as "carry on"."""
     here = Path(os.path.realpath(_text(payload.get("cwd")) or "."))
-    root = _root_above(here) if workspace is None else find_root(workspace)
+    root = _root_above(here) if workspace is None else _root_named(workspace, here)
     if name == "session_start":
         titled = provider == "claude-code" and payload.get("source") not in ("clear", "compact")
         return _briefing(root, seat, here, _text(payload.get("session_id")) if titled else "")
@@ -33,11 +33,18 @@ def handle(
     return ""
 
 
+def _root_named(workspace: str, here: Path) -> Path:
+    """A hook's relative `-w` starts at the folder that has the hook, but it runs in any below."""
+    way = typed_path(workspace)
+    tops = (folder for start in (Path.cwd(), here) for folder in (start, *start.parents))
+    meant = (top / way for top in tops if _is_hooked(top) and config_file(top / way))
+    return find_root(next(meant, way))
+
+
 def _root_above(here: Path) -> Path:
-    above = [folder for start in (here, Path.cwd()) for folder in (start, *start.parents)]
     # With no site.yml, take the outermost folder that has our hooks: the inner ones are projects.
     hooked = (folder for folder in (*reversed(here.parents), here) if _is_hooked(folder))
-    if root := next(filter(config_file, above), None) or next(hooked, None):
+    if root := workspace_around(here) or workspace_around(Path.cwd()) or next(hooked, None):
         return root
     raise TeaPartyError(
         f"no folder above {here} has a {SITE_YML}\n  help: name the workspace with -w"

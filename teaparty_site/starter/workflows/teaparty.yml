@@ -1,4 +1,4 @@
-# Checks every pull request, and publishes main to Cloudflare Pages.
+# Checks every pull request, and publishes the default branch to Cloudflare Pages.
 #
 # In the repository's settings, set
 #   the variable TEAPARTY_SITE   git+https://host/repo@tag, or a wheel's URL: teaparty-site is not on PyPI
@@ -10,7 +10,7 @@ name: TeaParty
 
 on:
   push:
-    branches: [main]
+    branches: [main, master]
   pull_request:
 
 permissions:
@@ -45,7 +45,7 @@ jobs:
         run: teaparty access diff "$BASE" --markdown >> "$GITHUB_STEP_SUMMARY"
 
   deploy:
-    if: github.event_name == 'push' && vars.TEAPARTY_SEATS != ''
+    if: github.event_name == 'push' && github.ref_name == github.event.repository.default_branch && vars.TEAPARTY_SEATS != ''
     needs: check
     runs-on: ubuntu-latest
     strategy:
