@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from teaparty_site.base.names import digest, fold
 from teaparty_site.recall.entries import projects_of
-from teaparty_site.recall.shard_entries import Searchable, searchables
+from teaparty_site.recall.shard_entries import Searchable, passages, searchables
 from teaparty_site.recall.shard_names import Row, name_files
 from teaparty_site.site.context import Site
+from teaparty_site.site.guide.pages import searchable_chapters
 from teaparty_site.site.page import Files
 from teaparty_site.view import Fact, Note
 
@@ -50,12 +51,14 @@ def search_files(site: Site, shared: SharedSearch | None = None) -> Files:
 
 
 class _Search:
-    """Entries are numbered notes first, then facts; passages are numbered through them all."""
+    """Entries are the notes, the guide's chapters, then the facts. Passages run through all."""
 
     def __init__(self, site: Site, shared: SharedSearch | None) -> None:
         self._site, self._view, self._shared = site, site.view, shared
         size = sum(len(note.document.text) + _ENTRY_OVERHEAD for note in site.view.notes.values())
         size += sum(len(fact.text) + _ENTRY_OVERHEAD for fact in site.view.facts.values())
+        self._chapters = searchable_chapters(site)
+        size += sum(len(chapter.text) + _ENTRY_OVERHEAD for chapter in self._chapters)
         size = size if size > _SMALL else 0
         # An odd count makes both characters of a CJK pair affect which shard it goes to.
         self.shard_count = min(size // SHARD_SIZE | 1, MOST_SHARDS)
@@ -64,7 +67,10 @@ class _Search:
 
     @cached_property
     def _entries(self) -> list[Searchable]:
-        return searchables(self._site.links, self._shared.entries if self._shared else {})
+        entries = searchables(self._site.links, self._shared.entries if self._shared else {})
+        chapters = [Searchable(one.title, (), passages(one.text)) for one in self._chapters]
+        notes = len(self._view.notes)
+        return [*entries[:notes], *chapters, *entries[notes:]]
 
     @cached_property
     def _shards(self) -> "Shards":
@@ -89,6 +95,7 @@ class _Search:
             (note.title, urls.notes[path], path.rpartition("/")[0], note.tags[:3], 0)
             for path, note in self._view.notes.items()
         ]
+        cards += ((one.title, one.url, one.place, (), 0) for one in self._chapters)
         cards += (
             (fact.subject, urls.facts[name], fact.date, fact.tags[:3], int(any(fact.superseded_by)))
             for name, fact in self._view.facts.items()
@@ -121,7 +128,7 @@ class _Search:
         sizes = (len(entry.passages) for entry in self._entries)
         return self._json(
             {
-                "notes": len(self._view.notes),
+                "notes": len(self._view.notes) + len(self._chapters),
                 "facts": len(self._view.facts),
                 "shards": self.shard_count,
                 "texts": self.text_count,

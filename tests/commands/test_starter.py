@@ -12,7 +12,7 @@ from teaparty_site.starter import LANGUAGES, protocol_texts
 each_language = pytest.mark.parametrize("language", LANGUAGES)
 PARTS = {
     "": "core identity access memory project context-loading lifecycle routing continuity "
-    "provider-dispatch",
+    "provider-dispatch handoff lanes team",
     "events/": "session_start session_stop file_written",
     "rules/": "idea-lifecycle classification roundtables memory-updates atomic-facts "
     "advance-project distil-lessons",

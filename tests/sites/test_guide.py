@@ -60,3 +60,13 @@ def test_the_guide_tells_nothing_of_the_workspace(tmp_path):
     town = Town(tmp_path / "a", {"plan.md": only("zed", "resign")}, policy)
     assert guide(town.site("public")) == guide(Town(tmp_path / "b", {}, ON).site("public"))
     assert "resign" in town.site("zed").text
+
+
+def test_a_chapter_and_its_text_link_to_each_other_for_those_who_read_the_text(tmp_path):
+    path = ".teaparty/protocol/team.md"
+    town = Town(tmp_path, {path: only("k", "# Our crew")}, ON)
+    site, chapter = town.site("k"), "-/guide/en/team/index.html"
+    assert "In the protocol:" in guide(site)[chapter] and "Our crew" in guide(site)[chapter]
+    assert "-/guide/en/team/" in site.page(path)
+    assert "In the protocol:" not in guide(town.site("public"))[chapter]
+    assert "Our crew" not in town.site("public").text

@@ -9,6 +9,7 @@ from teaparty_site.notes.document import Heading
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.body import Body
 from teaparty_site.site.context import Site
+from teaparty_site.site.guide.pages import links_to_guide
 from teaparty_site.site.page import Page, Pages, Section
 from teaparty_site.site.pages.connections import connections
 from teaparty_site.site.pages.graph import local_graph
@@ -74,7 +75,7 @@ def _header(site: Site, note: Note) -> str:
     html = f'<p class="tp-byline">{line}</p>\n' if line else ""
     if shown.description:
         html += f'<p class="tp-lead">{escape(shown.description)}</p>\n'
-    return html + properties_panel(site, note)
+    return html + links_to_guide(site, note.path) + properties_panel(site, note)
 
 
 def _readers(site: Site, note: Note) -> str:

@@ -16,5 +16,5 @@ advantages:
   Quota // 额度: it has some to spare // 它还有余量
 end: The coordinator checks the work and answers to you // 协调者检查成果，向你交代
 points:
-  Handing over has a price // 转交有成本: It takes a request, your approval and a review. The advantage must be worth all three. // 要写请求、等你批准、再做验收。优势得抵得上这三样。
+  Handing over has a price // 转交有成本: It takes a request, your approval and a review. The advantage must be worth all three. // 要写请求、等你批准、再做审查。优势得抵得上这三样。
   Roles, not brands // 分的是角色，不是品牌: Any provider with an adapter can take either role. // 只要有 adapter，任何 provider 都能担任其中任一角色。

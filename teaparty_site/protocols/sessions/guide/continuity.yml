@@ -9,12 +9,12 @@ entering:
   Check continuity // 连续性检查: did the last session leave properly? // 上一次会话是否好好收了尾？
   Load where things stand // 载入近况: the latest session and `progress.md` // 最近的会话记录和 `progress.md`
   Read the project's protocol // 阅读项目协议: its rules and its context // 项目的规矩与上下文
-  Look for dispatch results // 查看派发结果: those that nobody has reviewed // 找出还没人验收的
+  Look for dispatch results // 查看派发结果: those that nobody has reviewed // 找出还没人审查的
 leaving:
   Append Done, Decided, Next // 追加完成、决定、下一步: to the seat's `sessions/YYYY-MM-DD.md` // 写入 seat 的 `sessions/YYYY-MM-DD.md`
   Update the focus // 更新当前重点: at the top of `progress.md` // 写在 `progress.md` 最上方
   Update project memory // 更新项目记忆: decisions and lessons // 记下决定与教训
-  Record any dispatch result // 记录派发结果: so that it gets its review // 留待验收
+  Record any dispatch result // 记录派发结果: so that it gets its review // 留待审查
   Refresh index and graph // 刷新索引与图谱: so that recall finds what is new // 让新内容也能被找到
 points:
   Write for a stranger // 写给陌生人看: The next reader may be another provider, with none of this conversation. // 下一位读者可能是另一个 provider，对这次对话一无所知。

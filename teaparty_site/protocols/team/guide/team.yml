@@ -6,9 +6,14 @@ messages:
   START P1.1: nothing stands in its way // 前置条件已齐
   DONE P1.1 a41f9c2: the step is merged // 这一步已合并
   START P2.1: what it needs is now there // 它依赖的已就绪
-  IFACE: a contract changed // 接口约定有变
+  IFACE: a contract changed // 契约有变
   BLOCKED: no way on and no workaround // 走不通，也绕不开
   DECISION: the user has decided // 用户已作决定
+  REQ R7: a request, in the user's words // 转来用户的请求
+  ISSUES 2: two new lines for you in ISSUES.md // ISSUES.md 里有两行新问题归你
+  STOP: commit to your branch, and pause // 提交到自己的分支，暂停
+  RESUME: read the files again, and go on // 重读文件，继续
+  ASK: an answer is needed // 需要回答
 files:
   SCOPE.md: goal and decisions // 目标与决定
   PARTS.md: who owns what // 谁负责什么

@@ -8,7 +8,7 @@ mechanics:
   - one more small file // 只需再加一个小文件
 protocol: The neutral protocol // 中立协议
 parts:
-  Texts // 正文: core · identity · access · memory · project · context-loading · lifecycle · routing · continuity · provider-dispatch
+  Texts // 正文: core · identity · access · memory · project · context-loading · lifecycle · routing · continuity · provider-dispatch · handoff · lanes · team
   Events // 事件: session_start · session_stop · file_written
   Rules and skills // 规则与技能: how to classify, recall, review, hold a roundtable and distil a lesson // 如何分类、检索、复盘、开圆桌、提炼教训
   Roles // 角色: architect · pm · futurist · pragmatist · researcher
