@@ -108,7 +108,9 @@ def test_settings_keep_every_other_key_hook_and_server(make, toml):
         "teaparty event session_stop --provider claude-code",
     ]
     assert read(w, ".codex/config.toml").startswith("# mine")
-    assert tomllib.loads(read(w, ".codex/config.toml"))["mcp_servers"] == {
+    servers = tomllib.loads(read(w, ".codex/config.toml"))["mcp_servers"]
+    assert {"TEAPARTY_SEAT", "TEAPARTY_DEVICE"} <= set(servers["teaparty"].pop("env_vars"))
+    assert servers == {
         "a": {"command": "a"},
         "teaparty": {"command": "teaparty", "args": ["mcp"]},
     }

@@ -189,10 +189,8 @@ def test_sync_registers_a_server_that_writes_until_it_is_told_otherwise(town):
     def registered(*options):
         assert not workspace.run("protocol", "sync", "--seat", "k", *options).exit_code
         claude = json.loads((workspace.root / ".mcp.json").read_text())["mcpServers"]
-        assert (
-            claude
-            == tomllib.loads((workspace.root / ".codex/config.toml").read_text())["mcp_servers"]
-        )
+        codex = tomllib.loads((workspace.root / ".codex/config.toml").read_text())["mcp_servers"]
+        assert claude["teaparty"]["args"] == codex["teaparty"]["args"]
         return claude["teaparty"]["args"]
 
     assert registered() == ["mcp"]

@@ -134,7 +134,8 @@ class Adapters:
             for text_folder in provider.text_folders:
                 wanted |= dict.fromkeys(self._generated_on(text_folder), self._retired)
                 for name, source in self._sources(text_folder.kind):
-                    wanted[text_folder.path(name)] = partial(self._copy, text_folder, name, source)
+                    inside = text_folder.path(text_folder.free_name(name))
+                    wanted[inside] = partial(self._copy, text_folder, name, source)
         return dict(sorted(wanted.items()))
 
     def _generated_on(self, text_folder: TextFolder) -> Iterator[str]:
@@ -161,7 +162,7 @@ class Adapters:
         if before is None or not marking.is_generated(before):
             return before
         if not self._force and (marking.own_keys(before) or not marking.is_untouched(before)):
-            raise HandWrittenError("its source is gone, but it holds changes made by hand")
+            raise HandWrittenError("it is no longer generated, but it holds changes made by hand")
         return None
 
     def _copy(
@@ -187,7 +188,7 @@ class Adapters:
             typed = marking.split(raw)[0].get("name", "").partition(":")[2].strip(" \n\"'")
             called = typed if re.fullmatch(r"[a-z][a-z0-9-]*", typed) else name
             keys = {
-                "name": re.sub(r"[\W_]+", "-", called.lower()),
+                "name": text_folder.free_name(re.sub(r"[\W_]+", "-", called.lower())),
                 "description": description or name,
             }
         return marking.generated(before, keys, body, inside)

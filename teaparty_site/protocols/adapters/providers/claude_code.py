@@ -1,5 +1,6 @@
 """Claude Code."""
 
+import re
 import shlex
 
 from teaparty_site.protocols.adapters.providers.merging import with_hooks, with_json_server
@@ -7,9 +8,14 @@ from teaparty_site.protocols.adapters.providers.provider import Provider, TextFo
 
 
 def _hooks(text: str | None, way: str, allow_write: bool | None) -> str:
-    # A hook runs wherever the agent has last changed directory to.
-    workspace = way and f'"$CLAUDE_PROJECT_DIR"/{shlex.quote(way)}'
-    return with_hooks(text, "claude-code", "Edit|Write|NotebookEdit", workspace)
+    return with_hooks(text, "claude-code", "Edit|Write|NotebookEdit", way and _from_project(way))
+
+
+def _from_project(way: str) -> str:
+    """A path for a hook, which runs wherever the agent has last changed directory to."""
+    if re.search(r'["$`\\]', way):  # double quotes would not keep these as they are
+        return f'"${{CLAUDE_PROJECT_DIR}}"/{shlex.quote(way)}'
+    return f'"${{CLAUDE_PROJECT_DIR}}/{way}"'  # PowerShell needs the braces, and a single string
 
 
 PROVIDER = Provider(
@@ -19,7 +25,7 @@ PROVIDER = Provider(
     owns=("CLAUDE.md", "CLAUDE.local.md", ".mcp.json", ".claude"),
     text_folders=(
         TextFolder("rules", ".claude/rules"),
-        TextFolder("skills", ".claude/skills", "/SKILL.md"),
+        TextFolder("skills", ".claude/skills", "/SKILL.md", reserved=("review",)),
         TextFolder("roles", ".claude/agents"),
     ),
     settings={".claude/settings.json": _hooks, ".mcp.json": with_json_server},

@@ -10,7 +10,14 @@ from teaparty_site.base.errors import TeaPartyError
 _EVENTS = {"SessionStart": "session_start", "Stop": "session_stop", "PostToolUse": "file_written"}
 _WRITE = "--allow-write"
 _AS_GENERATED = re.compile(
-    r"""teaparty event \w+ --provider [\w-]+( -w ("\$\w+"/)?(\.\.[\w./-]*|'\.\.[^']*'))?"""
+    r"teaparty event \w+ --provider [\w-]+"
+    r"""( -w ("\$\{CLAUDE_PROJECT_DIR\}/\.\.[^"]*"|"""
+    r"""("\$\{?\w+\}?"/)?(\.\.[\w./-]*|'\.\.[^']*')))?"""
+)
+# Codex starts a server with almost no environment, and `env_vars` takes no wildcard.
+_FORWARDED = (
+    *("TEAPARTY_SEAT", "TEAPARTY_PRINCIPAL", "TEAPARTY_DEVICE"),
+    *("TEAPARTY_CACHE", "TEAPARTY_JOBS", "XDG_CACHE_HOME"),
 )
 
 
@@ -67,6 +74,7 @@ def with_toml_server(text: str | None, way: str, allow_write: bool | None = None
         servers = _table(settings, "mcp_servers")
         blank = tomlkit.inline_table() if type(servers) is InlineTable else None
         _add_server(servers, way, allow_write, blank)
+        _forward_variables(_table(servers, "teaparty"))
         merged = tomlkit.dumps(settings)
         if tomlkit.parse(merged).unwrap() != settings.unwrap():
             raise UnreadableError("`mcp_servers` is not written as `[mcp_servers.NAME]` tables")
@@ -99,6 +107,20 @@ def _add_server(
     writes = _WRITE in typed if allow_write is None else allow_write
     if others != [one for one in typed if one != _WRITE] or writes != (_WRITE in typed):
         server["args"] = others + [_WRITE] * writes
+
+
+def _forward_variables(server: MutableMapping[str, Any]) -> None:
+    if "command" not in server:  # Codex refuses `env_vars` for a server that it reaches by URL
+        return
+    listed = server.get("env_vars", [])
+    if not isinstance(listed, list):
+        raise UnreadableError("`env_vars` of the server `teaparty` is not a list")
+    named = [one.get("name") if isinstance(one, dict) else one for one in listed]
+    missing = [name for name in _FORWARDED if name not in named]
+    if "env_vars" in server:
+        listed.extend(missing)
+    else:
+        server["env_vars"] = missing
 
 
 def _table(parent: MutableMapping[str, Any], key: str) -> MutableMapping[str, Any]:

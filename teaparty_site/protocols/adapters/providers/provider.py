@@ -15,6 +15,11 @@ class TextFolder(NamedTuple):
     kind: str  # rules, skills or roles
     folder: str
     ending: str = ".md"
+    reserved: tuple[str, ...] = ()  # names that the provider's own commands take
+
+    def free_name(self, name: str) -> str:
+        """The name under which a neutral text is generated here."""
+        return f"teaparty-{name}" if name.lower() in self.reserved else name
 
     def path(self, name: str) -> str:
         return f"{self.folder}/{name}{self.ending}"
