@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import fold
 from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.memory.projects import map_is_stale
 from teaparty_site.notes.body import read_body
+from teaparty_site.protocols.adapters.entry_sections import sections_of
 from teaparty_site.protocols.adapters.inventory import provider_files
-from teaparty_site.protocols.adapters.providers import marking
-from teaparty_site.protocols.adapters.providers.homes import Homes
+from teaparty_site.protocols.adapters.providers import PROVIDERS, marking
+from teaparty_site.protocols.adapters.providers.homes import PACKAGE, Homes
 from teaparty_site.protocols.adapters.sync import Adapters
 
 _DRIFT = {
@@ -29,13 +31,39 @@ class AuditIssue(NamedTuple):
 
 def audit(actor: ActingSeat) -> list[AuditIssue]:
     homes = Homes(actor)
-    return sorted([*_adapters(homes), *_projects(actor, homes), *_unmigrated_memory(homes)])
+    issues = [*_adapters(homes), *_projects(actor, homes), *_unmigrated_memory(homes)]
+    return sorted([*issues, *_one_provider(homes)])
+
+
+def _one_provider(homes: Homes) -> Iterator[AuditIssue]:
+    """Rules in a provider's own files that the protocol does not hold."""
+    remedy = "run `teaparty protocol migrate --yes`, and move by hand what it cannot place"
+    entries = {provider.entry for provider in PROVIDERS}
+    for found in provider_files(homes):
+        home, path = found.home, found.item.path
+        if found.item.action == "move" and found.item.target not in homes.view.notes:
+            yield AuditIssue(path, "one-provider", "only one provider loads this text", remedy)
+        if (inside := path.removeprefix(home.path(""))) not in entries:
+            continue
+        try:
+            sections = sections_of(home.read(inside) or "")
+        except TeaPartyError:
+            continue  # reported as drift
+        shared = (home.path(home.texts), PACKAGE, *(home.path(e) for e in entries - {inside}))
+        texts = (n.source.text for p, n in homes.view.notes.items() if p.startswith(shared))
+        known = {line for text in texts for line in _statements(text)} if sections else set()
+        for section in sections:
+            matters = section.gives_orders or (home.folder and section.topic)
+            if matters and section.topic != "provider" and _statements(section.body) - known:
+                name = f'the section "{section.heading}"' if section.heading else "the opening text"
+                problem = f"only one provider sees {name}"
+                yield AuditIssue(path, "one-provider", problem, remedy, section.line)
 
 
 def _adapters(homes: Homes) -> Iterator[AuditIssue]:
     for home in homes.all():
         if not home.has_protocol:
-            remedy = "write its `.teaparty/protocol.md`, or run `teaparty project new`"
+            remedy = "run `teaparty protocol migrate --yes` or `teaparty project new`"
             yield AuditIssue(home.folder, "no-protocol", "this project has no protocol", remedy)
             continue
         for change in Adapters(homes, home).drift():

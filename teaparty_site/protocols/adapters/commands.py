@@ -15,40 +15,65 @@ def protocol() -> None:
 
 
 @protocol.command()
+@click.option(
+    "--write", is_flag=True, help="Also save it, as provider-neutral-protocol-inventory.md."
+)
 @seat_options
-def inventory(workspace: str | None, seat: str | None, as_json: bool) -> None:
+def inventory(write: bool, workspace: str | None, seat: str | None, as_json: bool) -> None:
     """Classify each Claude Code and Codex file, and say what becomes of it."""
-    from teaparty_site.protocols.adapters.inventory import inventory
+    from teaparty_site.protocols.adapters.inventory import inventory, write_inventory
 
-    items = inventory(acting_as(workspace, seat))
+    actor = acting_as(workspace, seat)
+    items = inventory(actor)
+    written = write_inventory(actor, items) if write else None
     if as_json:
-        print_json({"files": [item._asdict() for item in items]})
+        print_json({"files": [item._asdict() for item in items], "written": written})
         return
     for item in items:
         fate = f" -> {item.target}" if item.target else f"  ({item.reason})"
         say(f"{item.action:<10}{item.kind:<18}{item.path}{fate}")
     if not items:
         say("No provider's files found. `teaparty protocol sync` generates them.")
+    if written:
+        say(f"Wrote {written}.")
 
 
 @protocol.command()
-@click.option("--yes", is_flag=True, help="Make the copies. Without it, only show them.")
+@click.option("--yes", is_flag=True, help="Make the changes. Without it, only show them.")
 @seat_options
 def migrate(yes: bool, workspace: str | None, seat: str | None, as_json: bool) -> None:
-    """Copy rules, skills, roles and agent memory into place. Nothing is deleted."""
-    from teaparty_site.protocols.adapters.migrate import migrate
+    """Put CLAUDE.md's sections, rules, skills, roles and memory in place. Nothing is lost."""
+    from teaparty_site.protocols.adapters.migrate import migrate, migrate_entries
 
-    copies = migrate(acting_as(workspace, seat), write=yes)
+    actor = acting_as(workspace, seat)
+    sections = migrate_entries(actor, write=yes)
+    copies = migrate(actor, write=yes)
     if as_json:
-        print_json({"dry_run": not yes, "files": [copy._asdict() for copy in copies]})
+        print_json(
+            {
+                "dry_run": not yes,
+                "files": [copy._asdict() for copy in copies],
+                "sections": [section._asdict() for section in sections],
+            }
+        )
     else:
+        for section in sections:
+            fate = {
+                "move": f"{'moved' if yes else 'would move'} to {section.target}",
+                "adapter": "stays, since it is about one provider",
+                "unplaced": f"not placed: {section.problem}",
+            }[section.action]
+            say(f"{section.path}:{section.line}: {section.heading or 'opening text'}: {fate}")
+        if any(section.action == "unplaced" for section in sections):
+            say("  help: what was not placed is still in its file; move it by hand if it is shared")
         for copy in copies:
             if copy.problem:
                 say(f"{copy.path}: not copied: {copy.problem}\n  help: {copy.help}")
             elif copy.action != "done":
                 over = ", in place of the starter's text" * (copy.action == "replace")
                 say(f"{'copied' if yes else 'would copy'} {copy.path} -> {copy.target}{over}")
-        if not any(copy.action in ("copy", "replace") for copy in copies):
+        actions = {copy.action for copy in copies} | {section.action for section in sections}
+        if not actions & {"copy", "replace", "move"}:
             say("Nothing to copy.")
         else:
             say("Next: `teaparty protocol sync`." if yes else "A dry run: add --yes to copy.")
@@ -95,7 +120,7 @@ def sync(
 @protocol.command()
 @seat_options
 def audit(workspace: str | None, seat: str | None, as_json: bool) -> None:
-    """Report drift, missing protocols and context, stale maps and stray memory; exit 1 if any."""
+    """Report drift, rules that one provider sees, stale maps and more; exit 1 if any."""
     from teaparty_site.protocols.adapters.audit import audit
 
     findings = audit(acting_as(workspace, seat))

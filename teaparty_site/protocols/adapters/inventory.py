@@ -30,6 +30,31 @@ def inventory(actor: ActingSeat) -> list[InventoryItem]:
     return [found.item for found in provider_files(Homes(actor))]
 
 
+def as_markdown(items: list[InventoryItem]) -> str:
+    """The inventory as a note. It is private, since it names files that only this seat may read."""
+    rows = [("File", "Kind", "Action", "Why", "Goes to"), ("---",) * 5]
+    rows += [
+        (f"`{item.path}`", item.kind, item.action, item.reason, item.target and f"`{item.target}`")
+        for item in items
+    ]
+    cells = ([" ".join(cell.split()).replace("|", "\\|") for cell in row] for row in rows)
+    return "# Provider-neutral protocol inventory\n\n" + "".join(
+        f"| {' | '.join(row)} |\n" for row in cells
+    )
+
+
+def write_inventory(actor: ActingSeat, items: list[InventoryItem]) -> str:
+    """Write the note, or bring its marked block up to date. Returns its path."""
+    path = f"seats/{actor.seat}/provider-neutral-protocol-inventory.md"
+    header = "visibility: private\n" + marking.key_line("owner", actor.seat)
+    block = as_markdown(items)
+    actor.require("write", path)
+    actor.edit(
+        path, lambda text: marking.with_block(text or marking.joined(header, ""), block, False)
+    )
+    return path
+
+
 def provider_files(homes: Homes) -> Iterator[ProviderFile]:
     for home in homes.all():
         for provider in PROVIDERS:
@@ -53,7 +78,7 @@ def _classify(homes: Homes, home: Home, provider: Provider, inside: str) -> Prov
         return ProviderFile(InventoryItem(path, provider.label, action, reason), home)
 
     if inside == provider.entry:
-        return plain("generate", "sync adds a marked block, and keeps your text beside it")
+        return plain("generate", "migrate moves its neutral sections; sync adds a marked block")
     if inside in provider.settings:
         return plain("generate", "sync merges its entries in, and keeps the others")
     for old, why in provider.deprecated:

@@ -2,15 +2,20 @@
 
 import posixpath
 import re
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
+from teaparty_site.base.disk import write_atomically
 from teaparty_site.base.editing import edit_file
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import folder_of, stem_of
 from teaparty_site.base.yaml import YamlError, read_yaml
 from teaparty_site.memory.acting_seat import ActingSeat
+from teaparty_site.memory.projects import map_is_stale, map_path, refresh_map
 from teaparty_site.protocols.adapters.inventory import ProviderFile, provider_files
-from teaparty_site.protocols.adapters.providers import marking
+from teaparty_site.protocols.adapters.migrate_entry import EntryMigration, Placement, unless_changed
+from teaparty_site.protocols.adapters.providers import PROVIDERS, marking
 from teaparty_site.protocols.adapters.providers.homes import PACKAGE, Home, Homes
 from teaparty_site.starter import LANGUAGES, protocol_texts
 
@@ -32,9 +37,34 @@ class Copy(NamedTuple):
 def migrate(actor: ActingSeat, *, write: bool = False) -> list[Copy]:
     homes = Homes(actor)
     planned: dict[str, str] = {}  # so that a dry run foresees two files with one target
-    return [
-        _copy(homes, found, planned, write) for found in provider_files(homes) if found.item.target
-    ]
+    files = [found for found in provider_files(homes) if found.item.target]
+    copies = [_copy(homes, found, planned, write) for found in files]
+    if write:
+        _refresh_maps(actor, [c.target for c in copies if c.action in ("copy", "replace")])
+    return copies
+
+
+def migrate_entries(actor: ActingSeat, *, write: bool = False) -> list[Placement]:
+    """Move the neutral sections out of each hand-written `CLAUDE.md` and `AGENTS.md`."""
+    placements: list[Placement] = []
+    for provider in PROVIDERS:
+        homes = Homes(actor)
+        for home in homes.all():
+            if homes.may("read", home.path(provider.entry)):
+                placements += EntryMigration(actor, homes, home, provider.entry).run(write)
+        if write:
+            _refresh_maps(actor, [one.target for one in placements if one.action == "move"])
+    return placements
+
+
+def _refresh_maps(actor: ActingSeat, written: list[str]) -> None:
+    if not written:
+        return
+    actor.refresh()
+    for folder in [project.folder for project in actor.view().projects]:
+        grew = any(path.startswith(f"{folder}/") for path in written)
+        if grew and actor.may("write", map_path(actor, folder)) and map_is_stale(actor, folder):
+            refresh_map(actor, folder)
 
 
 def _copy(homes: Homes, found: ProviderFile, planned: dict[str, str], write: bool) -> Copy:
@@ -44,13 +74,8 @@ def _copy(homes: Homes, found: ProviderFile, planned: dict[str, str], write: boo
         return Copy(path, target, "kept", problem, "migrate as one of its owners")
     home = Home("", homes.root) if found.is_memory else found.home
     inside = target.removeprefix(home.path(""))
-    text = _private(found, homes.seat) if found.is_memory else _neutral(found)
-
-    def unless_changed(now: str | None) -> str:
-        if now != before:
-            raise TeaPartyError("someone else has just written it")
-        return text
-
+    beside = {} if found.is_memory else _files_beside(homes, found)
+    text = _private(found, homes.seat) if found.is_memory else _neutral(found, beside)
     try:
         if (before := planned.get(target) or home.read(inside)) is not None:
             if marking.fingerprint(found.text) in before or marking.say_the_same(before, text):
@@ -59,7 +84,8 @@ def _copy(homes: Homes, found: ProviderFile, planned: dict[str, str], write: boo
                 problem = f"{target} exists, and says something else"
                 return Copy(path, target, "kept", problem, "merge the two by hand, or rename one")
         if write:
-            edit_file(home.place / inside, unless_changed)
+            _copy_beside(home, beside)
+            edit_file(home.place / inside, partial(unless_changed, before, text))
     except (TeaPartyError, OSError) as error:
         problem = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         return Copy(path, target, "kept", f"{target}: {problem}", "mend that, and migrate again")
@@ -77,15 +103,64 @@ def _origin(found: ProviderFile) -> str:
     return marking.key_line("migrated", marking.fingerprint(found.text))
 
 
-def _neutral(found: ProviderFile) -> str:
+def _files_beside(homes: Homes, found: ProviderFile) -> dict[str, str]:
+    """The files in a skill's folder that its links lead to, and where the copy of each goes."""
+    home, top, new = found.home, folder_of(found.item.path), found.item.target.removesuffix(".md")
+    if stem_of(found.item.path).upper() != "SKILL":
+        return {}
+    present = {
+        home.path(inside): inside
+        for inside in home.files(top.removeprefix(home.path("")))
+        if not (home.place / inside).is_symlink() and homes.may("read", home.path(inside))
+    }
+    reached = [found.item.path]
+    for path in reached:
+
+        def follow(link: str, folder: str = folder_of(path)) -> str:
+            linked = posixpath.normpath(posixpath.join(folder, link))
+            if linked in present and linked not in reached:
+                reached.append(linked)
+            return link
+
+        if path.lower().endswith(".md"):
+            with suppress(TeaPartyError):  # copying it reports the problem
+                marking.rebased(home.read(present[path]) or "", follow)
+    return {path: new + path.removeprefix(top) for path in reached} | {
+        found.item.path: found.item.target
+    }
+
+
+def _copy_beside(home: Home, moved: dict[str, str]) -> None:
+    for path, target in list(moved.items())[1:]:
+        old, new = (one.removeprefix(home.path("")) for one in (path, target))
+        place = home.place / new
+        if place.resolve() != place:
+            raise TeaPartyError(f"{target} is a symbolic link, or lies behind one")
+        if place.exists():
+            continue
+        place.parent.mkdir(parents=True, exist_ok=True)
+        data = (home.place / old).read_bytes()
+        if path.lower().endswith(".md"):  # without its header, which may say `publish`
+            data = _relinked(marking.split(home.read(old) or "")[1], path, target, moved).encode()
+        write_atomically(place, data)
+
+
+def _relinked(body: str, path: str, target: str, moved: dict[str, str]) -> str:
+    def move(link: str) -> str:
+        linked = posixpath.normpath(posixpath.join(folder_of(path), link))
+        return posixpath.relpath(moved.get(linked, linked), folder_of(target))
+
+    return marking.rebased(body, move)
+
+
+def _neutral(found: ProviderFile, beside: dict[str, str]) -> str:
     keys, body = marking.split(found.text)
     header = "".join(
         _valid(key, lines)
         for key, lines in keys.items()
         if not _MECHANICS.fullmatch(re.sub("[-_]", "", key))
     )
-    old, new = folder_of(found.item.path), folder_of(found.item.target)
-    body = marking.rebased(body, lambda link: posixpath.relpath(posixpath.join(old, link), new))
+    body = _relinked(body, found.item.path, found.item.target, beside)
     return marking.joined(header + _origin(found), body)
 
 

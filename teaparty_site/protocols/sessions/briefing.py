@@ -8,6 +8,7 @@ from teaparty_site.graph.links import Links
 from teaparty_site.graph.project_memory import Memory, ProjectMemory
 from teaparty_site.memory.context import project_memory
 from teaparty_site.memory.markdown import tidy_lines
+from teaparty_site.notes.body import read_body
 from teaparty_site.protocols.sessions.checkpoint import FOLDER, Checkpoint, read_checkpoint
 from teaparty_site.protocols.sessions.logs import Session, sessions_in
 from teaparty_site.registry import Addition, protocols
@@ -114,12 +115,27 @@ def briefing(links: Links, name: str | None = None, here: str | None = None) -> 
         additions=[one.briefing(view) for one in protocols() if one.briefing],
         protocol={
             "path": project.protocol.path,
-            "text": "\n".join(text for _, text in tidy_lines(links, project.protocol)),
+            "text": _without_empty_headings([t for _, t in tidy_lines(links, project.protocol)]),
         }
         if project
         else None,
         required=[note.path for note in project.required] if project else [],
     )
+
+
+def _without_empty_headings(lines: list[str]) -> str:
+    body = read_body("\n".join(lines))
+    empty: set[int] = set()
+    next_level = 0  # of the next block that is kept; text counts as deeper than any heading
+    for block in reversed(body.tree.root.nodes):
+        if block.kind == "heading" and next_level <= block.number:
+            empty.update(number for number, _ in body.lines_of(block))
+        else:
+            next_level = block.number if block.kind == "heading" else 7
+    kept = (
+        line for number, line in enumerate("\n".join(lines).split("\n"), 1) if number not in empty
+    )
+    return "\n".join(kept)
 
 
 def choose_project(
