@@ -240,6 +240,8 @@ class Settings:
     seat_title: str = ""
     is_plain_vault: bool = False  # its one seat has no name of its own, so no page speaks of seats
     home: str = ""
+    dashboard: bool = True  # whether counts and panels stand around the home note
+    badge: bool = True  # whether each page's header names the seat
     url: str = ""
     dialect: Dialect = field(default_factory=Dialect)
     gate: Gate | None = None

@@ -125,6 +125,8 @@ def _settings(config: Config, seat: Seat) -> Settings:
         seat_title=own.title,
         is_plain_vault=seat == "owner" and len(config.seats) == 1 and not config.protocol_pages,
         home=own.home,
+        dashboard=own.dashboard,
+        badge=own.badge,
         url=own.url,
         gate=own.gate,
         dialect=config.dialect,

@@ -121,7 +121,8 @@ def _framer(site: Site) -> Callable[[str, Callable[[], Page]], bytes]:
         frame, navigation, words = parts_in(site.languages.of_page(page))
         seat = view.settings.seat_title or (words["public"] if view.is_public else view.seat)
         readership = words[f"readership_{audience}"]
-        if view.settings.is_plain_vault and not view.settings.seat_title:
+        is_nameless = view.settings.is_plain_vault and not view.settings.seat_title
+        if is_nameless or not view.settings.badge:
             seat, readership = words["personal"], words["readership_personal"]
         return frame.fill(
             {

@@ -17,6 +17,8 @@ from teaparty_site.workspace.settings import SettingsReader
 SEAT_SETTINGS = {
     "title": "What the site calls this seat.",
     "home": "The note that opens this seat's home page.",
+    "dashboard": "`false` shows the home note alone, without the counts and panels.",
+    "badge": "`false` leaves the seat's name out of each page's header.",
     "url": "Where the site is published.",
     "gate": "Who is let into the published site: `password`, or the settings of Cloudflare Access.",
     "properties": "The header keys that this seat sees, in place of the top `properties`.",
@@ -34,6 +36,8 @@ class SeatConfig(NamedTuple):
     pages_project: str = ""
     properties: tuple[str, ...] | None = None
     root_files: Entry | None = None  # as typed; `Config.root_files` holds the files
+    dashboard: bool = True
+    badge: bool = True
 
 
 class Readers(NamedTuple):
@@ -117,7 +121,13 @@ def _seat_config(reader: SettingsReader, table: Table) -> SeatConfig:
         pages_project=reader.text(table.find("pages_project")),
         properties=read_keys(reader, table.find("properties")),
         root_files=table.find("root_files"),
+        dashboard=_on_by_default(reader, table.find("dashboard")),
+        badge=_on_by_default(reader, table.find("badge")),
     )
+
+
+def _on_by_default(reader: SettingsReader, entry: Entry | None) -> bool:
+    return entry is None or reader.flag(entry)
 
 
 def _retired(

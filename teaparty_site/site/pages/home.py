@@ -52,6 +52,7 @@ def _home(site: Site, alone: list[Note]) -> Page:
         "home.html",
         lead=lead,
         text=text,
+        dashboard=view.settings.dashboard or not lead,
         urls=addresses,
         shown=_SHOWN,
         projects=latest_projects(site),
