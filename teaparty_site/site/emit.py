@@ -121,8 +121,7 @@ def _framer(site: Site) -> Callable[[str, Callable[[], Page]], bytes]:
         frame, navigation, words = parts_in(site.languages.of_page(page))
         seat = view.settings.seat_title or (words["public"] if view.is_public else view.seat)
         readership = words[f"readership_{audience}"]
-        is_nameless = view.settings.is_plain_vault and not view.settings.seat_title
-        if is_nameless or not view.settings.badge:
+        if view.settings.is_plain_vault and not view.settings.seat_title:
             seat, readership = words["personal"], words["readership_personal"]
         return frame.fill(
             {
@@ -130,7 +129,7 @@ def _framer(site: Site) -> Callable[[str, Callable[[], Page]], bytes]:
                 "description": escape(page.description),
                 "content": page.html,
                 "kind": page.kind,
-                "seat": escape(seat),
+                "seat": escape(seat) if view.settings.badge else "",
                 "audience": audience,
                 "readership": readership,
                 "head": head_tags(site, url, page) + alternate_links(site, page.path),
