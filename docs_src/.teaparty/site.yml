@@ -19,6 +19,8 @@ order:
   - How-to/set-up-ci
   - How-to/agent-memory
   - How-to/adopt-claude
+  - zh/入门
+  - zh/操作指南
   - Protocol
   - Protocol/core
   - Protocol/identity

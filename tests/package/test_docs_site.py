@@ -33,8 +33,9 @@ def test_every_page_is_reachable_from_the_front_page(articles):
             reached.add(url)
             links = re.findall(r'href="([^"#?]+)', articles[url])
             waiting += [unquote(urljoin(url, link)) for link in links]
-    written = {url for url in articles if not url.startswith("/-/")}
-    assert {"/how-to/deploy/", "/zh/how-to/deploy/", "/manual/gate/"} <= written
+    folders = {urljoin(url, "..") for url in articles} - {"/"}
+    written = {url for url in articles if not url.startswith("/-/")} - folders
+    assert {"/how-to/deploy/", "/zh/操作指南/deploy/", "/manual/gate/"} <= written
     assert written - reached == set()
 
 
@@ -43,7 +44,7 @@ def test_getting_started_and_each_how_to_show_the_same_examples_in_chinese():
     pages = [*docs.glob("Start/*.md"), *docs.glob("How-to/*.md")]
     assert pages
     for page in pages:
-        twin = docs / "zh" / page.relative_to(docs)
+        twin = docs / "zh" / {"Start": "入门", "How-to": "操作指南"}[page.parent.name] / page.name
         assert twin.read_text().split("```")[1::2] == page.read_text().split("```")[1::2], page
 
 
