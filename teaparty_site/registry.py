@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from teaparty_site.memory.acting_seat import ActingSeat
     from teaparty_site.site.context import Site
     from teaparty_site.site.page import Pages
-    from teaparty_site.view import Project, Relation, Shown, View
+    from teaparty_site.view import Note, Project, Relation, Shown, View
 
 # Each is a folder of `protocols/`, whose `__init__.py` defines `PROTOCOL`.
 REGISTERED = (
@@ -96,6 +96,7 @@ class Protocol(NamedTuple):
     board_folders: Callable[[View], Iterable[str]] = lambda view: ()  # their notes are no orphans
     logs: Callable[[View], Iterable[str]] = lambda view: ()  # left out of the home page's notes
     home_section: Callable[[Site], str] = lambda site: ""
+    note_section: Callable[[Site, Note], str] = lambda site, note: ""  # HTML under a note's text
     project_list_panel: Callable[[Site], str] = lambda site: ""
     project_panel: Callable[[Site, str], str] = lambda site, folder: ""
     guide_chapters: Mapping[int, str] = {}  # by their place in the guide

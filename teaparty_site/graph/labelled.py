@@ -10,6 +10,7 @@ _LABELS = {
     "done": "done|completed|what was done|已完成|完成事项|完成了?|已做|做了什么|做了",
     "decided": "decided|decisions?|已决定|决定了?|决策|决议",
     "next": "next(?: steps?| up)?|to-?do|下一步(?:计划)?|接下来|下次|待办(?:事项)?|后续",
+    "dropped": "dropped|已放弃",
 }
 FOCUS_WORDS = "(?:current )?focus|now|(?:当前|目前|本周)的?(?:焦点|重点)|焦点"
 
@@ -34,6 +35,7 @@ class LogEntry:
     done: list[str] = field(default_factory=list)
     decided: list[str] = field(default_factory=list)
     next: list[str] = field(default_factory=list)  # without the items ticked off since
+    dropped: list[str] = field(default_factory=list)  # earlier Next items that were given up
 
 
 class Focus(NamedTuple):

@@ -191,3 +191,16 @@ def test_the_hooks_that_sync_wrote_work_without_a_site_yml(town):
     hook(w, "session_stop", "codex", seat="owner", last_assistant_message="Half done")
     assert "Half done" in hook(w, "session_start", "claude-code", "s2", seat="owner")
     assert (w.root / "seats/owner").is_dir()
+
+
+def test_a_next_item_stays_until_it_is_done_or_dropped(town):
+    w = town(FILES)
+    end(w, "amber", "--next", "Fire the kiln", "--next", "Buy clay")
+    end(w, "amber", "--next", "Buy glaze")
+    assert start(w)["unfinished"] == ["Buy glaze", "Fire the kiln", "Buy clay"]
+    assert "Fire the kiln" in w.run("session", "start", "--seat", "k").stdout
+    assert "several open items" in end(w, "amber", "--drop", "buy").output
+    end(w, "amber", "--done", "fire the kiln.", "--drop", "glaze")
+    assert start(w)["unfinished"] == ["Buy clay"]
+    assert start(w, "amber", seat="work_k")["focus"] is None
+    assert "- [x] ~~Buy glaze~~" in (w.root / PROGRESS).read_text()

@@ -188,3 +188,10 @@ def test_words_are_read_back_as_given_and_never_land_in_a_comment(town):
 def test_two_different_globs_that_meet_are_a_shared_path(town):
     plan = PLAN.replace("| a/ |", "| src/** |").replace("b/，c", "**/*.py")
     assert [f.code for f in town(TEAM | {"team/PARTS.md": plan}).findings()] == ["shared-path"]
+
+
+def test_done_alone_leaves_a_current_row(town):
+    status = "| Part | State | Step | Note |\n|---|---|---|---|\n| P1 | blocked | P1.1 | paper |\n"
+    place = town(TEAM | {"team/STATUS.md": status}, policy="")
+    ask(place, "done", "P1.2", "abcd")
+    assert "| P1 | waiting | P1.2 | - |" in (place.root / "team/STATUS.md").read_text()

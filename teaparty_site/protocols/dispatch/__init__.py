@@ -32,6 +32,7 @@ PROTOCOL = Protocol(
     header_keys=_header_keys,
     access_rules={f"{FOLDER}/": deferred(__name__, "ledger.within_project")},
     board=Board(deferred(__name__, "board.has_requests"), deferred(__name__, "board.pages")),
+    note_section=deferred(__name__, "board.request_section"),
     logs=deferred(__name__, "ledger.ledger_paths"),
     guide_chapters={5: "dispatch", 6: "coordinator"},
     guide_values=deferred(__name__, "modes.guide_values"),

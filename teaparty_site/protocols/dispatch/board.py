@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 
+from markupsafe import Markup
+
+from teaparty_site.base.names import fold
+from teaparty_site.protocols.dispatch import REQUESTS
 from teaparty_site.protocols.dispatch.ledger import Ledger, Request
 from teaparty_site.site.addresses import board_url
 from teaparty_site.site.context import Site
 from teaparty_site.site.page import Crumb, Page, Pages
 from teaparty_site.site.pages.listing import listed, tally
-from teaparty_site.view import View
+from teaparty_site.site.pages.notes import text_of
+from teaparty_site.view import Note, View
 
 _COLUMNS = {
     "requested": ("requested",),
@@ -15,12 +20,30 @@ _COLUMNS = {
     "unreviewed": ("unreviewed",),
     "reviewed": ("accepted", "rejected"),
 }
+_TERMS = (
+    *("goal", "project", "provider", "acting_seat", "mode", "scope", "forbidden"),
+    *("allowed_tools", "commands", "env", "timeout"),
+)
 _CARDS_IN_A_COLUMN = 12
 _URL = board_url("dispatch")
 
 
 def has_requests(view: View) -> bool:
     return bool(Ledger(view).requests)
+
+
+def request_section(site: Site, note: Note) -> str:
+    """On a request's own page: its terms, its approval, and its result if the seat reads that."""
+    if not fold(note.path).startswith(f"{REQUESTS}/"):
+        return ""
+    request = next((r for r in Ledger(site.view).requests if r.note.path == note.path), None)
+    if request is None:
+        return ""
+    terms = [(key, value) for key in _TERMS if (value := note.shown.field(key))]
+    report = Markup(text_of(site, request.result.note).body) if request.result else ""
+    return site.render(
+        "dispatch_request.html", request=request, terms=terms, report=report, url=_URL
+    )
 
 
 def pages(site: Site) -> Pages:

@@ -52,6 +52,7 @@ def _page(site: Site, handoff: Handoff, title: str, crumbs: list[Crumb]) -> Page
         title=title,
         handoff=handoff,
         lineage=diagram(site.words["handoff_lineage"], boxes, arrows, set(stale)),
+        newest=max(reversed(notes), key=lambda note: note.shown.field("updated"), default=None),
         stale=stale,
         claims=[claim for claim in claims if claim.is_open],
         sources=sources,

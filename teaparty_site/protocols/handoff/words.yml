@@ -10,3 +10,4 @@ handoff_no_claims: [No claim is marked as open., 没有标为待核或未证实�
 handoff_sources: [Sources, 来源]
 handoff_no_sources: [No source is cited yet., 还没有引用来源。]
 handoff_working_notes: [Working notes, 工作笔记]
+handoff_newest: [Newest, 最新]

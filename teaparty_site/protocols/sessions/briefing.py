@@ -11,6 +11,7 @@ from teaparty_site.memory.markdown import tidy_lines
 from teaparty_site.notes.body import read_body
 from teaparty_site.protocols.sessions.checkpoint import FOLDER, Checkpoint, read_checkpoint
 from teaparty_site.protocols.sessions.logs import Session, sessions_in
+from teaparty_site.protocols.sessions.next_steps import still_open
 from teaparty_site.registry import Addition, protocols
 from teaparty_site.view import Note
 
@@ -44,6 +45,7 @@ class Briefing(NamedTuple):
     additions: list[Addition]  # from the other protocols
     protocol: dict[str, str] | None
     required: list[str]
+    unfinished: list[str]  # the Next items that are neither done nor dropped, the latest first
 
     def as_data(self) -> dict[str, object]:
         data = self._asdict()
@@ -73,11 +75,15 @@ class Briefing(NamedTuple):
         if last := self.last_session:
             title = " ".join(filter(None, (last["date"], last["title"])))
             items = [
-                f"{p.title()}: {item}" for p in ("next", "decided", "done") for item in last[p]
+                f"{p.title()}: {item}"
+                for p in ("next", "decided", "done", "dropped")
+                for item in last[p]
             ]
             sections.append([f"==> Last session: {title} ({last['path']}) <==", *items])
         else:
             head.append("No earlier session is logged.")
+        if earlier := [one for one in self.unfinished if not last or one not in last["next"]]:
+            sections.append(["==> Still open: log each as done, or drop it <==", *earlier])
         for one in self.checkpoints[:_MOST_CHECKPOINTS]:
             when = one["updated"][:16].replace("T", " ")
             lines = [f"==> Not yet logged: {one['provider'] or 'a session'}, {when} UTC <=="]
@@ -120,6 +126,7 @@ def briefing(links: Links, name: str | None = None, here: str | None = None) -> 
         if project
         else None,
         required=[note.path for note in project.required] if project else [],
+        unfinished=unfinished(links, memory, project),
     )
 
 
@@ -155,6 +162,21 @@ def choose_project(
     return None
 
 
+def unfinished(links: Links, memory: Memory, project: ProjectMemory | None) -> list[str]:
+    """The open Next items of the seat's logs, passing over entries about other projects."""
+    return still_open(
+        LogEntry("", **_parts(links, log, entry))
+        for log in reversed(_own_sessions(memory))
+        for entry in log.entries
+        if not project or _project_of(links, memory, log, entry) in (None, project)
+    )
+
+
+def _parts(links: Links, log: Session, entry: LogEntry) -> dict[str, list[str]]:
+    names = ("done", "decided", "next", "dropped")
+    return {name: _plain(links, log.note, getattr(entry, name)) for name in names}
+
+
 def _own_sessions(memory: Memory) -> list[Session]:
     return [one for one in sessions_in(memory.view) if word(one.seat) == word(memory.view.seat)]
 
@@ -183,7 +205,7 @@ def _last_session(
         if not project or _project_of(links, memory, *pair) in (None, project)
     )
     log, entry = next(fitting, (logs[0], logs[0].latest))
-    parts = {p: _plain(links, log.note, getattr(entry, p)) for p in ("done", "decided", "next")}
+    parts = _parts(links, log, entry)
     title = links.plain(log.note, entry.title)
     return {"path": log.note.path, "date": log.date, "title": title, **parts}
 

@@ -42,6 +42,12 @@ def start(
 @click.option("--done", multiple=True, metavar="TEXT", help="What was done. Repeatable.")
 @click.option("--decided", multiple=True, metavar="TEXT", help="What was decided. Repeatable.")
 @click.option("--next", "ahead", multiple=True, metavar="TEXT", help="What is next. Repeatable.")
+@click.option(
+    "--drop",
+    multiple=True,
+    metavar="TEXT",
+    help="Give up the open item with these words. Repeatable.",
+)
 @seat_options
 def end(
     project: str | None,
@@ -49,6 +55,7 @@ def end(
     done: tuple[str, ...],
     decided: tuple[str, ...],
     ahead: tuple[str, ...],
+    drop: tuple[str, ...],
     workspace: str | None,
     seat: str | None,
     as_json: bool,
@@ -59,7 +66,7 @@ def end(
     from teaparty_site.graph.labelled import LogEntry
     from teaparty_site.protocols.sessions.handshakes import leave
 
-    entry = LogEntry("", list(done), list(decided), list(ahead))
+    entry = LogEntry("", list(done), list(decided), list(ahead), list(drop))
     left = leave(
         acting_as(workspace, seat), _one_of(project, named), entry, datetime.now().astimezone()
     )

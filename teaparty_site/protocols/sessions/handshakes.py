@@ -19,9 +19,11 @@ from teaparty_site.protocols.sessions.briefing import (
     Briefing,
     briefing,
     choose_project,
+    unfinished,
 )
 from teaparty_site.protocols.sessions.checkpoint_files import Checkpoints, seat_folder
 from teaparty_site.protocols.sessions.entered_project import entered_project, set_entered_project
+from teaparty_site.protocols.sessions.next_steps import item_named, wording
 
 
 class Written(NamedTuple):
@@ -61,7 +63,7 @@ def leave(actor: ActingSeat, name: str | None, given: LogEntry, now: datetime) -
         [line for item in items if (line := one_line(item))]
         for items in (given.done, given.decided, given.next)
     )
-    if not (done or decided or next_steps):
+    if not (done or decided or next_steps or given.dropped):
         raise UsageError("there is nothing to log\n  help: give --done, --decided or --next")
     links, day, title = actor.links(), f"{now:%Y-%m-%d}", f"{now:%H:%M}"
     memory, words = Memory(links.view), texts.WORDS[links.view.settings.language]
@@ -72,7 +74,11 @@ def leave(actor: ActingSeat, name: str | None, given: LogEntry, now: datetime) -
     if project:
         unique = sum(one.id == project.project.id for one in links.view.projects) == 1
         title += TITLE_JOINT + (project.project.id if unique else project.project.folder)
-    entry = LogEntry(one_line(title), done, decided, next_steps)
+    focus = project.focus if project else None
+    in_focus = [links.plain(focus.note, line) for line in focus.lines] if focus else []
+    open_items = unfinished(links, memory, project) + in_focus
+    dropped = [one_line(item_named(typed, open_items)) for typed in given.dropped]
+    entry = LogEntry(one_line(title), done, decided, next_steps, dropped)
     log = _as_on_disk(actor, f"{seat_folder(actor.root, actor.seat)}/.teaparty/sessions/{day}.md")
     actor.require("write", log)
     changes: dict[str, tuple[str, TextChange]] = {
@@ -85,11 +91,16 @@ def leave(actor: ActingSeat, name: str | None, given: LogEntry, now: datetime) -
             _as_on_disk(actor, f"{home}/progress.md"),
             _as_on_disk(actor, f"{home}/decisions.md"),
         )
-        if next_steps:
-            changes[progress] = (
-                "focus",
-                lambda t: texts.with_focus(progress, t, next_steps, day, words),
+
+        def refocus(text: str | None) -> str:
+            if next_steps:
+                text = texts.with_focus(progress, text, next_steps, day, words)
+            return texts.with_ticks(
+                text or "", _without(done, next_steps), _without(dropped, next_steps)
             )
+
+        if next_steps or _without(in_focus, done + dropped) != in_focus:
+            changes[progress] = ("focus", refocus)
         if decided:
             changes[record] = (
                 "decisions",
@@ -120,6 +131,11 @@ def leave(actor: ActingSeat, name: str | None, given: LogEntry, now: datetime) -
     return Departure(
         actor.seat, project.project.id if project else None, written, notices, reindexed
     )
+
+
+def _without(items: list[str], others: list[str]) -> list[str]:
+    unwanted = set(map(wording, others))
+    return [item for item in items if wording(item) not in unwanted]
 
 
 def _write(changes: dict[Path, TextChange]) -> None:

@@ -12,6 +12,7 @@ from teaparty_site.graph.labelled import FOCUS_WORDS, LogEntry
 from teaparty_site.notes.document import Dialect
 from teaparty_site.notes.escaping import HIDING, as_text
 from teaparty_site.notes.header import split_header, with_header
+from teaparty_site.protocols.sessions.next_steps import wording
 from teaparty_site.view import Note
 from teaparty_site.workspace.notes import read_note
 
@@ -22,11 +23,12 @@ class Words(NamedTuple):
     next: str
     focus: str
     earlier: str
+    dropped: str
 
 
 WORDS = {
-    "en": Words("Done", "Decided", "Next", "Current focus", "Earlier, until {}"),
-    "zh": Words("完成", "决定", "下一步", "当前重点", "此前（至 {}）"),
+    "en": Words("Done", "Decided", "Next", "Current focus", "Earlier, until {}", "Dropped"),
+    "zh": Words("完成", "决定", "下一步", "当前重点", "此前（至 {}）", "已放弃"),
 }
 _FOCUS_HEADING = re.compile(rf"\W{{0,4}}(?:{FOCUS_WORDS})[:：]? *", re.I)
 _TIME = re.compile(r"^## [0-9]{2}:[0-9]{2}", re.MULTILINE)
@@ -34,7 +36,12 @@ _UPDATED = re.compile(r"^(updated: *[\"']?)[0-9]{4}-[0-9]{2}-[0-9]{2}(?=[\"']? *
 
 
 def with_entry(path: str, text: str | None, entry: LogEntry, day: str, words: Words) -> str:
-    parts = ((words.done, entry.done), (words.decided, entry.decided), (words.next, entry.next))
+    parts = (
+        (words.done, entry.done),
+        (words.decided, entry.decided),
+        (words.dropped, entry.dropped),
+        (words.next, entry.next),
+    )
     blocks = [f"## {as_text(entry.title)}"]
     blocks += [f"### {label}\n\n{_items(items)}" for label, items in parts if items]
     if not (text or "").strip():
@@ -86,6 +93,19 @@ def with_focus(path: str, text: str | None, ahead: list[str], day: str, words: W
         rest = f"## {earlier}\n\n{rest}"
     above = "".join(f"{line}\n" for line in lines[:top])
     return _dated(above + focus + (rest and f"\n{rest}"), day)
+
+
+def with_ticks(text: str, done: list[str], dropped: list[str]) -> str:
+    """Tick off the list items that are done, and also strike out those that were dropped."""
+    forms = {wording(item): "- [x] {}" for item in done}
+    forms |= {wording(item): "- [x] ~~{}~~" for item in dropped}
+
+    def ticked(item: re.Match[str]) -> str:
+        form = forms.get(wording(item[1]))
+        return form.format(item[1]) if form else item[0]
+
+    start = len(text) - len(split_header(text).body.text)
+    return text[:start] + re.sub(r"(?m)^- (?:\[ \] )?(.+)$", ticked, text[start:])
 
 
 def _items(items: list[str]) -> str:

@@ -37,13 +37,17 @@ class _Session:
         decided: Sequence[str] | str = (),
         next: Sequence[str] | str = (),
         project: str = "",
+        drop: Sequence[str] | str = (),
     ) -> str:
         """Call this before you leave. Logs what was done, what was decided and what is next.
 
         Give a sentence for each item. `next` becomes the project's focus and `decided` joins its
         decisions, where the project's readers see them. `project` defaults to the one entered.
+        A `next` item stays open until its words are given in `done` or in `drop`.
         """
-        parts = [[part] if isinstance(part, str) else [*part] for part in (done, decided, next)]
+        parts = [
+            [part] if isinstance(part, str) else [*part] for part in (done, decided, next, drop)
+        ]
         if not any(item.strip() for part in parts for item in part):
             raise UsageError("there is nothing to log\n  help: give `done`, `decided` or `next`")
         now = datetime.now().astimezone()

@@ -183,10 +183,12 @@ class TeamWriter:
     def _merged(self, text: str, team: Team, step: str, sha: str) -> str:
         part = t.part_of(step)
         values: dict[Names, str] = {t.MERGE: sha}
-        if (team.done | {step}).issuperset(team.steps_of[part]):
-            values[t.STATE] = self._state("done")
-        elif part in team.parts and team.parts[part].step == step:
-            values[t.STATE] = self._state("waiting")
+        steps, row = team.steps_of[part], team.parts.get(part)
+        left = [one for one in steps if one != step and one not in team.done]
+        # A part that has already gone on to a later step keeps what it said of that step.
+        if not (row and row.step in left and steps.index(row.step) > steps.index(step)):
+            state = "stopped" if row and row.state == "stopped" else "waiting"
+            values |= {t.STATE: self._state(state if left else "done"), t.STEP: step, t.NOTE: "-"}
         text = ended(self._with_row(text, part, values)[0])
         return with_milestone(text, f"- {self.now:%Y-%m-%d %H:%M} {step} {sha}", team.chinese)
 

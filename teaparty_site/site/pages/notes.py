@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from teaparty_site.base.names import PUBLIC, fold, is_html
 from teaparty_site.notes.document import Heading
+from teaparty_site.registry import protocols
 from teaparty_site.site.addresses import ROOT
 from teaparty_site.site.body import Body
 from teaparty_site.site.context import Site
@@ -50,7 +51,8 @@ def note_page(site: Site, note: Note) -> Page:
     language = site.languages.tag(note.path)
     site = site.speaking(language)
     text = text_of(site, note)
-    below = connections(site, End("note", note.path))
+    below = "".join(one.note_section(site, note) for one in protocols())
+    below += connections(site, End("note", note.path))
     return Page(
         title=note.title,
         html=f"{text.heading}\n{_header(site, note)}{text.body}\n{below}",
