@@ -194,4 +194,4 @@ def test_done_alone_leaves_a_current_row(town):
     status = "| Part | State | Step | Note |\n|---|---|---|---|\n| P1 | blocked | P1.1 | paper |\n"
     place = town(TEAM | {"team/STATUS.md": status}, policy="")
     ask(place, "done", "P1.2", "abcd")
-    assert "| P1 | waiting | P1.2 | - |" in (place.root / "team/STATUS.md").read_text()
+    assert "| P1 | 等待 | P1.2 | - |" in (place.root / "team/STATUS.md").read_text()
