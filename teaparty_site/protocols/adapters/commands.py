@@ -61,8 +61,7 @@ def migrate(yes: bool, workspace: str | None, seat: str | None, as_json: bool) -
             fate = {
                 "move": f"{'moved' if yes else 'would move'} to {section.target}",
                 "adapter": "stays, since it is about one provider",
-                "unplaced": f"not placed: {section.problem}",
-            }[section.action]
+            }.get(section.action, f"not placed: {section.problem}")
             say(f"{section.path}:{section.line}: {section.heading or 'opening text'}: {fate}")
         if any(section.action == "unplaced" for section in sections):
             say("  help: what was not placed is still in its file; move it by hand if it is shared")
@@ -77,7 +76,8 @@ def migrate(yes: bool, workspace: str | None, seat: str | None, as_json: bool) -
             say("Nothing to copy.")
         else:
             say("Next: `teaparty protocol sync`." if yes else "A dry run: add --yes to copy.")
-    _exit(yes and any(copy.problem for copy in copies))
+    failed = any(section.action == "failed" for section in sections)
+    _exit(yes and (failed or any(copy.problem for copy in copies)))
 
 
 @protocol.command()

@@ -40,7 +40,7 @@ def migrate(actor: ActingSeat, *, write: bool = False) -> list[Copy]:
     files = [found for found in provider_files(homes) if found.item.target]
     copies = [_copy(homes, found, planned, write) for found in files]
     if write:
-        _refresh_maps(actor, [c.target for c in copies if c.action in ("copy", "replace")])
+        _refresh_maps(actor, [copy.target for copy in copies if copy.action != "kept"])
     return copies
 
 

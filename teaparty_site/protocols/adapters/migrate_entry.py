@@ -29,7 +29,7 @@ class Placement(NamedTuple):
     path: str
     line: int
     heading: str
-    action: str  # move, adapter (it is about one provider) or unplaced
+    action: str  # move, adapter (it is about one provider), unplaced or failed
     target: str = ""
     problem: str = ""
 
@@ -56,7 +56,7 @@ class EntryMigration:
                 self._move(text, moving)
         except (TeaPartyError, OSError) as error:
             problem = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-            return [Placement(self._path, 1, "", "unplaced", problem=problem)]
+            return [Placement(self._path, 1, "", "failed", problem=problem)]
         return [placement for section, placement in placed if section.body.strip()]
 
     def _target(self, section: Section) -> str:
@@ -100,7 +100,7 @@ class EntryMigration:
         if not home.has_protocol:
             if home.read(_PROTOCOL) is not None:
                 raise TeaPartyError(f"{home.path(_PROTOCOL)} is there, but declares no project")
-            for inside in (_PROTOCOL, *(f".teaparty/memory/{name}.md" for name in MEMORY_FILES)):
+            for inside in (*(f".teaparty/memory/{name}.md" for name in MEMORY_FILES), _PROTOCOL):
                 if home.read(inside) is None:
                     seed = self._seed(inside)
                     edit_file(home.place / inside, partial(unless_changed, None, seed))
