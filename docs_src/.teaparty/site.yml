@@ -34,6 +34,7 @@ order:
   - Protocol/provider-dispatch
   - 协议
   - Manual
+  - Manual/glossary
   - Manual/building
   - Manual/markdown
   - Manual/properties
