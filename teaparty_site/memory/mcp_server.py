@@ -13,6 +13,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import Tool, ToolAnnotations
 from pydantic import Field
 
+from teaparty_site.base import utf8
 from teaparty_site.base.errors import TeaPartyError, UsageError
 from teaparty_site.base.findings import quoted
 from teaparty_site.graph.sentences import shortened
@@ -30,8 +31,8 @@ from teaparty_site.recall.hits import Hit
 from teaparty_site.registry import protocols
 from teaparty_site.view import Fact
 
-MOST_CHARACTERS = 24_000
-_ROOM = MOST_CHARACTERS - 200  # the rest is for the notice of a cut
+MOST_BYTES = 24_000  # of UTF-8. Codex drops the middle of a result over about 40,000
+_ROOM = MOST_BYTES - 200  # the rest is for the notice of a cut
 _WIDEST_MATCH = 400
 _MOST_MEMBERS = 20
 
@@ -115,9 +116,12 @@ def _guarded(
 
 
 def _bounded(text: str) -> str:
-    if len(text) > MOST_CHARACTERS:
-        kept = text[:_ROOM].rpartition("\n")[0] or text[:_ROOM]
-        text = f"{kept}\n[Cut: the result is too long. Ask for less.]"
+    if utf8.size(text) > MOST_BYTES:
+        start = utf8.start_of(text, _ROOM)
+        kept = start.rpartition("\n")[0] or start
+        text = (
+            f"{kept}\n[Cut: the result is too long. Ask for less, or `read` the notes one by one.]"
+        )
     return text.encode(errors="replace").decode()  # a lone surrogate cannot be sent
 
 
@@ -169,17 +173,17 @@ class _Tools:
             links = self.actor.links()
             lines[0] += f"\n[Version: {version_of(links, links.view.notes[found.path])}]"
         if header := "\n".join(found.properties):
-            lines[0] += "\n" + shortened(header, _ROOM // 4)
-        room = _ROOM - len(lines[0])
+            lines[0] += "\n" + shortened(header, len(utf8.start_of(header, _ROOM // 4)))
+        room = _ROOM - utf8.size(lines[0])
         for number, text in found.lines:
             line = f"{number}: {text}".rstrip()
-            if len(line) >= room:
+            if utf8.size(line) >= room:
                 if len(lines) == 1:  # it would never fit, so going on must pass it
-                    lines.append(line[:room] + "…")
+                    lines.append(utf8.start_of(line, room) + "…")
                     number += 1
                 return "\n".join([*lines, f"[Cut: go on with first_line={number}.]"])
             lines.append(line)
-            room -= len(line) + 1
+            room -= utf8.size(line) + 1
         is_empty = not (found.lines or header)
         return "\n".join([*lines, "No text stands in those lines."] if is_empty else lines)
 
@@ -239,10 +243,14 @@ class _Tools:
     def context(
         self,
         project: Annotated[str, Field(description="Its id, folder or title.")],
-        budget: Annotated[int, Field(ge=1, description="In characters.")] = MOST_CHARACTERS,
+        budget: Annotated[int, Field(ge=1, description="In characters.")] = MOST_BYTES,
     ) -> str:
         """Get what is needed to continue a project: its protocol, declared files and facts."""
-        return context(self.actor.view(), project, min(budget, MOST_CHARACTERS)).text
+        view, budget = self.actor.view(), min(budget, MOST_BYTES)
+        # Let `context` make the cut, since its notice says where each note goes on.
+        while utf8.size(text := context(view, project, budget).text) > MOST_BYTES:
+            budget = len(utf8.start_of(text, _ROOM))
+        return text
 
     def remember(
         self,

@@ -10,7 +10,7 @@ from mcp import Client, StdioServerParameters
 from support import jsonl, only, shared
 
 from teaparty_site.memory.acting_seat import ActingSeat
-from teaparty_site.memory.mcp_server import MOST_CHARACTERS, server_for
+from teaparty_site.memory.mcp_server import MOST_BYTES, server_for
 
 COMMAND = ["-c", "from teaparty_site.cli import main; main()", "mcp"]
 READING = {"recall", "read", "grep", "graph", "query", "context"}
@@ -123,7 +123,7 @@ def test_no_result_is_too_long_and_a_cut_note_says_where_to_go_on(town):
             await call("grep", pattern="line", limit=500),
             await call("context", project="a", budget=10**9),
         ]
-        assert all(len(text) <= MOST_CHARACTERS and "[Cut" in text for text in (first, *others))
+        assert all(len(text.encode()) <= MOST_BYTES and "[Cut" in text for text in (first, *others))
         *_, last, notice = first.split("\n")
         assert f"first_line={int(last.partition(':')[0]) + 1}" in notice
 

@@ -188,7 +188,7 @@ def test_flags_hold_each_mode_or_it_is_refused(office):
     assert "dontAsk" in plan
     assert "Bash" not in plan
     implement = command("implement", "--scope", "src/", "--command", "make test")
-    assert implement.endswith("Bash(make test) Edit(./src) Edit(./src/**)")
+    assert implement.endswith("Bash(make test) Edit(/src) Edit(/src/**)")
     assert "--tools Read,Grep,Glob,Bash " in command("deploy", "--command", "make ship")
     assert "--sandbox read-only" in command("think", provider="codex")
     assert "--sandbox workspace-write" in command("implement", provider="codex")

@@ -132,3 +132,19 @@ def test_sync_knows_the_files_that_a_release_generated_as_its_own(root):
     )
     run(root, "protocol sync")  # it exits 1 on a file that it takes for edited
     assert "Ask the teapot." in (root / ".claude/skills/recall/SKILL.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_sync_upgrades_released_files_and_removes_only_unedited_ones(root, edited):
+    old = root / ".claude/skills/review/SKILL.md"
+    if edited:
+        old.write_text(old.read_text("utf-8") + "My own step.\n", "utf-8")
+    run(root, "protocol sync", statuses=(int(edited),))
+    assert old.parent.exists() == edited
+    new = root / ".claude/skills/teaparty-review/SKILL.md"
+    assert "name: teaparty-review\n" in new.read_text("utf-8")
+    for home in (root, root / "projects/amber"):
+        assert '"TEAPARTY_SEAT"' in (home / ".codex/config.toml").read_text("utf-8")
+    synced = files_of(root)
+    run(root, "protocol sync", statuses=(int(edited),))
+    assert files_of(root) == synced

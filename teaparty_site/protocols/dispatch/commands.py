@@ -119,6 +119,7 @@ def run(
         print_json(call._asdict())
     else:
         lines = [shlex.join(call.command), f"in: {call.cwd}", f"timeout: {call.timeout:g} s"]
+        lines += [f"from your settings: {', '.join(call.carried)}"] if call.carried else []
         lines += [f"environment: {', '.join(call.env)}", "standard input:", "", call.prompt]
         say("\n".join(lines))
 

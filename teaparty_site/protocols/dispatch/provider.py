@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from teaparty_site.protocols.dispatch.terms import Terms
+from teaparty_site.protocols.dispatch.user_settings import Carried
 
 
 class Answer(NamedTuple):
@@ -17,6 +19,12 @@ class Provider(Protocol):
 
     def command(self, terms: Terms) -> list[str]:
         """The command, which reads its prompt from stdin. Refuses terms that it cannot enforce."""
+
+    def carried(self) -> Carried:
+        """What a worker takes from the user's own settings."""
+
+    def options(self, settings: dict[str, Any], scratch: Path) -> list[str]:
+        """The options that pass those settings. `scratch` is a private folder for the run."""
 
     def answer(self, output: str) -> Answer: ...
 

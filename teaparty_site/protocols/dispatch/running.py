@@ -2,6 +2,8 @@
 
 import os
 import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from teaparty_site.base.editing import edit_file, folder_locked
@@ -28,6 +30,7 @@ class WorkerCall(NamedTuple):
     env: list[str]  # names
     timeout: float
     prompt: str
+    carried: list[str]  # the names of what is taken from the user's settings
 
 
 def prepare(actor: ActingSeat, name: str, mode: str) -> tuple[Ticket, WorkerCall]:
@@ -53,8 +56,14 @@ def prepare(actor: ActingSeat, name: str, mode: str) -> tuple[Ticket, WorkerCall
     provider = provider_called(terms.provider)
     names = {*BASIC_VARIABLES, provider.HOME_VARIABLE, *terms.env} & os.environ.keys()
     prompt = prompt_for(terms, ticket.project.id, tickets.notes_of(ticket))
+    carried = provider.carried()
     return ticket, WorkerCall(
-        provider.command(terms), ticket.project.folder, sorted(names), terms.seconds, prompt
+        provider.command(terms),
+        ticket.project.folder,
+        sorted(names),
+        terms.seconds,
+        prompt,
+        sorted([*carried.settings, *carried.env]),
     )
 
 
@@ -66,6 +75,8 @@ def run(actor: ActingSeat, name: str, mode: str) -> dict[str, str]:
             "  help: install it, or do the work by hand and use `teaparty dispatch record`"
         )
     recorder = Recorder(actor, ticket, mode)
+    provider = provider_called(recorder.terms.provider)
+    carried = provider.carried()
 
     def claim(text: str | None) -> str:
         if text != ticket.text:
@@ -80,11 +91,14 @@ def run(actor: ActingSeat, name: str, mode: str) -> dict[str, str]:
     before = snapshots.take(actor.root, recorder.place)
     with folder_locked(actor.root / REQUESTS):
         edit_file(actor.place_of(ticket.path), claim)
-    env = {variable: os.environ[variable] for variable in call.env}
-    command = [os.path.abspath(program), *call.command[1:]]
-    ended = run_worker(command, recorder.place, env, call.prompt, call.timeout)
+    env = carried.env | {variable: os.environ[variable] for variable in call.env}
+    _, verb, *rest = call.command  # `exec` or `-p`
+    with TemporaryDirectory(prefix="teaparty-") as scratch:
+        options = provider.options(carried.settings, Path(scratch))
+        command = [os.path.abspath(program), verb, *options, *rest]
+        ended = run_worker(command, recorder.place, env, call.prompt, call.timeout)
     actor.refresh()  # the worker may have changed who reads the files that the result names
-    answer = provider_called(recorder.terms.provider).answer(ended.output)
+    answer = provider.answer(ended.output)
     reason = "; ".join(filter(None, (ended.reason, answer.error)))
     status = "timeout" if ended.timed_out else "failure" if reason else "success"
     return recorder.write(Outcome(status, answer.report, reason, ended.errors), before)

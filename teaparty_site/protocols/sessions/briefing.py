@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from teaparty_site.base import utf8
 from teaparty_site.base.names import fold, folders_above, word
 from teaparty_site.graph.labelled import LogEntry
 from teaparty_site.graph.links import Links
@@ -54,17 +55,19 @@ class Briefing(NamedTuple):
         return data
 
     def text(self, budget: int | None = None, hints: Hints = COMMANDS) -> str:
-        """The briefing as text. To fit the budget, the longest sections are shortened first."""
+        """The briefing as text. To fit a budget of bytes, the longest sections are cut first."""
         sections = self._sections(hints)
         if budget is not None:
             room = budget - 2 * len(sections)
             for done, place in enumerate(
-                sorted(range(len(sections)), key=lambda i: len(sections[i]))
+                sorted(range(len(sections)), key=lambda i: utf8.size(sections[i]))
             ):
                 share = room // (len(sections) - done)
-                if len(sections[place]) > share:
-                    sections[place] = sections[place][: max(share - len(hints.cut), 0)] + hints.cut
-                room -= len(sections[place])
+                if utf8.size(sections[place]) > share:
+                    sections[place] = (
+                        utf8.start_of(sections[place], share - utf8.size(hints.cut)) + hints.cut
+                    )
+                room -= utf8.size(sections[place])
         return "\n\n".join(sections) + "\n"
 
     def _sections(self, hints: Hints) -> list[str]:

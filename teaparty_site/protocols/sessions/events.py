@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from teaparty_site.base import utf8
 from teaparty_site.base.disk import typed_path
 from teaparty_site.base.errors import TeaPartyError
 from teaparty_site.base.names import SITE_YML, nfc
@@ -15,7 +16,7 @@ from teaparty_site.protocols.sessions.checkpoint import Checkpoint
 from teaparty_site.registry import protocols
 from teaparty_site.workspace.locate import config_file, find_root, load_config, workspace_around
 
-MOST_OUTPUT = 10_000
+MOST_OUTPUT = 10_000  # bytes for Codex, which is stricter than as many characters for Claude Code
 _MOST_MESSAGE, _MOST_FILES, _MOST_PATH = 2000, 50, 300
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 
@@ -75,7 +76,7 @@ def _briefing(root: Path, seat: str | None, here: Path, claude_session: str) -> 
         output = {"hookEventName": "SessionStart", "additionalContext": found.text(budget)}
         output |= {"sessionTitle": title} if title else {}
         answer = json.dumps({"hookSpecificOutput": output}, ensure_ascii=False)
-        size = len(answer.encode("utf-16-le", "replace")) // 2  # as JavaScript counts
+        size = utf8.size(answer)
         if size < MOST_OUTPUT:
             return answer
         budget = budget * (MOST_OUTPUT - 100) // size

@@ -9,7 +9,7 @@ from teaparty_site.memory.acting_seat import ActingSeat
 from teaparty_site.protocols.sessions.briefing import TOOLS
 from teaparty_site.protocols.sessions.handshakes import enter, leave
 
-_BRIEFING_CHARACTERS = 20_000
+_BRIEFING_BYTES = 20_000
 
 
 def tools(actor: ActingSeat) -> list[Callable[..., str]]:
@@ -29,7 +29,7 @@ class _Session:
         """
         briefing = enter(self.actor, project or None)
         self.entered = project or None
-        return briefing.text(_BRIEFING_CHARACTERS, TOOLS)
+        return briefing.text(_BRIEFING_BYTES, TOOLS)
 
     def session_end(
         self,
