@@ -96,7 +96,7 @@ class Protocol(NamedTuple):
     board_folders: Callable[[View], Iterable[str]] = lambda view: ()  # their notes are no orphans
     logs: Callable[[View], Iterable[str]] = lambda view: ()  # left out of the home page's notes
     home_section: Callable[[Site], str] = lambda site: ""
-    note_section: Callable[[Site, Note], str] = lambda site, note: ""  # HTML under a note's text
+    note_section: Callable[[Site, Note], str] = lambda site, note: ""  # HTML above a note's text
     project_list_panel: Callable[[Site], str] = lambda site: ""
     project_panel: Callable[[Site, str], str] = lambda site, folder: ""
     guide_chapters: Mapping[int, str] = {}  # by their place in the guide

@@ -51,8 +51,7 @@ def note_page(site: Site, note: Note) -> Page:
     language = site.languages.tag(note.path)
     site = site.speaking(language)
     text = text_of(site, note)
-    below = "".join(one.note_section(site, note) for one in protocols())
-    below += connections(site, End("note", note.path))
+    below = connections(site, End("note", note.path))
     return Page(
         title=note.title,
         html=f"{text.heading}\n{_header(site, note)}{text.body}\n{below}",
@@ -77,6 +76,7 @@ def _header(site: Site, note: Note) -> str:
     html = f'<p class="tp-byline">{line}</p>\n' if line else ""
     if shown.description:
         html += f'<p class="tp-lead">{escape(shown.description)}</p>\n'
+    html += "".join(one.note_section(site, note) for one in protocols())
     return html + links_to_guide(site, note.path) + properties_panel(site, note)
 
 
