@@ -1,7 +1,8 @@
-"""A seeded, realistic workspace: `python benchmarks/generate.py FOLDER [NOTES]`.
+"""A seeded, realistic workspace: `python benchmarks/generate.py FOLDER [NOTES [SHAPE]]`.
 
 Half of its notes are Chinese and half English. Words and links follow Zipf's law, one note in
 eight has code, there is a fact for every five notes, and five seats each read about 96%.
+That is the shape `plain`. The shapes `templates` and `properties` add to each of its notes.
 """
 
 import json
@@ -16,6 +17,56 @@ _CODE = (
     "```python\ndef {0}({1}, limit={2}):\n    return [x * 2 for x in {1} if x < limit]\n```",
     "```bash\nfor f in {0}/*.md; do\n  grep -c '{1}' \"$f\" | head -{2}\ndone\n```",
     '```json\n{{"{0}": {{"name": "{1}", "size": {2}, "on": true}}}}\n```',
+)
+_TEMPLATE = """---
+{header}
+aliases:
+- {alias}
+publish-status:
+---
+
+%% {hint} %%
+
+# {name}
+
+%% {long_hint}
+{hint} %%
+
+<div class="summary"><b>{alias}</b> <a href="https://example.org/{number}">{hint}</a></div>
+
+{body}
+
+![[{embedded}#See also]]
+
+## See also
+
+%% {hint} {link} %%
+- {link} <span style="color: gray">{alias}</span><br>{hint}
+
+%% {long_hint} %%
+
+<details><summary>{alias}</summary>
+<p align="center">{long_hint}</p>
+</details>
+
+<span class="footer">[Edit](https://example.org/edit/{number} "edit") | {hint}</span>
+"""
+_RELEASED = "properties: [status, rating, price, reviewed, due, url, summary, author, related]\n"
+_BASE = """filters:
+  and:
+    - related.contains(this)
+views:
+  - type: table
+    name: Related
+    order: [file.name, status, rating, due]
+    sort:
+      - {property: rating, direction: DESC}
+    limit: 50
+"""
+_DATAVIEW = (
+    "```dataview\nTABLE status, rating FROM #{tag} WHERE rating > 2 SORT due DESC LIMIT 20\n```",
+    "```dataview\nLIST FROM [[]] SORT file.name LIMIT 20\n```",
+    "Rated `= this.rating`, and due on `= this.due`.",
 )
 
 
@@ -65,6 +116,9 @@ class _Writer:
         return f"202{pick(1, 6)}-{pick(1, 12):02}-{pick(1, 28):02}"
 
     def note(self, number: int) -> str:
+        return "---\n{}\n---\n{}\n".format(*self.header_and_body(number))
+
+    def header_and_body(self, number: int) -> tuple[str, str]:
         chance, chinese = self.random, number % 2 == 0
         header = [f"date: {self.date()}", f"tags: [{', '.join(chance.sample(self.tags, 2))}]"]
         # The most linked notes stay shared, as they would in life.
@@ -90,7 +144,7 @@ class _Writer:
             )
         if chance.random() < 0.03:
             blocks.append(chance.choice(("!", "- depends_on ")) + self.link())
-        return "---\n" + "\n".join(header) + "\n---\n" + "\n\n".join(blocks) + "\n"
+        return "\n".join(header), "\n\n".join(blocks)
 
     def fact(self, number: int) -> dict[str, str]:
         return {
@@ -102,18 +156,71 @@ class _Writer:
         }
 
 
+class _TemplateWriter(_Writer):
+    """Nineteen notes in twenty come from a template with comments, raw HTML and an embed."""
+
+    def note(self, number: int) -> str:
+        if number % 20 == 19:
+            return super().note(number)
+        chinese = number % 2 == 0
+        header, body = self.header_and_body(number)
+        return _TEMPLATE.format(
+            header=header,
+            body=body,
+            number=number,
+            name=self.names[number],
+            alias=f"{self.words(chinese, 2)} a{number}",
+            hint=self.words(chinese, 6),
+            long_hint=self.words(chinese, 20),
+            link=self.link(),
+            embedded=self.random.choice(self.names[::20]),
+        )
+
+
+class _PropertyWriter(_Writer):
+    """Every note has typed and link properties. A tenth embed a base, and a twentieth a query."""
+
+    def note(self, number: int) -> str:
+        chance = self.random
+        header, body = self.header_and_body(number)
+        properties = [
+            f"status: {chance.choice(('idea', 'draft', 'active', 'done'))}",
+            f"rating: {chance.randint(1, 5)}",
+            f"price: {chance.uniform(1, 500):.2f}",
+            f"reviewed: {chance.choice(('true', 'false'))}",
+            f"due: {self.date()}",
+            f"url: https://example.org/{number}",
+            f"summary: {self.words(number % 2 == 0, 8)}",
+            f'author: "{self.link()}"',
+            "related:",
+            *(f'  - "{self.link()}"' for _ in range(chance.randint(1, 3))),
+        ]
+        if number % 10 == 0:
+            body += "\n\n![[Related.base]]"
+        elif number % 20 == 1:
+            query = chance.choice(_DATAVIEW).format(tag=chance.choice(self.tags))
+            body += f"\n\neffort:: {chance.randint(1, 9)}\n\n{query}"
+        return "\n".join(["---", header, *properties, "---", body, ""])
+
+
+SHAPES = {"plain": _Writer, "templates": _TemplateWriter, "properties": _PropertyWriter}
+
+
 def policy() -> str:
     return f"owner: k\nseats: [{', '.join(SEATS)}]\nfolders:\n  .: {{visibility: shared}}\n"
 
 
-def generate(folder: Path, count: int, seed: int = 1) -> None:
-    writer = _Writer(count, seed)
+def generate(folder: Path, count: int, seed: int = 1, shape: str = "plain") -> None:
+    writer = SHAPES[shape](count, seed)
 
     def write(path: str, text: str) -> None:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(text, encoding="utf-8")
 
     write(".teaparty/site.yml", policy())
+    if shape == "properties":
+        write(".teaparty/site.yml", policy() + _RELEASED)
+        write("Related.base", _BASE)
     for number, path in enumerate(writer.paths):
         write(path, writer.note(number))
     facts = [writer.fact(number) for number in range(count // 5)]
@@ -125,4 +232,5 @@ def generate(folder: Path, count: int, seed: int = 1) -> None:
 
 
 if __name__ == "__main__":
-    generate(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 10_000)
+    notes = int(sys.argv[2]) if sys.argv[2:] else 10_000
+    generate(Path(sys.argv[1]), notes, shape=sys.argv[3] if sys.argv[3:] else "plain")
