@@ -20,6 +20,7 @@ from measure import Run, measure
 
 TEAPARTY = Path(sys.executable).with_name("teaparty")
 _SETTLE = 2.1  # seconds until a file counts as at rest, as a real vault's files are
+_SHAPES = ("templates", "properties")  # beside the generator's usual one
 
 
 class Bench:
@@ -47,6 +48,26 @@ class Bench:
         flags = [*(f"--seat={seat}" for seat in seats), *([] if index else ["--no-index"])]
         return self.ours("build", "-o", self.scratch / "site", *flags, cold=cold, memory=memory)
 
+    def build_after_an_edit(self) -> Run:
+        """A note that the seat reads gains a sentence and a link."""
+        notes = self.notes_on_the_site()
+        with (self.vault / notes[len(notes) // 2]["id"]).open("a", encoding="utf-8") as file:
+            file.write(f"\n\nOne more sentence, about [[{notes[0]['id']}]].\n")
+        return self.build(SEATS[:1], cold=False)
+
+    def build_in_a_fresh_checkout(self) -> Run:
+        """As in CI: the notes, the cache and the output all have new times and inodes."""
+        for folder in self.vault, self.scratch / "cache", self.scratch / "site":
+            copy = shutil.copytree(folder, self.scratch / "copy", copy_function=shutil.copy)
+            self.fresh(folder)
+            copy.rename(folder)
+        time.sleep(_SETTLE)
+        return self.build(SEATS[:1], cold=False)
+
+    def notes_on_the_site(self) -> list[dict[str, str]]:
+        nodes = json.loads((self.scratch / "site/k/graph.json").read_bytes())["nodes"]
+        return [node for node in nodes if node["kind"] == "note" and node["id"].endswith(".md")]
+
     def medians(self, **runs: Callable[[], Run]) -> dict[str, float]:
         """The runs take turns, so that a machine's slow minute falls on all of them."""
         rounds = [
@@ -62,15 +83,24 @@ class Bench:
             return measure(command, self.scratch, memory=memory)
 
         time.sleep(_SETTLE)
+        if self.options.cold_only:
+            t = self.medians(hugo=hugo, one=lambda: self.build(one))
+            row("Hugo", f"{t['hugo']:.2f} s")
+            row("cold build, one seat", f"{t['one']:.2f} s, {t['one'] / t['hugo']:.2f} x Hugo")
+            return t["one"]
         t = self.medians(
             hugo=hugo,
             check=lambda: self.ours("check"),
             one=lambda: self.build(one),
+            edit=self.build_after_an_edit,
+            checkout=self.build_in_a_fresh_checkout,
             five=lambda: self.build(SEATS),
             same=lambda: self.build(SEATS, cold=False),
         )
         row("Hugo", f"{t['hugo']:.2f} s, {hugo(memory=True).megabytes:.0f} MB")
         row("cold build, one seat", f"{t['one']:.2f} s, {t['one'] / t['hugo']:.2f} x Hugo")
+        for name, key in ("one seat, after one edit", "edit"), ("a fresh checkout", "checkout"):
+            row(name, f"{t[key]:.2f} s, {t[key] / t['one']:.0%} of a cold build")
         row("cold build, five seats", f"{t['five']:.2f} s, {t['five'] / t['one']:.2f} x one seat")
         row("five seats, nothing changed", f"{t['same']:.2f} s")
         row("cold check", f"{t['check']:.2f} s, {t['check'] / t['one']:.2f} x one seat")
@@ -98,8 +128,7 @@ class Bench:
 
     def edit_under_serve(self) -> float:
         """From saving a note with a new sentence and link until its page shows them."""
-        nodes = json.loads((self.scratch / "site/k/graph.json").read_bytes())["nodes"]
-        notes = [node for node in nodes if node["kind"] == "note"]
+        notes = self.notes_on_the_site()
         command = [str(TEAPARTY), "serve", "-w", str(self.vault), "--seat=k", "--port=0"]
         environment = os.environ | {"TEAPARTY_CACHE": str(self.scratch / "cache")}
         times = []
@@ -154,6 +183,10 @@ def main() -> None:
     parser.add_argument("vaults", nargs="*", type=lambda path: Path(path).expanduser())
     parser.add_argument("--notes", type=int, default=10_000, help="generated notes; 0 for none")
     parser.add_argument("--tenfold", action="store_true", help="also build ten times as many")
+    parser.add_argument(
+        "--shapes", nargs="*", choices=_SHAPES, default=_SHAPES, help="further generated vaults"
+    )
+    parser.add_argument("--cold-only", action="store_true", help="only one cold seat, and Hugo")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument(
         "--cap", type=float, default=60, help="seconds for a slow peer; 0 skips them"
@@ -187,6 +220,10 @@ def main() -> None:
                 seconds = large.build(SEATS[:1]).seconds
                 row("cold build, one seat", f"{seconds:.1f} s, {seconds / base:.1f} x a tenth")
                 row("peak memory", f"{large.build(SEATS[:1], memory=True).megabytes:.0f} MB")
+            for shape in options.shapes:
+                shaped = bench(f"{options.notes:,} generated notes, {shape}")
+                generate(shaped.vault, options.notes, shape=shape)
+                shaped.report()
 
 
 if __name__ == "__main__":
