@@ -6,12 +6,12 @@ python benchmarks/bases.py [NOTES] [RUNS]
 import os
 import random
 import shutil
-import statistics
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
-from generate import generate
+from generate import SEATS, generate
 from measure import measure
 
 BASE = """filters:
@@ -46,9 +46,9 @@ def workspace(folder: Path, count: int, with_bases: bool) -> None:
         (folder / "Works.base").write_text(BASE, encoding="utf-8")
 
 
-def build(root: Path, name: str) -> tuple[float, float]:
-    """The wall time and the processor time of a cold build of five seats."""
-    command = [sys.executable, "-m", "teaparty_site", "build", "--no-index"]
+def build(root: Path, name: str, flags: list[str]) -> tuple[float, float]:
+    """The wall time and the processor time of a cold build."""
+    command = [sys.executable, "-m", "teaparty_site", "build", "--no-index", *flags]
     cache = {"TEAPARTY_CACHE": str(root / "output/cache")}
     before = os.times()
     wall = measure([*command, "-w", name, "-o", "output/site"], root, cache).seconds
@@ -63,12 +63,14 @@ def main(count: int = 10_000, runs: int = 3) -> None:
         root = Path(temporary)
         workspace(root / "plain", count, False)
         workspace(root / "bases", count, True)
-        pairs = [(build(root, "plain"), build(root, "bases")) for _ in range(runs)]
-    for place, clock in enumerate(("wall", "processor")):
-        plain, bases = (statistics.median(pair[side][place] for pair in pairs) for side in (0, 1))
-        print(
-            f"{clock} time: {plain:.1f} s, and {bases:.1f} s with bases: {bases / plain - 1:+.0%}"
-        )
+        for seats, flags in ("one seat", [f"--seat={SEATS[0]}"]), ("five seats", []):
+            pairs = [
+                (build(root, "plain", flags), build(root, "bases", flags)) for _ in range(runs)
+            ]
+            for place, clock in enumerate(("wall", "processor")):
+                plain, bases = (median(pair[side][place] for pair in pairs) for side in (0, 1))
+                figures = f"{plain:.1f} s, and {bases:.1f} s with bases: {bases / plain - 1:+.0%}"
+                print(f"{seats}, {clock} time: {figures}")
 
 
 if __name__ == "__main__":

@@ -74,7 +74,7 @@ def _build(
     today: str,
 ) -> Report:
     refuse_foreign_files(folder)
-    steps = BuildSteps(root, progress or Progress(), today)
+    steps = BuildSteps(root, progress or Progress(), today, queried=() if strict else seats)
     refuse_output_inside(root, steps.config, folder)
     baseline = Baseline.read(root / BASELINE)
     every = (*steps.config.seats, PUBLIC)

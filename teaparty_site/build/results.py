@@ -1,6 +1,7 @@
 """What the last build into a folder made, so that a build with nothing to do does nothing."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,17 @@ class SavedResults:
         self._today = today
         self._folder, self._fingerprint = cache / "results", fingerprint
 
-    def findings(self) -> list[Finding] | None:
-        rows = self._read("findings")
-        return None if rows is None else [Finding(*row) for row in rows]
+    def findings(self, seats: Sequence[str]) -> list[Finding] | None:
+        rows, queried = self._read("findings") or (None, None)
+        if rows is None or queried not in (None, sorted(seats)):
+            return None
+        return [Finding(*row) for row in rows]
 
-    def save_findings(self, findings: list[Finding], *, dated: bool) -> None:
+    def save_findings(self, findings: list[Finding], seats: Sequence[str], *, dated: bool) -> None:
+        """Only queries make findings depend on the date, or on the seats that were asked for."""
         # A finding may quote a secret. That is safe here: the cache is private, and has the note.
-        self._write("findings", [tuple(vars(finding).values()) for finding in findings], dated)
+        rows = [tuple(vars(finding).values()) for finding in findings]
+        self._write("findings", (rows, sorted(seats) if dated else None), dated)
 
     def site(self, folder: Path) -> tuple[int, int, int] | None:
         """The site's numbers of pages, notes and facts, or None if it must be built again."""

@@ -1,10 +1,11 @@
 """One run over a workspace. Each step is taken only when something needs its result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from teaparty_site.access.seats import seats_named
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import Seat
@@ -20,7 +21,10 @@ if TYPE_CHECKING:
 
 
 class BuildSteps:
-    def __init__(self, root: Path, progress: Progress, today: str = "") -> None:
+    def __init__(
+        self, root: Path, progress: Progress, today: str = "", queried: Sequence[str] = ()
+    ) -> None:
+        """Findings cover the queries of the `queried` seats, or of all if none is named."""
         self.today = today or current_day()
         self.root, self.progress = root, progress
         self.cache = cache_folder(root)
@@ -28,7 +32,8 @@ class BuildSteps:
         self._reader = Reader(root)
         self.fingerprint = self._reader.fingerprint()
         self.config = self._reader.config
-        self._findings = self.results.findings()
+        self._queried = seats_named(self.config, queried)
+        self._findings = self.results.findings(self._queried)
         self._file_findings: list[Finding] | None = None
         self._parsed = False
 
@@ -69,8 +74,9 @@ class BuildSteps:
         if self._findings is None:
             from teaparty_site.checks.run import check_queries
 
-            self._findings = sorted([*self.early_findings(), *check_queries(self.views)])
-            self.results.save_findings(self._findings, dated=self.has_queries())
+            found = [*self.early_findings(), *check_queries(self.views, self._queried)]
+            self._findings = sorted(found)
+            self.results.save_findings(self._findings, self._queried, dated=self.has_queries())
         return self._findings
 
     def count_pages(self, seat: Seat, paths: list[str]) -> int:

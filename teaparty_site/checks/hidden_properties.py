@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, quoted
@@ -29,18 +29,20 @@ def hidden_property_findings(
 ) -> Iterator[Finding]:
     """Each empty query that mentions an unseen property is tried again with that property."""
     unseen, tries = _Unseen(views, seat), Counter[str]()
+    mentioned_in = cache(unseen.mentioned_in)
     reported: set[tuple[str, int]] = set()
     for place, outcome in outcomes:
         code, where = place.fence.code, (place.holder.path, place.line())
         if not outcome.empty or where in reported or tries[code] >= _MOST_TRIES:
             continue
-        if not (names := unseen.mentioned_in(code)):
+        if not (names := mentioned_in(code)):
             continue
         if not unseen.would_fill(names, place.call, outcome):
             tries[code] += 1
             continue
         reported.add(where)
-        enough = [n for n in names[:_MOST_NAMED] if unseen.would_fill((n,), place.call, outcome)]
+        alone = names[:_MOST_NAMED] if len(names) > 1 else ()
+        enough = [name for name in alone if unseen.would_fill((name,), place.call, outcome)]
         listed = ", ".join(map(quoted, (enough or names)[:_MOST_NAMED]))
         message = f"this query is empty only because it may not see {listed}"
         remedy = "to show the rows, list what it needs under `properties:` in site.yml"
@@ -51,7 +53,8 @@ class _Unseen:
     """The properties that a seat does not see, of the notes that it reads."""
 
     def __init__(self, views: WorkspaceViews, seat: Seat) -> None:
-        self._views, self._view = views, views.seen_by(seat).view
+        self._views, links = views, views.seen_by(seat)
+        self._view, self._resolver = links.view, links.resolver
         self._vaults: dict[Collection[str], Vault] = {}
 
     @cached_property
@@ -91,7 +94,7 @@ class _Unseen:
                 if added := [one for one in self._by_note.get(path, ()) if one.name in names]:
                     notes[path] = replace(note, properties=(*note.properties, *added))
                     vars(notes[path])["document"] = note.document  # not to be parsed again
-            self._vaults[names] = Vault(Links(replace(self._view, notes=notes)))
+            self._vaults[names] = Vault(Links(replace(self._view, notes=notes), [self._resolver]))
         return self._vaults[names]
 
 

@@ -1,7 +1,7 @@
 """What a readable note holds that its site cannot show."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from teaparty_site.access.workspace_views import WorkspaceViews
@@ -29,12 +29,12 @@ _RUN_ELSEWHERE = {
 _MAY_HOLD_ONE = re.compile(f'data-language="(?:{"|".join(_RUN_ELSEWHERE)})"')
 
 
-def query_findings(views: WorkspaceViews) -> Iterator[Finding]:
+def query_findings(views: WorkspaceViews, asked: Sequence[Seat]) -> Iterator[Finding]:
     """A failure is reported once, with the seats that meet it if some readers do not."""
     failing: dict[Finding, dict[Seat, None]] = {}
     first: dict[tuple[str, int, str], Finding] = {}
     explained: dict[Finding, list[Seat]] = {}
-    for seat in views.seats:
+    for seat in asked:
         outcomes = places_with_outcomes(views.seen_by(seat))
         for place, outcome in outcomes:
             for failure in outcome.failures:
@@ -45,7 +45,7 @@ def query_findings(views: WorkspaceViews) -> Iterator[Finding]:
         for found in hidden_property_findings(views, seat, outcomes):
             explained.setdefault(found, []).append(seat)
     for found, seats in failing.items():
-        readers = [seat for seat in views.seats if found.path in views.seen_by(seat).view.notes]
+        readers = [seat for seat in asked if found.path in views.seen_by(seat).view.notes]
         yield found if len(seats) == len(readers) else _for_seats(found, list(seats))
     yield from (_for_seats(found, seats) for found, seats in explained.items())
 

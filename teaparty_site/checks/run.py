@@ -1,10 +1,11 @@
 """Run every check, and give each finding its level."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding
+from teaparty_site.base.names import Seat
 from teaparty_site.checks.addresses import address_findings
 from teaparty_site.checks.attachments import attachment_findings
 from teaparty_site.checks.audience import audience_findings
@@ -42,9 +43,10 @@ def run_checks(views: WorkspaceViews) -> list[Finding]:
     return sorted([*check_files(views), *check_queries(views)])
 
 
-def check_queries(views: WorkspaceViews) -> list[Finding]:
-    """A build calls this after rendering, which has run the queries already."""
-    return with_levels(views, discreet(views, query_findings(views)))
+def check_queries(views: WorkspaceViews, seats: Sequence[Seat] = ()) -> list[Finding]:
+    """For these seats, or for all. Queries that rendering has run are not run again."""
+    asked = [seat for seat in views.seats if seat in seats or not seats]
+    return with_levels(views, discreet(views, query_findings(views, asked)))
 
 
 def check_files(views: WorkspaceViews) -> list[Finding]:
