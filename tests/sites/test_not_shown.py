@@ -81,3 +81,13 @@ def test_a_strict_build_refuses_if_a_loss_counts_as_an_error(town):
     lossy = town({"a.md": public(fence("dataview", "LIST )"))}, policy=policy)
     assert lossy.run("build", "--strict").exit_code == 1
     assert not (lossy.root / "site").exists()
+
+
+def test_a_build_reports_the_queries_of_the_seats_it_builds_and_check_of_all(town):
+    files = {"a.md": note("visibility: private\nowner: home", fence("dataview", "LIST )"))}
+    run = town(files).run
+    assert "not-shown" not in run("build", "--no-index", "--seat", "public").output
+    assert "not-shown" in run("build", "--no-index", "--seat", "home").output
+    assert "not-shown" not in run("build", "--no-index", "--seat", "public").output
+    assert "not-shown" in run("check").output
+    assert "not-shown" in run("build", "--no-index", "--seat", "public", "--strict").output
