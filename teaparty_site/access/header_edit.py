@@ -5,17 +5,15 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-import yaml
 from yaml import MappingNode, Node, SequenceNode
 
 from teaparty_site.base.data import as_flag
 from teaparty_site.base.names import word
 from teaparty_site.notes.header import raw_header, split_header, with_header
-from teaparty_site.workspace.settings_edit import Uneditable
+from teaparty_site.workspace.yaml_nodes import Uneditable, compose, end_of, start_of
 
 Pair = tuple[Node, Node]
 _PLAIN = re.compile(r"(?!null$)\w[\w.-]*", re.IGNORECASE)
-_ODD_SPACES = str.maketrans("\t\u00a0\u3000\u200b\ufeff", "     ")  # each keeps its place
 
 
 def widened(text: str, readers: Sequence[str] | None) -> str:
@@ -91,20 +89,16 @@ class _Header:
             return
         parent = access[1] if access else self._top()
         if isinstance(parent, MappingNode) and parent.flow_style:
-            kept = [self.text[_start(k) : _end(v)] for k, v in parent.value if k is not pair[0]]
+            kept = [self.text[start_of(k) : end_of(v)] for k, v in parent.value if k is not pair[0]]
             self._replace(parent, f"{{{', '.join(kept)}}}")
             return
-        start = self.text.rfind("\n", 0, _start(pair[0])) + 1
-        end = self.text.index("\n", _end(pair[1])) + 1
+        start = self.text.rfind("\n", 0, start_of(pair[0])) + 1
+        end = self.text.index("\n", end_of(pair[1])) + 1
         comments = re.findall(r"(?<!\S)#.*\n", self.text[start:end])
         self._splice(start, end, "".join(self._indent(pair[0]) + line for line in comments))
 
     def _top(self) -> Node | None:
-        try:
-            top: Node | None = yaml.compose(self.text.translate(_ODD_SPACES), yaml.BaseLoader)
-        except yaml.YAMLError as error:
-            raise Uneditable from error
-        return top
+        return compose(self.text)
 
     def _readers(self) -> tuple[Pair | None, Pair | None]:
         """The `access` table that holds or would hold the readers, and their list."""
@@ -120,27 +114,27 @@ class _Header:
         elif not isinstance(table, MappingNode):
             raise Uneditable
         elif table.flow_style:
-            at = self.text.index("{", _start(table)) + 1
+            at = self.text.index("{", start_of(table)) + 1
             self._splice(at, at, f"{entry}, " if table.value else entry)
         else:
             key = table.value[0][0]
             # At the very top, so that a comment there stays beside the key it speaks of.
-            at = self.text.rfind("\n", 0, _start(key)) + 1 if self._indent(key) else 0
+            at = self.text.rfind("\n", 0, start_of(key)) + 1 if self._indent(key) else 0
             self._splice(at, at, f"{self._indent(key)}{entry}\n")
 
     def _add_item(self, items: SequenceNode, name: str) -> None:
         last = items.value[-1]
         if items.flow_style:
-            self._splice(_end(last), _end(last), f", {name}")
+            self._splice(end_of(last), end_of(last), f", {name}")
         else:
-            at = self.text.index("\n", _end(last)) + 1
+            at = self.text.index("\n", end_of(last)) + 1
             self._splice(at, at, f"{self._indent(last)}{name}\n")
 
     def _indent(self, node: Node) -> str:
-        return self.text[self.text.rfind("\n", 0, _start(node)) + 1 : _start(node)]
+        return self.text[self.text.rfind("\n", 0, start_of(node)) + 1 : start_of(node)]
 
     def _replace(self, node: Node, text: str) -> None:
-        self._splice(_start(node), _end(node), text)
+        self._splice(start_of(node), end_of(node), text)
 
     def _splice(self, start: int, end: int, text: str) -> None:
         self.text = self.text[:start] + text + self.text[end:]
@@ -154,15 +148,3 @@ def _keeps(items: SequenceNode, readers: Sequence[str]) -> bool:
 def _pair(table: Node | None, key: str) -> Pair | None:
     pairs = table.value if isinstance(table, MappingNode) else []
     return next(((k, v) for k, v in pairs if word(str(k.value)) == key), None)
-
-
-def _start(node: Node) -> int:
-    return int(node.start_mark.index)
-
-
-def _end(node: Node) -> int:
-    """Where a node's text ends. The parser ends a block only at the next key, past comments."""
-    if isinstance(node, MappingNode | SequenceNode) and not node.flow_style:
-        last = node.value[-1]
-        return _end(last[1] if isinstance(node, MappingNode) else last)
-    return int(node.end_mark.index)

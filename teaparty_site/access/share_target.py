@@ -34,8 +34,9 @@ from teaparty_site.workspace.locate import config_file, seat_folders
 from teaparty_site.workspace.model import Workspace
 from teaparty_site.workspace.notes import NoteFile, is_protocol, read_note
 from teaparty_site.workspace.projects import read_project
-from teaparty_site.workspace.settings_edit import Uneditable, YamlEditor
+from teaparty_site.workspace.settings_edit import YamlEditor
 from teaparty_site.workspace.statement import Statement
+from teaparty_site.workspace.yaml_nodes import Uneditable
 
 
 class Edit(NamedTuple):

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from teaparty_site.base.data import as_list
 from teaparty_site.base.names import word
 from teaparty_site.notes.header import raw_header, split_header, with_header
-from teaparty_site.workspace.settings_edit import Keys, Uneditable, YamlEditor
+from teaparty_site.workspace.settings_edit import Keys, YamlEditor
+from teaparty_site.workspace.yaml_nodes import Uneditable
 
 _DENY_KEYS = (("deny",), ("access.deny",), ("access", "deny"))
 _READ_KEYS = (("access", "read"), ("access.read",))

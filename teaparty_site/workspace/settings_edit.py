@@ -9,30 +9,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
-import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from teaparty_site.base.data import as_list
-from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.base.names import SITE_YML, word
+from teaparty_site.base.names import word
+from teaparty_site.workspace.yaml_nodes import (
+    Uneditable,
+    compose,
+    end_of,
+    is_flow,
+    spans_of,
+    start_of,
+)
 
 Keys = Sequence[str | int]  # from the top: a table's key in any letter case, or a list's index
 Setting: TypeAlias = "str | Sequence[Setting] | Mapping[str, Setting] | None"
 
 _PLAIN = re.compile(r"(?!null$)\w[\w./-]*", re.IGNORECASE)
-_ODD_SPACES = str.maketrans("\t\u00a0\u3000\u200b\ufeff", "     ")  # each keeps its place
 _COMMENT = re.compile(r"(?<!\S)#.*\n")
 _NULLS = ("", "~", "null", "Null", "NULL")
-
-
-class Uneditable(TeaPartyError):
-    """The text has a form, such as an alias, in which one part cannot be changed alone."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            f"{SITE_YML}: its form does not allow this edit, so nothing was written\n"
-            "  help: write out its `*aliases`, indent it with spaces, or make the change by hand"
-        )
 
 
 class YamlEditor:
@@ -83,13 +78,13 @@ class YamlEditor:
         if parent is None or index is None:
             return
         with self._changing(path if isinstance(parent, MappingNode) else path[:-1]):
-            start, end = _spans(parent)[index]
-            if _is_flow(parent):
-                self._remove_from_flow(_spans(parent), index)
+            start, end = spans_of(parent)[index]
+            if is_flow(parent):
+                self._remove_from_flow(spans_of(parent), index)
                 return
             before = self._before(start)
             if isinstance(parent, MappingNode) and before.strip():  # the first key of `- key: …`
-                following = _spans(parent)[index + 1 :]
+                following = spans_of(parent)[index + 1 :]
                 self._splice(start, following[0][0] if following else end, "")
                 return
             first, last = start - len(before), self._line_end(end)
@@ -122,11 +117,6 @@ class YamlEditor:
             else:
                 self.remove((*path, index))
 
-    def rename_key(self, path: Keys, new: str) -> None:
-        parent = self._node(path[:-1])
-        if isinstance(parent, MappingNode) and (index := _index(parent, path[-1])) is not None:
-            self._respell(parent.value[index][0], new)
-
     def rename_item(self, path: Keys, old: str, new: str) -> None:
         """Rename a name that is the value at `path`, or is in the list there."""
         for index in self.keys(*path) if isinstance(self._node(path), SequenceNode) else ():
@@ -136,10 +126,7 @@ class YamlEditor:
             self._respell(node, ", ".join(new if word(n) == word(old) else n for n in names))
 
     def _node(self, path: Keys) -> Node | None:
-        try:
-            node: Node | None = yaml.compose(self.text.translate(_ODD_SPACES), yaml.BaseLoader)
-        except yaml.YAMLError as error:
-            raise Uneditable from error
+        node = compose(self.text)
         for key in path:
             if (index := _index(node, key)) is None:
                 return None
@@ -162,12 +149,12 @@ class YamlEditor:
             raise
 
     def _replace(self, path: Keys, node: Node, value: Setting) -> None:
-        start, end, typed = _start(node), _end(node), _flow(value)
+        start, end, typed = start_of(node), end_of(node), _flow(value)
         if start == end and not self.text[:start].rstrip(" ").endswith((":", "-")):
             typed = f": {typed}"  # a bare key, as in `{a, b}`
         elif start == end:
             typed = f" {typed}"
-        elif not isinstance(node, ScalarNode) and not _is_flow(node):
+        elif not isinstance(node, ScalarNode) and not is_flow(node):
             # A block goes line by line, and the new value stands beside its key.
             for key in reversed(self.keys(*path)):
                 self.remove((*path, key))
@@ -179,24 +166,24 @@ class YamlEditor:
         """Put a table under a key that has no value."""
         parent = self._node(path[:-1])
         if isinstance(parent, MappingNode) and not parent.flow_style and not null.value:
-            indent = self._column(_spans(parent)[0][0]) + self._indent_step()
-            at = self._line_end(_end(null))
+            indent = self._column(spans_of(parent)[0][0]) + self._indent_step()
+            at = self._line_end(end_of(null))
             self._splice(at, at, _block(table, indent, self._indent_step()))
         else:
             self._replace(path, null, table)
 
     def _append(self, node: Node, value: Setting) -> None:
-        spans, is_table = _spans(node), isinstance(node, MappingNode)
-        if _is_flow(node):
+        spans, is_table = spans_of(node), isinstance(node, MappingNode)
+        if is_flow(node):
             typed = _flow(value)[1:-1] if is_table else _flow(value)
-            at = spans[-1][1] if spans else _end(node) - 1
+            at = spans[-1][1] if spans else end_of(node) - 1
             self._splice(at, at, f", {typed}" if spans else typed)
             return
         at = self._line_end(spans[-1][1])
         if is_table:
             self._splice(at, at, _block(value, self._column(spans[0][0]), self._indent_step()))
         else:
-            indent = re.split(r"\S", self._before(_start(node)) + "-")[0]
+            indent = re.split(r"\S", self._before(start_of(node)) + "-")[0]
             self._splice(at, at, f"{indent}- {_flow(value)}\n")
 
     def _remove_from_flow(self, spans: list[tuple[int, int]], index: int) -> None:
@@ -211,11 +198,11 @@ class YamlEditor:
         self._splice(start, end, "")
 
     def _respell(self, node: Node, new: str) -> None:
-        anchor = re.match(r"(&\S+\s+)?", self.text[_start(node) :])
-        start = _start(node) + (anchor.end() if anchor else 0)
+        anchor = re.match(r"(&\S+\s+)?", self.text[start_of(node) :])
+        start = start_of(node) + (anchor.end() if anchor else 0)
         is_quoted = self.text[start] == '"'
         typed = json.dumps(new, ensure_ascii=False) if is_quoted else _flow(new)
-        self._splice(start, _end(node), typed)
+        self._splice(start, end_of(node), typed)
 
     def _indent_step(self) -> str:
         found = re.search(r"^[ \t\u00a0\u3000]+(?=\w)", self.text, re.MULTILINE)
@@ -287,25 +274,3 @@ def _plain(node: Node) -> object:
 
 def _is_null(node: Node) -> bool:
     return isinstance(node, ScalarNode) and not node.style and node.value in _NULLS
-
-
-def _is_flow(node: Node) -> bool:
-    return isinstance(node, MappingNode | SequenceNode) and bool(node.flow_style)
-
-
-def _spans(node: Node) -> list[tuple[int, int]]:
-    """Where each entry of a table, or each item of a list, starts and ends."""
-    if isinstance(node, MappingNode):
-        return [(_start(key), max(_end(key), _end(value))) for key, value in node.value]
-    return [(_start(item), _end(item)) for item in node.value]
-
-
-def _start(node: Node) -> int:
-    return int(node.start_mark.index)
-
-
-def _end(node: Node) -> int:
-    """Where a node's text ends. The parser ends a block only at the next key, past comments."""
-    if isinstance(node, ScalarNode) or _is_flow(node):
-        return int(node.end_mark.index)
-    return _spans(node)[-1][1]

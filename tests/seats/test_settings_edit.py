@@ -1,6 +1,7 @@
 import pytest
 
-from teaparty_site.workspace.settings_edit import Uneditable, YamlEditor
+from teaparty_site.workspace.settings_edit import YamlEditor
+from teaparty_site.workspace.yaml_nodes import Uneditable
 
 # Each case is the text, a method with its arguments, and the result.
 EDITS = [
@@ -23,7 +24,6 @@ EDITS = [
     ("s: [a, B, c]\n", ("remove_item", ["s"], "b"), "s: [a, c]\n"),
     ("s: [\n  a,\n  b,\n]\n", ("remove_item", ["s"], "a"), "s: [\n  b,\n]\n"),
     ("s: # all\n- a\nz: 1\n", ("remove_item", ["s"], "a"), "s: [] # all\nz: 1\n"),
-    ("s:\n  a: {t: a}\n", ("rename_key", ["s", "a"], "b"), "s:\n  b: {t: a}\n"),
     ('s: ["a", aa] # a\n', ("rename_item", ["s"], "a", "b"), 's: ["b", aa] # a\n'),
     ("owner: a\n", ("rename_item", ["owner"], "a", "b"), "owner: b\n"),
 ]
