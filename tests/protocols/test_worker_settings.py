@@ -4,7 +4,7 @@ import json
 import tomllib
 
 import pytest
-from test_dispatch import FILES, Office, refused
+from stand_in_providers import FILES, Office, refused
 
 CODEX = """
 model_provider = "tea"
