@@ -30,6 +30,9 @@ def texts():
         ("适配器", "adapter"),
         ("席位", "seat"),
         ("泳道", "lane"),
+        ("头部", "文件头"),
+        ("拒绝规则", "deny 规则"),
+        ("禁止规则", "deny 规则"),
     ],
 )
 def test_each_thing_has_one_name(texts, wrong, right):

@@ -7,7 +7,7 @@ owner: $owner
 seats:
 $seats
 
-# 各文件夹的读者。笔记自己的头部优先：identity.md 就是靠头部设为私有的。
+# 各文件夹的读者。笔记自己的文件头优先：identity.md 就是靠文件头设为私有的。
 folders:
 $folders
 

@@ -84,12 +84,12 @@ const zh: typeof en = {
   unreadable: "暂时无法读取工作区，请按终端里的提示修改。",
   stopped: "预览已停止。请重新运行 teaparty serve，并打开它给出的地址。",
   rules: {
-    header: "笔记头部的声明",
+    header: "文件头里的声明",
     folder: "文件夹规则",
     seat: "seat 自己的文件夹",
     project: "项目协议",
     default: "没有规则：仅所有者可读",
-    deny: "禁止规则，始终优先",
+    deny: "deny 规则，始终优先",
     doubt: "权限不明，暂不公开",
   },
 };

@@ -22,7 +22,7 @@ rules:
   project: A project is open to the seats that its protocol names. // 项目只对其协议中列出的 seat 开放。
   seat: A seat's folder is private, even from the workspace's owner. // seat 的文件夹是私有的，工作区的主人也不例外。
   default: No statement covers it, so only the workspace's owner reads. // 没有任何声明涉及它，因此只有工作区的主人能读。
-  deny: A deny wins over every other statement. // 禁止规则压过其他一切声明。
+  deny: A deny wins over every other statement. // deny 规则压过其他一切声明。
   doubt: Its `visibility` is misspelt. In doubt, nobody reads. // 它的 `visibility` 写错了。拿不准时，谁都不能读。
 points:
   A deny wins // 禁止优先: Nothing in a note can undo it. // 笔记里怎么写都推翻不了它。
