@@ -11,23 +11,51 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from teaparty_site.base.disk import top_of_caches, write_atomically
 from teaparty_site.base.names import digest
 
-_LIBRARIES = (
-    *("comrak", "nh3", "pygments", "yaml", "pathspec", "py_rust_stemmers"),
-    *("jinja2", "mkdocs", "material"),
-)
+_PACKAGE = Path(__file__).parent.parent
+# The libraries that shape output: the name to import, and the name to install.
+_LIBRARIES = {
+    **{name: name for name in ("comrak", "nh3", "pygments", "pathspec", "jinja2", "mkdocs")},
+    "yaml": "PyYAML",
+    "py_rust_stemmers": "py-rust-stemmers",
+    "material": "mkdocs-material",
+}
 
 
 @cache
 def code_version() -> bytes:
-    """Changes with any file of this package, any library that shapes output, and Python."""
-    files = [spec.origin for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin]
-    for folder, inner, names in os.walk(Path(__file__).parent.parent):
+    """Changes with any file of this package, any library that shapes output, and Python.
+
+    Installing the same code again keeps it. Reading all that code would slow every start, so
+    the answer is noted beside the files' stamps, and stands while they do.
+    """
+    own: list[str] = []
+    for folder, inner, names in os.walk(_PACKAGE):
         inner[:] = sorted(set(inner) - {"__pycache__"})
-        files += (f"{folder}/{name}" for name in sorted(names))
+        own += (f"{folder}/{name}" for name in sorted(names))
+    files = own + [spec.origin for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin]
     states = [(file, (s := os.stat(file)).st_size, s.st_mtime_ns, s.st_ctime_ns) for file in files]
-    return digest(repr((sys.version, states))).encode()
+    stamps, note = digest(repr((sys.version, states))).encode(), top_of_caches() / "code-version"
+    with suppress(OSError):
+        if len(noted := note.read_bytes()) == 64 and noted.startswith(stamps):
+            return noted[32:]
+    version = _digest_of_code(own)
+    if note.parent.is_dir():  # only `cache_folder` knows whether it may be made
+        with suppress(OSError):
+            write_atomically(note, stamps + version, 0o600)
+    return version
+
+
+def _digest_of_code(files: list[str]) -> bytes:
+    from importlib.metadata import distributions
+
+    versions = [[d.version for d in distributions(name=name)] for name in _LIBRARIES.values()]
+    contents = [
+        (file.removeprefix(str(_PACKAGE)), digest(Path(file).read_bytes())) for file in files
+    ]
+    return digest(repr((sys.version, versions, contents))).encode()
 
 
 def pack(value: Any) -> bytes:

@@ -22,18 +22,24 @@ def typed_path(typed: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(typed))
 
 
+def top_of_caches() -> Path:
+    """The folder that holds each workspace's cache folder."""
+    if chosen := os.environ.get("TEAPARTY_CACHE"):
+        return typed_path(chosen).absolute()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("teaparty")
+
+
 def cache_folder(workspace: Path, *, lasting: bool = False) -> Path:
     """This workspace's private cache folder, made if need be.
 
     Where the usual one cannot be written, as in an agent's sandbox, a temporary one stands in.
     `lasting` forbids that, for records that a later command must find.
+    It is named after the workspace's path. `TEAPARTY_CACHE_NAME` names one that moves about,
+    but never its lasting records, which two workspaces must not share by mistake.
     """
-    if chosen := os.environ.get("TEAPARTY_CACHE"):
-        top = typed_path(chosen).absolute()
-    else:
-        from platformdirs import user_cache_path
-
-        top = user_cache_path("teaparty")
+    top = top_of_caches()
     # Caches hold pickles and private text: neither may come from, or land in, a shared folder.
     inside = top.resolve().is_relative_to(workspace.resolve())
     if inside and workspace.resolve() != Path.home().resolve():
@@ -41,7 +47,8 @@ def cache_folder(workspace: Path, *, lasting: bool = False) -> Path:
             f"the cache folder {top} is inside the workspace\n"
             "  help: set TEAPARTY_CACHE to a folder outside it"
         )
-    folder = top / digest(os.fsencode(workspace.resolve()), 16)
+    name = None if lasting else os.environ.get("TEAPARTY_CACHE_NAME")
+    folder = top / digest(os.fsencode(name or workspace.resolve()), 16)
     try:
         top.mkdir(mode=0o700, parents=True, exist_ok=True)
         return _writable(folder)

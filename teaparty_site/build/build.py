@@ -14,7 +14,7 @@ from teaparty_site.base.memory import free_memory
 from teaparty_site.base.names import PUBLIC, Seat
 from teaparty_site.base.parallel import run_tasks
 from teaparty_site.build.indexes import update_indexes
-from teaparty_site.build.output import Output, open_output, refuse_foreign_files
+from teaparty_site.build.output import Digests, Output, open_output, refuse_foreign_files
 from teaparty_site.build.progress import Progress
 from teaparty_site.build.steps import BuildSteps
 from teaparty_site.checks.baseline import BASELINE, Baseline
@@ -109,9 +109,9 @@ def _has_errors(steps: BuildSteps, baseline: Baseline) -> bool:
     return any(finding.level == "error" for finding in baseline.sift(findings)[0])
 
 
-def _stage(steps: BuildSteps, output: Output, seats: Sequence[Seat]) -> dict[Seat, list[str]]:
+def _stage(steps: BuildSteps, output: Output, seats: Sequence[Seat]) -> dict[Seat, Digests]:
     """Render these sites, and run the checks beside them if they have not run."""
-    written: dict[Seat, list[str]] = {seat: [] for seat in seats}
+    written: dict[Seat, Digests] = {seat: {} for seat in seats}
     if not seats:
         return written
     steps.parse(meanwhile=lambda: _prepare(steps, seats))
@@ -124,7 +124,7 @@ def _stage(steps: BuildSteps, output: Output, seats: Sequence[Seat]) -> dict[Sea
     steps.progress.begin(f"Writing the site of {', '.join(seats)}", len(tasks))
     for part in run_tasks(tasks, steps.progress.advance)[1:]:
         for seat, (paths, outcomes) in part.items():
-            written[seat] += paths
+            written[seat] |= paths
             outcomes_in(steps.views.seen_by(seat).view).update(outcomes)
     return written
 

@@ -9,8 +9,11 @@ from pathlib import Path
 
 from teaparty_site.base.disk import SITE_MARKER, locked
 from teaparty_site.base.errors import TeaPartyError
-from teaparty_site.base.streams import Streamed, are_same, pieces, write_pieces
+from teaparty_site.base.names import digest
+from teaparty_site.base.streams import Streamed, are_same, content_digest, pieces, write_pieces
 from teaparty_site.workspace.files import read_file
+
+Digests = dict[str, str]  # of a site's files, by their paths in it
 
 _LOCK, _WORK = ".teaparty-lock", ".teaparty-work"
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
@@ -38,6 +41,20 @@ def _is_site(path: Path) -> bool:
     return not path.is_symlink() and ((path / SITE_MARKER).is_file() or not path.exists())
 
 
+def digests_in(folder: str, prefix: str = "") -> Digests:
+    """What a site holds now. Anything that no build writes, such as a link, has no digest."""
+    digests: Digests = {}
+    for entry in list(os.scandir(folder)):
+        path = prefix + entry.name
+        if entry.is_dir(follow_symlinks=False):
+            digests |= digests_in(entry.path, f"{path}/") or {path: ""}
+        elif entry.is_file(follow_symlinks=False):
+            digests[path] = content_digest(Streamed.of_file(Path(entry)))
+        else:
+            digests[path] = ""
+    return digests
+
+
 class Output:
     """Sites are staged in a work folder, and only then put in place."""
 
@@ -45,8 +62,9 @@ class Output:
         self.folder = folder
         self._new, self._old = folder / _WORK / "new", folder / _WORK / "old"
 
-    def stage(self, seat: str, files: Iterable[tuple[str, Callable[[], bytes]]]) -> None:
+    def stage(self, seat: str, files: Iterable[tuple[str, Callable[[], bytes]]]) -> Digests:
         """Write files of the new site. Unchanged ones are hard links to the live site's."""
+        digests: Digests = {}
         top, live = str(self._new / seat), str(self.folder / seat)
         replacing, made = os.path.isdir(live), {top}
         os.makedirs(top, exist_ok=True)
@@ -57,10 +75,13 @@ class Output:
                 made.add(parent)
             if isinstance(make, Streamed):
                 _stream(Path(live, path), Path(place), make)
+                digests[path] = content_digest(Streamed.of_file(Path(place)))
                 continue
             data = make()
+            digests[path] = digest(data)
             if not (replacing and _link_if_same(f"{live}/{path}", place, data)):
                 _write(place, data)
+        return digests
 
     def publish(self, seat: str) -> None:
         new, live = self._new / seat, self.folder / seat

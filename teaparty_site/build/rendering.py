@@ -6,7 +6,7 @@ from itertools import islice
 
 from teaparty_site.base.memory import free_memory
 from teaparty_site.base.names import Seat
-from teaparty_site.build.output import Output
+from teaparty_site.build.output import Digests, Output
 from teaparty_site.graph.links import Links
 from teaparty_site.query.outcomes import Outcomes, outcomes_in
 from teaparty_site.site.context import Site
@@ -17,7 +17,7 @@ _NOTES_PER_TASK = 150
 _MOST_TASKS = 64
 
 Files = list[tuple[str, Callable[[], bytes]]]
-Written = dict[Seat, tuple[list[str], Outcomes]]
+Written = dict[Seat, tuple[Digests, Outcomes]]
 
 
 class Rendering:
@@ -60,6 +60,6 @@ class Rendering:
     def _write(self, links: Links, files: Files) -> Written:
         outcomes = outcomes_in(links.view)
         earlier = len(outcomes)
-        self._output.stage(links.view.seat, files)
+        digests = self._output.stage(links.view.seat, files)
         new = dict(islice(outcomes.items(), earlier, None))
-        return {links.view.seat: ([path for path, _ in files], new)}
+        return {links.view.seat: (digests, new)}

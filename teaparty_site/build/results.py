@@ -8,6 +8,7 @@ from typing import Any
 from teaparty_site.base.cache import read_cache, write_cache
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import digest
+from teaparty_site.build.output import Digests, digests_in
 
 
 class SavedResults:
@@ -34,21 +35,32 @@ class SavedResults:
 
     def site(self, folder: Path) -> tuple[int, int, int] | None:
         """The site's numbers of pages, notes and facts, or None if it must be built again."""
-        if (kept := self._read(_name(folder))) is None:
-            return None
-        counts, paths, state = kept
-        return tuple(counts) if _state(folder, paths) == state else None
+        if kept := self._read(_name(folder)):
+            counts, paths, state = kept
+            if _state(folder, paths) == state:
+                return tuple(counts)
+        return self._site_by_content(folder)
 
     def save_site(
-        self, folder: Path, counts: tuple[int, int, int], files: list[str], *, dated: bool
+        self, folder: Path, counts: tuple[int, int, int], files: Digests, *, dated: bool
     ) -> None:
-        # Folders are recorded too: their stamps show that a file was added.
-        paths = {".": None}
-        for path in files:
-            while path and path not in paths:
-                paths[path] = None
-                path = path.rpartition("/")[0]
-        self._write(_name(folder), (counts, listed := list(paths), _state(folder, listed)), dated)
+        paths = _with_folders(files)
+        self._write(_name(folder), (counts, paths, _state(folder, paths)), dated)
+        self._write(_content_name(folder), (counts, paths, _sum(files), dated), dated)
+
+    def _site_by_content(self, folder: Path) -> tuple[int, int, int] | None:
+        """A copy of the seat's last site, such as one that CI restored, is as good as that site."""
+        if (kept := self._read(_content_name(folder))) is None:
+            return None
+        counts, paths, built, dated = kept
+        state = _state(folder, paths)  # first, so that a change during the reading shows later
+        try:
+            if state is None or _sum(digests_in(str(folder))) != built:
+                return None
+        except OSError:
+            return None
+        self._write(_name(folder), (counts, paths, state), dated)
+        return tuple(counts)
 
     def day_of(self, folder: Path) -> str:
         """The day for which the site in this folder was built, if that bears on it."""
@@ -66,6 +78,25 @@ class SavedResults:
 
 def _name(folder: Path) -> str:
     return digest(os.fsencode(folder.absolute()))
+
+
+def _content_name(folder: Path) -> str:
+    """A site's folder is named after its seat, wherever it lies."""
+    return f"content-{digest(folder.name)}"
+
+
+def _sum(files: Digests) -> str:
+    return digest("\0".join(f"{path}\0{files[path]}" for path in sorted(files)))
+
+
+def _with_folders(files: Digests) -> list[str]:
+    """Folders are recorded too: their stamps show that a file was added."""
+    paths = {".": None}
+    for path in files:
+        while path and path not in paths:
+            paths[path] = None
+            path = path.rpartition("/")[0]
+    return list(paths)
 
 
 def _state(folder: Path, paths: list[str]) -> int | None:

@@ -10,6 +10,7 @@ from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import Seat
 from teaparty_site.base.today import current_day
+from teaparty_site.build.output import Digests
 from teaparty_site.build.progress import Progress
 from teaparty_site.build.results import SavedResults
 from teaparty_site.site.context import Site
@@ -79,7 +80,7 @@ class BuildSteps:
             self.results.save_findings(self._findings, self._queried, dated=self.has_queries())
         return self._findings
 
-    def count_pages(self, seat: Seat, paths: list[str]) -> int:
+    def count_pages(self, seat: Seat, paths: Digests) -> int:
         """The HTML files among a site's paths, without the stubs at former addresses."""
         pages = {path for path in paths if path.endswith(".html")}
         if "_redirects" in paths:

@@ -15,7 +15,8 @@ from teaparty_site.workspace.last_scan import Digests
 from teaparty_site.workspace.scan import Listing
 
 _UNKNOWN = None, ""
-_LARGEST = {"attachment": 1024 * 1024, "asset": 1024 * 1024, "records": None}
+# An attachment that a host will take is known by its content, which a fresh checkout keeps.
+_LARGEST = {"attachment": 25 * 2**20, "asset": 25 * 2**20, "records": None}
 _FILES_PER_TASK = 500
 
 
@@ -56,7 +57,8 @@ class FileDigests:
             assert self._listed
             listing = self._listed.listing
             digests = (known[1] for known in self.known.values())
-            rest = repr((listing.protocols, listing.misplaced, listing.findings))
+            protocols = sorted((path, bool(place)) for path, place in listing.protocols.items())
+            rest = repr((protocols, listing.misplaced, listing.findings))
             self._fingerprint = digest(
                 "\0".join([self._listed.config, rest, *listing.files, *digests])
             )

@@ -22,6 +22,7 @@ Digests = dict[str, tuple[Stamp | None, str]]  # by place on disk: a file's stam
 
 
 class Scan(NamedTuple):
+    root: str  # a cache may be restored beside another copy of the workspace
     fingerprint: str
     seats: tuple[Seat, ...]
     policy: Stamps  # of the files and folders that say which seats there are
@@ -29,9 +30,9 @@ class Scan(NamedTuple):
     files: Digests
 
     @classmethod
-    def read(cls, cache: Path) -> "Scan | None":
+    def read(cls, cache: Path, root: Path) -> "Scan | None":
         saved = read_cache(cache / "scan")
-        return cls(*saved) if saved else None
+        return cls(*saved) if saved and saved[0] == str(root.resolve()) else None
 
     def write(self, cache: Path) -> None:
         write_cache(cache / "scan", tuple(self))
@@ -47,7 +48,7 @@ class LastScan:
 
     @cached_property
     def _scan(self) -> Scan | None:
-        return Scan.read(cache_folder(self._root))
+        return Scan.read(cache_folder(self._root), self._root)
 
     @property
     def seats(self) -> tuple[Seat, ...]:

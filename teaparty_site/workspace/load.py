@@ -41,7 +41,7 @@ class Reader:
         # The cache describes the workspace as it is on disk, with its own settings.
         self.cache = cache_folder(root) if cached and not (config or added) else None
         self.last_scan: Scan | None = None
-        self._saved = Scan.read(self.cache) if self.cache else None
+        self._saved = Scan.read(self.cache, root) if self.cache else None
         self._digests = FileDigests(root, added or {}, self._saved.files if self._saved else {})
         self._parsed_files = ParsedFiles(self._digests, self.cache and self.cache / "files")
         self._parsed_records = ParsedRecords(self._digests, self.cache and self.cache / "records")
@@ -63,6 +63,7 @@ class Reader:
         self._listed = self._digests.scan(self.config)
         projects = [self.root / typed_path(p.replace("\\", "/")) for p, _ in self.config.projects]
         scan = Scan(
+            str(self.root.resolve()),
             self._digests.fingerprint,
             self.config.seats,
             [(place, stamp_of(place, settled)) for place in map(str, policy_places(self.root))],

@@ -5,7 +5,8 @@
 #   the variable TEAPARTY_SEATS  the seats to publish, as in ["public", "k"]; without it, none is
 #   the secrets CLOUDFLARE_API_TOKEN and CLOUDFLARE_ACCOUNT_ID
 #
-# Never upload site/ as an artifact or cache it: it holds every seat's private site.
+# site/ and teaparty's cache hold private text. Never upload either as an artifact, and never
+# put either in the cache of a public repository.
 name: TeaParty
 
 on:
