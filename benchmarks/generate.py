@@ -29,6 +29,8 @@ publish-status:
 
 # {name}
 
+ID: `note-{number}`
+
 %% {long_hint}
 {hint} %%
 
