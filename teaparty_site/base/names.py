@@ -30,7 +30,9 @@ def word(text: str) -> str:
     if text.isascii():
         return text.strip().lower()
     plain = unicodedata.normalize("NFKC", text)
-    return fold("".join(c for c in plain if unicodedata.category(c) != "Cf")).strip()
+    if not plain.isprintable():
+        plain = "".join(c for c in plain if unicodedata.category(c) != "Cf")
+    return fold(plain).strip()
 
 
 def note_path(typed: str) -> NotePath:

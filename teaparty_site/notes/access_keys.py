@@ -55,7 +55,10 @@ def misspelt(key: str) -> str | None:
 
 def is_near(typed: str, known: str, slack: int = 1) -> bool:
     """Whether `typed` is a misspelling of `known`."""
-    return abs(len(typed) - len(known)) <= slack and 0 < edit_distance(typed, known) <= slack
+    # Each slip changes the length by one at most, and loses one letter at most.
+    if abs(len(typed) - len(known)) > slack or len(set(known).difference(typed)) > slack:
+        return False
+    return 0 < edit_distance(typed, known) <= slack
 
 
 def meant_key(entry: Entry, publish_key: str = "") -> str | None:
@@ -65,10 +68,9 @@ def meant_key(entry: Entry, publish_key: str = "") -> str | None:
     if entry.key in (*ACCESS_KEYS, *PUBLIC_FLAGS, *_OTHER_WORDS, publish_key):
         return None
     flag = as_flag(entry.value)
-    said = word(as_text(entry.value))
-    if entry.key in _IN_CHINESE and (flag or said == "是"):
+    if entry.key in _IN_CHINESE and (flag or word(as_text(entry.value)) == "是"):
         return _IN_CHINESE[entry.key]
-    if entry.key in _PUBLISH_IN_CHINESE and (flag is False or said == "否"):
+    if entry.key in _PUBLISH_IN_CHINESE and (flag is False or word(as_text(entry.value)) == "否"):
         return "publish"
     candidates: tuple[str, ...] = ("draft",) if flag else ("deny",) if entry.value else ()
     if flag is False:

@@ -155,30 +155,32 @@ def _halves_private_callout(text: str, start: int, end: int) -> bool:
 
 def _without(source: Source, cuts: Sequence[Range]) -> Source:
     text = source.text
-    lines: list[list[str]] = [[]]
+    lines: list[str] = []
+    pieces: list[str] = []  # of the line that is not yet in `lines`
     numbers = [1]
     touched: set[int] = set()
     position, number = 0, 1
     for start, end in [*cuts, (len(text), len(text))]:
         first, *rest = text[position:start].split("\n")
-        lines[-1].append(first)
-        for line in rest:
-            number += 1
-            lines.append([line])
-            numbers.append(number)
+        pieces.append(first)
+        if rest:
+            lines += "".join(pieces), *rest[:-1]
+            pieces = rest[-1:]
+            numbers += range(number + 1, number + 1 + len(rest))
+            number += len(rest)
         if end > start:
-            touched.add(len(lines) - 1)
+            touched.add(len(lines))
             number += text.count("\n", start, end)
-            if len(lines[-1]) == 1 and not lines[-1][0].strip("> \t"):
+            if len(pieces) == 1 and not pieces[0].strip("> \t"):
                 numbers[-1] = number
         position = end
-    joined = ["".join(parts) for parts in lines]
+    lines.append("".join(pieces))
     # A line that held only a comment goes whole. Left blank, it would end a private callout early.
-    kept = [i for i, line in enumerate(joined) if i not in touched or line.strip("> \t")]
+    kept = [i for i, line in enumerate(lines) if i not in touched or line.strip("> \t")]
     return Source(
-        "\n".join(joined[i] for i in kept),
+        "\n".join([lines[i] for i in kept]),
         source.first_line,
-        tuple(source.line_in_file(numbers[i]) for i in kept),
+        tuple(map(source.line_in_file, [numbers[i] for i in kept])),
     )
 
 

@@ -7,6 +7,9 @@ Range = tuple[int, int]
 
 _PROBE = "\ue000"
 _PROBED = re.compile(f"{_PROBE}([0-9]+){_PROBE}")
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+# A formula may hold blank lines, and the parser drops these characters and joins their neighbours.
+_JOINS_TEXT = re.compile("\\$\\$|[\ufdd0-\ufdef\x00]")
 
 
 def in_code(text: str, places: Sequence[Range]) -> set[Range]:
@@ -19,10 +22,12 @@ def in_code(text: str, places: Sequence[Range]) -> set[Range]:
     kept = [text[start:end] for start, end in _between(places, len(text))]
     if not any("`" in piece or "~~~" in piece for piece in kept[:-1]):
         return set()
-    from teaparty_site.notes.parse import parse  # most notes are read without the parser
-
     *before, last = (piece.replace(_PROBE, "_") for piece in kept)
     probed = "".join(f"{piece}{_PROBE}{n}{_PROBE}" for n, piece in enumerate(before)) + last
+    if not _may_be_in_code(probed):
+        return set()
+    from teaparty_site.notes.parse import parse  # most notes are read without the parser
+
     return {
         places[int(number)]
         for node in parse(probed).root.walk()
@@ -30,6 +35,15 @@ def in_code(text: str, places: Sequence[Range]) -> set[Range]:
         and "raw" not in node.attributes
         for number in _PROBED.findall(node.text)
     }
+
+
+def _may_be_in_code(probed: str) -> bool:
+    """Whether a probe stands below a fence's mark, or between backticks of its own paragraph."""
+    above = probed.rpartition(_PROBE)[0]
+    if "```" in above or "~~~" in above or _JOINS_TEXT.search(probed):
+        return True
+    paragraphs = _BLANK_LINE.split(probed)
+    return any(_PROBE in text.partition("`")[2].rpartition("`")[0] for text in paragraphs)
 
 
 def _between(places: Sequence[Range], length: int) -> list[Range]:

@@ -28,7 +28,7 @@ from teaparty_site.view import Note, Shown, interface_language
 from teaparty_site.workspace.address_keys import read_former_addresses, read_permalink
 from teaparty_site.workspace.languages import read_language, read_original
 from teaparty_site.workspace.properties import is_listed, read_properties, without_keys
-from teaparty_site.workspace.statement import Statement, access_entries, read_statement
+from teaparty_site.workspace.statement import Statement, access_entries, statement_of
 
 if TYPE_CHECKING:
     from teaparty_site.notes.canvas_text import CanvasTexts
@@ -108,14 +108,13 @@ def read_note(
     fields = _fields(header, header_keys(fold(path)), redact)  # protocols cannot work without them
     shown = _shown(path, unhidden, redact, problems)._replace(fields=fields)
     access = access_entries(header, publish_key)
+    statement = statement_of(access, PROJECT_RIGHTS if is_protocol(path) else RIGHTS, publish_key)
     if is_protocol(path):  # its policy is no property either, and may name hidden files
         access += [entry for entry in header if entry.key.partition(".")[0] in _PROJECT_POLICY]
     properties, released = read_properties(unhidden, access, shown, redact)
     return NoteFile(
         path=path,
-        statement=read_statement(
-            header, PROJECT_RIGHTS if is_protocol(path) else RIGHTS, publish_key=publish_key
-        ),
+        statement=statement,
         shown=shown,
         source=body,
         passages=passages,

@@ -45,7 +45,11 @@ def read_statement(
     `owner` is a common property, so it counts only beside `visibility` or `access`, unless
     `lone_owner` is set. `publish_key` is a further key that means `publish`.
     """
-    entries = access_entries(table, publish_key, lone_owner)
+    return statement_of(access_entries(table, publish_key, lone_owner), rights, publish_key)
+
+
+def statement_of(entries: list[Entry], rights: Names, publish_key: str) -> Statement | None:
+    """What a table's `access_entries` say, or None if it has none."""
     if not entries:
         return None
     builder = _StatementBuilder(rights, publish_key)

@@ -180,6 +180,18 @@ def test_a_query_waits_for_its_reader():
     assert document.fences == (Fence("dataview", "LIST\n", 3),) and "LIST" not in document.html
 
 
+def test_comments_beside_code_spans_are_cut_without_parsing(monkeypatch):
+    monkeypatch.setattr(parse, "parse", None)
+    text = "ID: `a` %% one %%\n\n%% two `b` %%\n`c`\n\n```\nd\n```"
+    assert cut_comments(Source(text))[0].text == "ID: `a` \n\n`c`\n\n```\nd\n```"
+
+
+@pytest.mark.parametrize("text", ["`a\nX\nb`", "~~~\n\nX", "`a X\n$$\n\n$$\nb`", "`\0``\n\nX"])
+def test_code_is_found_across_lines(text):
+    place = text.index("X"), text.index("X") + 1
+    assert literals.in_code(text, [place]) == {place}
+
+
 def test_indented_code_and_math_shield_nothing():
     assert literals.in_code("`a` $b$\n\n    c", [(2, 2), (6, 6), (14, 14)]) == {(2, 2)}
 
