@@ -37,6 +37,8 @@ def address_findings(views: WorkspaceViews) -> Iterator[Finding]:
                 message = f"the former address {quoted('/' + claim.address)} {reason}"
                 remedy = f"mend it in `{claim.key}`, or remove it"
                 yield finding(claim.file, claim.address or claim.key, message, remedy)
+    if not redirects:
+        return
     whole = Site(views.whole.view, views.whole)
     for address, target in redirects:
         if target_url(whole, target) is None:

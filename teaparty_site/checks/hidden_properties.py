@@ -5,18 +5,23 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base.findings import Finding, quoted
 from teaparty_site.base.names import Seat, fold
 from teaparty_site.checks.query_places import Place
 from teaparty_site.graph.links import Links
-from teaparty_site.notes.document import Ref
+from teaparty_site.notes.document import Document, Ref
 from teaparty_site.notes.properties import Property, PropertyValue
 from teaparty_site.query.outcomes import Call, Outcome, is_empty
 from teaparty_site.query.results import Result
 from teaparty_site.query.run import run_fence
 from teaparty_site.query.vault import Vault
+from teaparty_site.view import Note
+
+if TYPE_CHECKING:
+    from teaparty_site.notes.tree import Tree
 
 _MOST_TRIES = 10  # for one query's text, however many notes embed or repeat it
 _MOST_NAMED = 8  # properties that are tried one at a time
@@ -47,6 +52,23 @@ def hidden_property_findings(
         message = f"this query is empty only because it may not see {listed}"
         remedy = "to show the rows, list what it needs under `properties:` in site.yml"
         yield Finding(*where, "hidden-property", message, remedy, about=code)
+
+
+class _WithMore(Note):
+    """A note with more properties. Its text is the same, and is not parsed again."""
+
+    def __init__(self, note: Note, added: Sequence[Property]) -> None:
+        properties = (*note.properties, *added)
+        super().__init__(note.path, note.shown, note.source, note.dialect, properties, note.canvas)
+        self._original = note
+
+    @cached_property
+    def document(self) -> Document:
+        return self._original.document
+
+    @cached_property
+    def tree(self) -> "Tree":
+        return self._original.tree
 
 
 class _Unseen:
@@ -92,8 +114,7 @@ class _Unseen:
             notes = dict(self._view.notes)
             for path, note in self._view.notes.items():
                 if added := [one for one in self._by_note.get(path, ()) if one.name in names]:
-                    notes[path] = replace(note, properties=(*note.properties, *added))
-                    vars(notes[path])["document"] = note.document  # not to be parsed again
+                    notes[path] = _WithMore(note, added)
             self._vaults[names] = Vault(Links(replace(self._view, notes=notes), [self._resolver]))
         return self._vaults[names]
 

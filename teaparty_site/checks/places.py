@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from teaparty_site.access.policy import Seats
 from teaparty_site.access.workspace_views import WorkspaceViews
 from teaparty_site.base import limits
 from teaparty_site.base.decoding import decode
+from teaparty_site.base.names import Seat
 from teaparty_site.notes.document import Source
 from teaparty_site.notes.properties import value_text
 from teaparty_site.workspace.files import read_file
@@ -69,12 +71,11 @@ def file_text(views: WorkspaceViews, path: str) -> str:
 
 def _properties(views: WorkspaceViews, note: NoteFile) -> Iterator[Place]:
     verdict, config = views.decisions.notes[note.path], views.workspace.config
+    given: dict[tuple[str, ...], list[Seat]] = {}  # most readers are given the same keys
+    for seat in verdict.readers if note.unreleased else ():
+        given.setdefault(config.keys_seen(seat, seat in verdict.owners), []).append(seat)
     for found in note.unreleased:
-        readers = frozenset(
-            seat
-            for seat in verdict.readers
-            if is_listed(found.key, config.keys_seen(seat, seat in verdict.owners))
-        )
+        readers = frozenset(chain(*(given[keys] for keys in given if is_listed(found.key, keys))))
         if readers and (text := value_text(found.value, lambda ref: ref.words)):
             text = f"{found.name}: {' '.join(text.split())}"
             yield Place("property", note.path, readers, text, Source(text, found.line))

@@ -29,6 +29,8 @@ FIRST_PAIR_CODE, _PAIR_CODES = 0x38000 << CODE_BITS, 1 << 24
 
 _TEXT_BITS = 26
 _WORD, _ASCII_WORD = re.compile(WORD), re.compile("[a-z0-9]+")
+# Most texts hold only ASCII, CJK and common punctuation. `_ASCII_WORD` finds their words faster.
+_OTHER_SCRIPT = re.compile(f"[^\x00-\x7f{CJK}\u2010-\u2027\u3001\u3002\u3008-\u3011]")
 _PUNCTUATION = [(chr(ord(mark) + 0xFEE0), mark) for mark in ",:;!?()"]
 
 
@@ -144,7 +146,9 @@ def _batches(entries: Sequence[Searchable]) -> Iterator[Sequence[Searchable]]:
 def _split(text: str) -> tuple[str, list[str]]:
     """A text's CJK characters in their places, and its words."""
     text = text.lower() if text.isascii() else _normalised(text)
-    return ("", _ASCII_WORD.findall(text)) if text.isascii() else (f"{text}\n", _WORD.findall(text))
+    if text.isascii():
+        return "", _ASCII_WORD.findall(text)
+    return f"{text}\n", (_WORD if _OTHER_SCRIPT.search(text) else _ASCII_WORD).findall(text)
 
 
 def _normalised(text: str) -> str:

@@ -129,7 +129,8 @@ def _with_time(sign: str, left: Value, right: Value) -> Value:
             end, start = moment(left), moment(right)
             apart = relativedelta(end, start)
             months = apart.years * 12 + apart.months
-            rest = end - (start + relativedelta(months=months))
+            seconds = apart.hours * 3600 + apart.minutes * 60 + apart.seconds
+            rest = datetime.timedelta(apart.days, seconds, apart.microseconds)
             return _Interval(months, rest.total_seconds(), (end - start).total_seconds())
         case datetime.date(), "+" | "-", Duration():
             return shifted(left, _scaled(right, 1 if sign == "+" else -1))
