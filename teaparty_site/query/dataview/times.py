@@ -51,8 +51,10 @@ def named_date(name: str, today: datetime.date) -> datetime.date | None:
     day, name = datetime.timedelta(days=1), name.lower()
     if name == "now":  # a site has a date and no clock
         return datetime.datetime.combine(today, datetime.time())
+    if name == "today":  # by far the commonest, and asked for again in every row
+        return today
     monday, first = today - today.weekday() * day, today.replace(day=1)
-    starts = {"today": today, "tomorrow": today + day, "yesterday": today - day}
+    starts = {"tomorrow": today + day, "yesterday": today - day}
     starts |= {"sow": monday, "som": first, "soy": first.replace(month=1)}
     ends = {
         "eow": monday + 6 * day,
