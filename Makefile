@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 WEB := web/node_modules/.installed
 TOOLS := tests/tools/node_modules/.installed
 
-.PHONY: demo test lint bundle bench
+.PHONY: demo test lint bundle bench wheels
 
 demo: bundle
 	$(BIN)/teaparty build -w examples/town
@@ -23,6 +23,12 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	cd web && npm run --silent lint
+
+wheels: .tools/uv
+	.tools/uv/bin/python .ci/check-wheels
+
+.tools/uv:
+	$(PYTHON) -m venv $@ && $@/bin/pip install --quiet --disable-pip-version-check uv
 
 # make bench VAULT=~/notes BENCH="--tenfold --cap 360"
 bench: bundle .tools/hugo .tools/zensical

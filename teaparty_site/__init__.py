@@ -7,7 +7,7 @@ from teaparty_site.base.errors import TeaPartyError
 if TYPE_CHECKING:
     from teaparty_site.api import open_recall
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["TeaPartyError", "open_recall"]
 
 

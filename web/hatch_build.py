@@ -3,6 +3,7 @@
 import compileall
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,11 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
         web = Path(self.root, "web")
         npm, node = shutil.which("npm"), shutil.which("node")
         if not (npm and node):
-            raise RuntimeError("building teaparty-site from source needs Node.js 20 or later")
+            # An exception would bury the message under the installer's traceback.
+            sys.exit(
+                "Installing teaparty-site from source needs Node.js 20 or later, with npm: "
+                "install it, or install teaparty-site from a wheel."
+            )
         if not (web / "node_modules" / "esbuild").exists():
             subprocess.run([npm, "ci", "--omit=dev", "--ignore-scripts"], cwd=web, check=True)
         subprocess.run([node, "build.mjs"], cwd=web, check=True)

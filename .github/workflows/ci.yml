@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.x"]
+        python: ["3.11", "3.14"]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -28,6 +28,45 @@ jobs:
           node-version: 22
       - run: .ci/run
 
+  # Reading, access, queries and building: the tests that need no browser, model or other tool.
+  core:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-latest, macos-latest, windows-latest]
+    steps:
+      - name: Keep the line ends of the tests' files
+        run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: pip install --editable ".[dev]"
+      - run: teaparty build -w examples/town
+      # test_limits.py measures with the `resource` module, which Windows lacks.
+      - run: >-
+          pytest -n 2 --dist loadfile --ignore tests/reading/test_limits.py
+          tests/reading tests/seats tests/queries tests/sites/test_build.py tests/test_incremental.py
+
+  wheels:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: make wheels
+
   docs:
     needs: test
     runs-on: ubuntu-latest
@@ -38,7 +77,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.x"
+          python-version: "3.13"
       - uses: actions/setup-node@v5
         with:
           node-version: 22

@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import site
 import subprocess
 import sys
@@ -16,8 +17,11 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+import teaparty_site
+
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGE = ROOT / "teaparty_site"
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 
 
 def run(*command, cwd):
@@ -92,9 +96,8 @@ def imported_modules():
 
 
 def dependencies():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    extras = project["optional-dependencies"]
-    lines = project["dependencies"] + extras["mcp"] + extras["semantic"]
+    extras = PROJECT["optional-dependencies"]
+    lines = PROJECT["dependencies"] + extras["mcp"] + extras["semantic"]
     return [Requirement(line) for line in lines]
 
 
@@ -114,3 +117,33 @@ def test_every_library_that_the_package_imports_is_a_declared_dependency():
 def test_every_dependency_has_an_upper_bound():
     for requirement in dependencies():
         assert {clause.operator for clause in requirement.specifier} & {"<", "==", "~="}
+
+
+def test_the_command_reports_the_version_that_installers_see():
+    assert teaparty_site.__version__ == PROJECT["version"]
+
+
+def test_without_node_building_from_source_says_so_in_one_line(tmp_path):
+    backend = f"import hatchling.build as b; b.build_wheel({str(tmp_path)!r})"
+    env = os.environ | {"PATH": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-c", backend], cwd=ROOT, env=env, capture_output=True, encoding="utf-8"
+    )
+    assert done.returncode == 1
+    (line,) = done.stderr.splitlines()
+    assert "needs Node.js 20" in line
+
+
+def test_workflows_name_only_supported_pythons():
+    supported = {line.split()[-1] for line in PROJECT["classifiers"]}
+    workflows = [*ROOT.glob(".github/workflows/*.yml"), *PACKAGE.glob("starter/workflows/*.yml")]
+    text = "".join(path.read_text(encoding="utf-8") for path in workflows)
+    named = set(re.findall(r"3\.\w+", " ".join(re.findall(r"python(?:-version)?: (.*)", text))))
+    assert named and named <= supported
+
+
+@pytest.mark.parametrize("folder", ["web", "tests/tools"])
+def test_a_lock_file_names_no_registry_or_local_folder(folder):
+    lock = json.loads((ROOT / folder / "package-lock.json").read_bytes())
+    assert [name for name, package in lock["packages"].items() if "resolved" in package] == []
+    assert all(name.startswith("node_modules/") for name in lock["packages"] if name)
