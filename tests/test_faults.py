@@ -110,7 +110,7 @@ def staged(*arguments):
     if os.getpid() != build:
         print(os.getpid(), flush=True)
         time.sleep(100)
-    stage(*arguments)
+    return stage(*arguments)
 
 Output.stage = staged
 signal.signal(signal.SIGINT, signal.default_int_handler)
