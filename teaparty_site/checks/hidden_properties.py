@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _MOST_TRIES = 10  # for one query's text, however many notes embed or repeat it
 _MOST_NAMED = 8  # properties that are tried one at a time
 _ASKS_FOR_LINKS = re.compile(r"links|haslink|linksto|\[\[")
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\b\w++(?!\()")  # `date(today)` names a function, and no property
 
 
 def hidden_property_findings(

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 from support import THREE_SEATS, note, public
 
+from teaparty_site.checks import hidden_properties
 from teaparty_site.query import run
 
 BASE = "filters: file.hasLink(this.file)\nviews:\n  - {type: table, name: All}\n"
@@ -91,3 +92,13 @@ def test_a_build_reports_the_queries_of_the_seats_it_builds_and_check_of_all(tow
     assert "not-shown" not in run("build", "--no-index", "--seat", "public").output
     assert "not-shown" in run("check").output
     assert "not-shown" in run("build", "--no-index", "--seat", "public", "--strict").output
+
+
+def test_a_function_is_not_tried_as_the_property_of_its_name(town, monkeypatch):
+    tried = []
+    monkeypatch.setattr(
+        hidden_properties, "run_fence", lambda _, f, *rest: tried.append(f.code) or []
+    )
+    queries = fence("dataview", "LIST WHERE round(1) = 2") + fence("dataview", "LIST WHERE round")
+    town({"Uji.md": note("publish: true\nround: 2"), "a.md": public(queries)}).findings()
+    assert {code.strip() for code in tried} == {"LIST WHERE round"}
