@@ -58,6 +58,10 @@ class Note:
     properties: tuple[Property, ...] = ()  # those that its reader sees
     canvas: "Canvas | None" = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A spawned worker is sent the document, and works out the bulkier parts for itself."""
+        return {k: v for k, v in vars(self).items() if k not in ("tree", "outline", "memo")}
+
     @property
     def refs(self) -> tuple[Ref, ...]:
         """The refs of its text, and after them those of its properties."""

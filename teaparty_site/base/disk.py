@@ -16,6 +16,8 @@ from teaparty_site.base.names import digest
 # Every built site holds this file: it is how we know what we may replace and must not read.
 SITE_MARKER = ".teaparty-site"
 
+held_locks: set[int] = set()  # their handles, for spawned workers to inherit; POSIX only
+
 
 def typed_path(typed: str | os.PathLike[str]) -> Path:
     """With `~` expanded. `Path.expanduser` would raise on a name such as `~draft.md`."""
@@ -133,7 +135,7 @@ def locked(lock_file: Path, seconds: float = 600) -> Iterator[None]:
 
 @contextmanager
 def _flocked(place: Path, seconds: float) -> Iterator[None]:
-    """Forked workers share the lock, so the next command waits for those of a killed one.
+    """Workers share the lock, so the next command waits for those of a killed one.
 
     `filelock` would let go of it in each fork.
     """
@@ -150,8 +152,10 @@ def _flocked(place: Path, seconds: float) -> Iterator[None]:
                 if time.monotonic() >= deadline:
                     raise TimeoutError from None
                 time.sleep(0.01)
+        held_locks.add(handle)
         yield
     finally:
+        held_locks.discard(handle)
         os.close(handle)
 
 

@@ -34,7 +34,7 @@ def parse_notes(
     # Put texts with code last, where the second worker starts. Then few processes have to compile
     # the highlighter's lexers, and this one, which also runs `meanwhile`, is spared.
     missing.sort(key=lambda key: "```" in by_key[key][0].source.text)
-    tasks = in_chunks(lambda key: _packed(by_key[key][0].document), missing, _TEXTS_PER_TASK)
+    tasks = in_chunks(_packed, [by_key[key][0] for key in missing], _TEXTS_PER_TASK)
     if len(missing) > _WORTH_FORKING:
         import teaparty_site.notes.render  # noqa: F401 (once, before the workers fork)
 
@@ -54,8 +54,9 @@ def parse_notes(
     store.save(by_key)
 
 
-def _packed(document: Document) -> bytes:
-    """`marshal` is quicker than `pickle`, but takes plain tuples only."""
+def _packed(note: Note) -> bytes:
+    """Its document. `marshal` is quicker than `pickle`, but takes plain tuples only."""
+    document = note.document
     lists = [[*map(tuple, items)] for items in (document.refs, document.headings, document.fences)]
     fields: list[Any] = [*document._replace(refs=(), headings=(), fences=())]
     return marshal.dumps((fields, *lists))

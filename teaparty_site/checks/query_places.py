@@ -1,6 +1,7 @@
 """Where a seat's site shows a query, and how each came out."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from teaparty_site.base.names import NotePath
@@ -32,13 +33,14 @@ class Place(NamedTuple):
 def places_with_outcomes(links: Links) -> list[tuple[Place, Outcome]]:
     """Runs only the queries that rendering has not run already."""
     places, known, vault = list(_places(links)), outcomes_in(links.view), Vault(links)
-
-    def run(call: Call) -> Outcome:
-        return Outcome.of(run_fence(vault, call.fence, call.this, call.view_name))
-
+    run = partial(_outcome, vault)
     missing = list(dict.fromkeys(place.call for place in places if place.call not in known))
     known.update(zip(missing, map_all(run, missing, _QUERIES_PER_TASK), strict=True))
     return [(place, known[place.call]) for place in places]
+
+
+def _outcome(vault: Vault, call: Call) -> Outcome:
+    return Outcome.of(run_fence(vault, call.fence, call.this, call.view_name))
 
 
 def _places(links: Links) -> Iterator[Place]:

@@ -8,6 +8,8 @@ from teaparty_site.base.terminal import json_text
 from teaparty_site.graph.knowledge import Knowledge
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# With an underscore that would read as the start of an escape, so that no two names share an id.
+_NOT_IN_TOKEN = re.compile(r"[^-.:\w\u4e00-\u9fa5]|_(?=[0-9a-f]+(?![-.:0-9A-Za-z]))", re.ASCII)
 _SHAPES = {"note": "[{}]", "tag": "([{}])", "fact": "({})", "subject": "{{{{{}}}}}"}
 
 
@@ -22,18 +24,25 @@ def _json(knowledge: Knowledge) -> str:
 # repeat edge ids or change their bytes with what else is installed.
 def _graphml(knowledge: Knowledge) -> str:
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
-    for owner, name in ("node", "kind"), ("node", "title"), ("edge", "kind"):
+    for owner, name in ("node", "kind"), ("node", "title"), ("node", "path"), ("edge", "kind"):
         key = {"id": f"{owner}_{name}", "for": owner, "attr.name": name, "attr.type": "string"}
         SubElement(root, "key", key)
     graph = SubElement(root, "graph", edgedefault="directed")
     for node in knowledge.nodes.values():
-        element = SubElement(graph, "node", id=node.id)
+        element = SubElement(graph, "node", id=_token(node.id))
+        SubElement(element, "data", key="node_path").text = node.id
         SubElement(element, "data", key="node_kind").text = node.kind
         SubElement(element, "data", key="node_title").text = node.title
     for number, edge in enumerate(knowledge.edges):
-        element = SubElement(graph, "edge", id=f"e{number}", source=edge.source, target=edge.target)
+        source, target = _token(edge.source), _token(edge.target)
+        element = SubElement(graph, "edge", id=f"e{number}", source=source, target=target)
         SubElement(element, "data", key="edge_kind").text = edge.kind
     return _xml(root)
+
+
+def _token(name: str) -> str:
+    """A GraphML id must be an XML name token: `a/b.md` becomes `a_2f_b.md`."""
+    return _NOT_IN_TOKEN.sub(lambda found: f"_{ord(found[0]):x}_", name)
 
 
 def _gexf(knowledge: Knowledge) -> str:

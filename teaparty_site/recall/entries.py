@@ -2,7 +2,7 @@
 
 import marshal
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from teaparty_site.base.names import digest, fold, nfc, stem_of
@@ -50,15 +50,21 @@ class IndexEntry(NamedTuple):
         return self.names, "\n".join((self.body, self.about, *self.tags))
 
 
-def entries_of(view: View) -> dict[str, Callable[[], IndexEntry]]:
-    """A function to make each entry, by stamp. No note is parsed until its entry is made."""
+class _LinksOnDemand:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._links: Links | None = None
 
-    @cache
-    def links() -> "Links":
+    def __call__(self) -> "Links":
         from teaparty_site.graph.links import Links
 
-        return Links(view)
+        self._links = self._links or Links(self._view)
+        return self._links
 
+
+def entries_of(view: View) -> dict[str, Callable[[], IndexEntry]]:
+    """A function to make each entry, by stamp. No note is parsed until its entry is made."""
+    links = _LinksOnDemand(view)
     # Under `redact`, the words of a link depend on whether it resolves.
     targets = _targets_stamp(view) if view.settings.dialect.redact else ""
     makers: dict[str, Callable[[], IndexEntry]] = {}

@@ -36,10 +36,14 @@ class Index:
     """
 
     def __init__(self, folder: Path, among: Path | None = None) -> None:
-        self.folder = folder
+        self.folder, self._among = folder, among
         self.meaning = Meaning(folder, among)
         self._query_lock = threading.Lock()
         self._loaded: tuple[bytes, Ranker] | None = None
+
+    def __reduce__(self) -> tuple[type["Index"], tuple[Path, Path | None]]:
+        """A spawned worker opens the index afresh."""
+        return Index, (self.folder, self._among)
 
     def update(
         self,

@@ -1,6 +1,6 @@
 """Which files a workspace has now, and a digest of each, with as little reading as is safe."""
 
-import os
+import hashlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from teaparty_site.base.names import digest
 from teaparty_site.base.parallel import map_all
 from teaparty_site.base.stamps import Stamp, Stamps, settled_before, stamp_of, still_hold
 from teaparty_site.workspace.config import Config
-from teaparty_site.workspace.files import kind_of, list_files, read_file
+from teaparty_site.workspace.files import kind_of, list_files, open_file, read_file
 from teaparty_site.workspace.last_scan import Digests
 from teaparty_site.workspace.scan import Listing
 
@@ -101,10 +101,21 @@ def read_with_digest(place: str, kind: str) -> tuple[str, bytes | Exception]:
     return digest(data), data
 
 
+def _digest_in_pieces(place: str) -> str:
+    found = hashlib.sha256()
+    try:
+        with open_file(place) as file:
+            while piece := file.read(1 << 20):
+                found.update(piece)
+    except OSError as error:
+        return digest(repr(error), 16)
+    return found.hexdigest()
+
+
 def _stamp_and_digest(file: tuple[str, str, Stamp | None]) -> tuple[Stamp | None, str]:
     place, kind, stamp = file
     found, data = read_with_digest(place, kind)
     if kind in ("attachment", "asset") and isinstance(data, OverflowError):
-        # A large attachment is not read: its stamp stands in for its digest.
-        return stamp, repr(stamp) if stamp else os.urandom(8).hex()
+        # A large attachment is read only if it has no stamp to stand in for its digest.
+        return stamp, repr(stamp) if stamp else _digest_in_pieces(place)
     return None if isinstance(data, OSError) else stamp, found
