@@ -121,7 +121,9 @@ teaparty()
 def stuck_build(workspace, arguments):
     command = [sys.executable, "-c", WITH_A_STUCK_WORKER, *arguments, "-w", workspace.root]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen(command, env=os.environ | {"TEAPARTY_JOBS": "2"}, **pipes)
+    return subprocess.Popen(
+        command, env=os.environ | {"TEAPARTY_JOBS": "2", "TEAPARTY_WORKERS": "fork"}, **pipes
+    )
 
 
 @pytest.mark.parametrize("fault", ["Ctrl-C", "dead worker"])

@@ -178,6 +178,7 @@ def test_seats_built_on_separate_machines_equal_seats_built_together_on_many_cor
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_workers_failure_is_the_callers(monkeypatch):
+    monkeypatch.setenv("TEAPARTY_WORKERS", "fork")
     monkeypatch.setattr(parallel, "workers", lambda: 2)
     assert parallel.run_tasks([lambda n=n: n for n in range(9)]) == list(range(9))
     with pytest.raises(ZeroDivisionError):

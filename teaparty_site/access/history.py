@@ -16,6 +16,7 @@ from teaparty_site.workspace.files import read_file
 from teaparty_site.workspace.load import load_workspace
 from teaparty_site.workspace.locate import load_config, seat_folders
 from teaparty_site.workspace.model import Workspace
+from teaparty_site.workspace.scan import SKIPPED_NAMES
 
 # Of any other file only the name decides access.
 _READ = ("md", "base", "canvas", "html", "htm", "jsonl", "yml", "yaml", "txt")
@@ -47,8 +48,10 @@ def workspace_at(now: Workspace, ref: str) -> Past:
         for typed, _ in projects:
             layout.project(root, typed)
         try:
-            workspace = load_workspace(then)
+            workspace = None if layout.lacks_policy else load_workspace(then)
         except UsageError:
+            workspace = None
+        if workspace is None:
             workspace = replace(now, notes={}, attachments=(), records=())
             caveat = f"The policy at {quoted(ref)} is unusable, so everything counts as new."
             return Past(WorkspaceViews(workspace), commit, [caveat])
@@ -62,6 +65,7 @@ class _Layout:
         self._top, self._commit, self._base = top, commit, base
         self._places = [Path(place) for place in now.files.values()]
         self._borrowed = self._outside = 0
+        self.lacks_policy = False
 
     def mirror(self, real: Path) -> Path:
         return self._base.joinpath(*real.parts[1:])
@@ -81,8 +85,7 @@ class _Layout:
         # Last, and leading nowhere: nothing is written through a link, yet it still raises doubt.
         for entry in entries:
             if entry.mode == git.SYMBOLIC_LINK and not os.path.lexists(target / entry.path):
-                (target / entry.path).parent.mkdir(parents=True, exist_ok=True)
-                (target / entry.path).symlink_to(self._base / ".nowhere")
+                self._dead_link(target / entry.path)
         return target
 
     def project(self, root: Path, typed: str) -> None:
@@ -101,7 +104,10 @@ class _Layout:
             self.restore(real)
         elif real.is_dir():
             place.parent.mkdir(parents=True, exist_ok=True)
-            place.symlink_to(real, target_is_directory=True)
+            try:
+                place.symlink_to(real, target_is_directory=True)
+            except OSError:  # on Windows a link needs a privilege
+                self._copy(real, place)
             self._outside += 1
         else:
             place.mkdir(parents=True)
@@ -114,6 +120,26 @@ class _Layout:
             for what, count in counts.items()
             if count
         ]
+
+    def _dead_link(self, place: Path) -> None:
+        """Where no link can be made it is left out, which matters only if it stood for a policy."""
+        place.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            place.symlink_to(self._base / ".nowhere")
+        except OSError:
+            self.lacks_policy |= ".teaparty" in (place.name.lower(), place.parent.name.lower())
+
+    def _copy(self, folder: Path, target: Path) -> None:
+        target.mkdir()
+        for file in folder.iterdir():
+            if file.is_symlink():
+                self._dead_link(target / file.name)
+            elif file.is_dir() and file.name not in (".git", *SKIPPED_NAMES):
+                self._copy(file, target / file.name)
+            elif file.is_file():
+                _put(
+                    target / file.name, file.read_bytes() if ending_of(file.name) in _READ else b""
+                )
 
     def _borrow(self, folder: Path, unversioned: set[str]) -> None:
         for place in self._places if unversioned else ():

@@ -16,6 +16,8 @@ from teaparty_site.base.names import digest
 # Every built site holds this file: it is how we know what we may replace and must not read.
 SITE_MARKER = ".teaparty-site"
 
+_LONG_ON_WINDOWS = 248  # characters in the path of a folder; that of a file may have 259
+
 held_locks: set[int] = set()  # their handles, for spawned workers to inherit; POSIX only
 
 
@@ -106,6 +108,15 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
         except BaseException:
             Path(temporary).unlink(missing_ok=True)
             raise
+
+
+def long_path_remedy(error: Exception) -> str:
+    """What to do if Windows failed at a path for its length, which it reports as a missing file."""
+    path = getattr(error, "filename", None)
+    is_long = len(os.path.abspath(str(path))) >= _LONG_ON_WINDOWS
+    if is_long and isinstance(error, FileNotFoundError) and os.name == "nt":
+        return "the path is too long: turn on LongPathsEnabled in Windows, or use a shorter folder"
+    return ""
 
 
 @contextmanager

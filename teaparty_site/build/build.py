@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from teaparty_site.access.seats import seats_named
+from teaparty_site.base.disk import long_path_remedy
 from teaparty_site.base.errors import AttachmentVanished, TeaPartyError
 from teaparty_site.base.findings import QUERY_CODES, Finding
 from teaparty_site.base.memory import free_memory
@@ -148,7 +149,8 @@ def _writing(folder: Path) -> Iterator[Output]:
         with open_output(folder) as output:
             yield output
     except OSError as error:
+        remedy = long_path_remedy(error) or "free some space or mend the permissions"
         raise TeaPartyError(
             f"the build could not write {error.filename or folder}: {error.strerror}\n"
-            "  help: free some space or mend the permissions, and build again"
+            f"  help: {remedy}, and build again"
         ) from error

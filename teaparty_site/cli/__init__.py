@@ -89,10 +89,14 @@ class _Commands(click.Group):
 
 
 def _report(error: OSError) -> None:
+    from teaparty_site.base.disk import long_path_remedy
+
     place = f"{error.filename}: " if error.filename else ""
     say(f"error: {place}{error.strerror or error}", err=True)
     if isinstance(error, PermissionError):
         say("  help: check the permissions of the file and of its folder", err=True)
+    elif remedy := long_path_remedy(error):
+        say(f"  help: {remedy}", err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from teaparty_site.base.cache import CacheStore
+from teaparty_site.base.disk import long_path_remedy
 from teaparty_site.base.findings import Problem
 from teaparty_site.base.names import NotePath, digest, is_base_or_canvas, is_html
 from teaparty_site.base.parallel import map_all
@@ -101,7 +102,7 @@ def _project(path: NotePath, data: bytes | Exception) -> ProjectFile:
 
 def unreadable(what: str, error: Exception) -> Problem:
     message = f"the {what} cannot be read: {getattr(error, 'strerror', error)}"
-    return Problem(1, "bad-file", message, "check its permissions")
+    return Problem(1, "bad-file", message, long_path_remedy(error) or "check its permissions")
 
 
 def _packed(note: NoteFile) -> bytes:

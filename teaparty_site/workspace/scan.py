@@ -7,7 +7,7 @@ from pathlib import Path
 
 from teaparty_site.base import limits
 from teaparty_site.base.decoding import decode
-from teaparty_site.base.disk import SITE_MARKER
+from teaparty_site.base.disk import SITE_MARKER, long_path_remedy
 from teaparty_site.base.findings import Finding
 from teaparty_site.base.names import nfc
 from teaparty_site.base.patterns import Matcher
@@ -39,9 +39,8 @@ class Listing:
                     entries = sorted(scan, key=lambda entry: entry.name)
             except OSError as error:
                 message = f"this folder cannot be read: {error.strerror}"
-                self._report(
-                    folder.rstrip("/") or ".", "bad-file", message, "check its permissions"
-                )
+                remedy = long_path_remedy(error) or "check its permissions"
+                self._report(folder.rstrip("/") or ".", "bad-file", message, remedy)
                 self._mark_protocol_unreadable(folder.rstrip("/"))
                 continue
             if folder != prefix and any(entry.name in SKIP_MARKERS for entry in entries):

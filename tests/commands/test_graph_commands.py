@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -140,3 +141,14 @@ def test_a_seat_that_reads_little_does_not_wait_for_the_other_notes(town, monkey
     workspace = town({"a.md": public("one"), "b.md": public("[[a]]"), **files})
     monkeypatch.setattr("teaparty_site.build.documents.parse_notes", None)
     assert workspace.run("graph", "backlinks", "a", "--seat", "public").stdout == "b.md:4:[[a]]\n"
+
+
+def test_graphml_ids_are_distinct_name_tokens_and_paths_are_data(town, tmp_path):
+    paths = {"a/b.md", "a_2f_b.md", "a_2f/b.md", "a b.md", "茶 (1)🍵.md"}
+    workspace = town(dict.fromkeys(paths, "[[a b]] #tea"))
+    workspace.run("graph", "export", "-o", tmp_path / "g.graphml", "--seat", "k")
+    graph = networkx.read_graphml(tmp_path / "g.graphml")
+    assert all(re.fullmatch(r"[-.:\w茶]+", node, re.ASCII) for node in graph)
+    named = dict(graph.nodes(data="path"))
+    assert paths <= set(named.values()) and all(named.values())
+    assert ("a/b.md", "a b.md") in {(named[start], named[end]) for start, end in graph.edges()}
