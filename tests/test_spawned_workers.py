@@ -4,14 +4,22 @@ import os
 import subprocess
 import sys
 import time
+import traceback
 from functools import partial
+from pathlib import Path
 
 import pytest
-from support import files_in, public
+from support import THREE_SEATS, files_in, jsonl, public
 
 from teaparty_site.base import parallel, spawning
 from teaparty_site.base.disk import locked
 from teaparty_site.base.errors import TeaPartyError
+
+TASK_SIZES = (
+    *("workspace.parsed_files._FILES_PER_TASK", "checks.query_places._QUERIES_PER_TASK"),
+    *("build.documents._TEXTS_PER_TASK", "build.documents._WORTH_FORKING"),
+    *("recall.sharing._ENTRIES_PER_TASK", "recall.sharing._WORTH_FORKING"),
+)
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +41,8 @@ def shared_out(monkeypatch):
     modules, run = set(), spawning.run_spawned
 
     def run_in_worker(tasks, orders, advance):
-        modules.add(getattr(tasks[-1], "args", [None])[0].__class__.__module__)
+        callers = (frame.filename for frame in traceback.extract_stack())
+        modules.update(Path(file).stem for file in callers)
         return run(tasks, [[], *orders[1:]], advance)
 
     monkeypatch.setattr(spawning, "run_spawned", run_in_worker)
@@ -65,9 +74,14 @@ def test_the_callers_failure_ends_a_busy_worker(shared_out, tmp_path):
 def test_sites_findings_and_recall_are_those_of_one_process(town, tmp_path, monkeypatch, request):
     query = "```dataview\nLIST WHERE file.name = this.file.name\n```"
     files = {
-        f"n{n}.md": public(f"茶 tea{n} [[n{n + 1}]] [[secret]]\n\n{query}") for n in range(210)
+        f"n{n}.md": public(f"茶 tea{n} [[n{n + 1}]] [[secret]] ![[p.png]]\n\n{query}")
+        for n in range(6)
     }
-    workspace = town(files | {"secret.md": "oolong"})
+    facts = jsonl(*({"id": f"f{n}", "text": "green tea"} for n in range(3)))
+    others = {"secret.md": "oolong", "p.png": "", "vault/facts.jsonl": facts, "drafts/x.md": ""}
+    workspace = town(files | others | {".teaparty/site.yml": THREE_SEATS + "exclude: [drafts]\n"})
+    for size in TASK_SIZES:
+        monkeypatch.setattr(f"teaparty_site.{size}", 3)
 
     def results(name):
         monkeypatch.setenv("TEAPARTY_CACHE", str(tmp_path / f"{name}-cache"))
@@ -81,7 +95,7 @@ def test_sites_findings_and_recall_are_those_of_one_process(town, tmp_path, monk
     monkeypatch.setattr(parallel, "workers", lambda: 2)
     shared_out = request.getfixturevalue("shared_out")
     assert results("shared") == alone and "secret" in alone[1]
-    assert {"teaparty_site.graph.links", "teaparty_site.view", "functools"} <= shared_out
+    assert {"parsed_files", "documents", "query_places", "sharing"} <= shared_out
 
 
 def test_a_worker_renders_what_the_build_read(town, tmp_path, monkeypatch, shared_out):

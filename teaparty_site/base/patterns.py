@@ -9,13 +9,23 @@ Matcher = Callable[[str], bool]
 
 def matcher(patterns: Iterable[str]) -> Matcher:
     """Raises ValueError for a pattern that git would not accept."""
-    lines = [_tidy(pattern) for pattern in patterns]
-    if not lines:
-        return lambda path: False
-    from pathspec import GitIgnoreSpec
+    return _Patterns([_tidy(pattern) for pattern in patterns])
 
-    spec = GitIgnoreSpec.from_lines(lines)
-    return lambda path: spec.match_file(fold(path))
+
+class _Patterns:
+    def __init__(self, lines: list[str]) -> None:
+        self._lines, self._spec = lines, None
+        if lines:
+            from pathspec import GitIgnoreSpec
+
+            self._spec = GitIgnoreSpec.from_lines(lines)
+
+    def __call__(self, path: str) -> bool:
+        return self._spec is not None and self._spec.match_file(fold(path))
+
+    def __reduce__(self) -> tuple[type["_Patterns"], tuple[list[str]]]:
+        """A spawned worker compiles them for itself."""
+        return _Patterns, (self._lines,)
 
 
 def _tidy(pattern: str) -> str:

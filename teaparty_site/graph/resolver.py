@@ -39,6 +39,10 @@ class Resolver:
         self._leads: dict[NotePath, tuple[Note, dict[NotePath, int]]] = {}
         self._notes = frozenset(names.notes)
 
+    def __reduce__(self) -> tuple[type["Resolver"], tuple[Names]]:
+        """A spawned worker is sent the names, and none of what was worked out from them."""
+        return Resolver, (self.names,)
+
     @cached_property
     def lookup(self) -> Lookup:
         return Lookup([*self.names.notes, *self.names.attachments], self.names.aliases)
