@@ -86,7 +86,10 @@ def check(
     else:
         on_github = form == "github" or (not form and os.environ.get("GITHUB_ACTIONS") == "true")
         top = os.environ.get("GITHUB_WORKSPACE") or Path.cwd()
-        folder = Path(os.path.relpath(site or root, top)).as_posix()
+        try:
+            folder = Path(os.path.relpath(site or root, top)).as_posix()
+        except ValueError:  # on Windows, they are on different drives
+            folder = Path(site or root).as_posix()
         for finding in findings:
             click.echo(annotation(finding, folder) if on_github else printable(str(finding)))
         click.echo(tally(findings, old))
