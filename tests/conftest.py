@@ -17,6 +17,12 @@ def private_environment(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TEAPARTY_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 
+@pytest.fixture(autouse=True)
+def no_progress_lines(monkeypatch):
+    """Only a slow run prints its progress, so those lines would make a command's output vary."""
+    monkeypatch.setattr("teaparty_site.cli.progress._QUIET_SECONDS", float("inf"))
+
+
 @pytest.fixture
 def town(tmp_path_factory):
     """Makes a workspace on disk from `{path: text or bytes}`."""

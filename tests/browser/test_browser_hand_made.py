@@ -1,5 +1,6 @@
 """The example's hand-made page in a real browser, under each host that sets a policy."""
 
+from base64 import b64encode
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -42,7 +43,9 @@ def hosted(made, how, seat, scratch):
     ("how", "seat"), [("serve", "public"), ("pages", "public"), ("pages", "k")]
 )
 def test_its_scripts_run_and_the_sites_policy_stays(town, tmp_path, new_page, how, seat):
-    page = new_page(http_credentials={"username": "k", "password": "oolong"})
+    page = new_page(
+        extra_http_headers={"Authorization": f"Basic {b64encode(b'k:oolong').decode()}"}
+    )
     with hosted(town(FILES, policy=POLICY), how, seat, tmp_path) as url:
         assert "unsafe-eval" not in page.goto(url + "a/").headers["content-security-policy"]
         chart, data = (page.frame_locator("iframe").nth(n) for n in range(2))

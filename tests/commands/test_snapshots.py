@@ -22,7 +22,7 @@ COMMANDS = [
     ("project map amber", 1),
     ("remember 'Tea is hot'", 1),
     ("access share a.md --to work_k --yes", 1),
-    ("protocol migrate --yes", 1),
+    ("protocol migrate --yes", 2),  # the maps are redrawn with the files that it wrote
     ("protocol sync", 1),
     ("session start amber", 1),
     ("session end --done Boiled --next Pour", 1),

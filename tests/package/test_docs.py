@@ -14,7 +14,6 @@ import yaml
 from doc_examples import has_examples, matches, wrong_examples
 from support import EXAMPLE, files_in, run
 
-from teaparty_site.build.progress import Progress
 from teaparty_site.checks.site_urls import dead_urls
 from teaparty_site.cli import teaparty
 from teaparty_site.protocols.dispatch.modes import MODES
@@ -82,8 +81,6 @@ def test_the_examples_print_what_the_page_shows(page, tmp_path, monkeypatch):
     shutil.copytree(EXAMPLE, tmp_path / "town", ignore=shutil.ignore_patterns("site"))
     monkeypatch.chdir(tmp_path / "town")
     only_stand_ins(tmp_path / "bin", monkeypatch)
-    # Only a slow run prints its progress, so those lines would make the output vary.
-    monkeypatch.setattr("teaparty_site.cli.progress._Lines", Progress)
     if wrong := list(wrong_examples(PAGES[page], tmp_path)):
         pytest.fail("\n".join(wrong), pytrace=False)
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from teaparty_site.recall.meaning.vectors import Vectors
 
 _BY_WORDS = "Recall goes by words alone"
-_INSTALL = "pip install 'teaparty-site[semantic]'"
+_INSTALL = "in the checkout of teaparty-site, run: pip install '.[semantic]'"
 
 
 class Meaning:
