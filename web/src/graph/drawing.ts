@@ -148,8 +148,8 @@ export class Drawing {
   centreOn(place: number): void {
     const { x, y } = this.sigma.getNodeDisplayData(place) ?? {};
     const ratio = this.sigma.getDimensions().width / 100 / Math.sqrt(this.model.nodes.length);
-    if (ratio < 1) this.sigma.getCamera().setState({ x, y, ratio });
-    else this.fit();
+    this.sigma.getCamera().setState(ratio < 1 ? { x, y, ratio } : { x: 0.5, y: 0.5, ratio: 1 });
+    this.paint(); // at once: clicks are matched against the last picture that was drawn
   }
 
   private fly(to: { x?: number; y?: number; ratio?: number }): void {
