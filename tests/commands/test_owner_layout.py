@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sysconfig
 import tomllib
 
 from support import THREE_SEATS, files_in, note
@@ -89,6 +90,7 @@ def test_codex_is_briefed_on_a_sibling_projects_hard_rule(tmp_path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
     plain = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
+    plain["PATH"] = sysconfig.get_path("scripts") + os.pathsep + plain["PATH"]  # holds `teaparty`
     plain["HOME"] = str(tmp_path / "home")
 
     def run(command, folder, stdin="", **env):
