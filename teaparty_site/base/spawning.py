@@ -32,7 +32,8 @@ def run_spawned(
     A worker takes no task until it is ready, so a short job never waits for one to start.
     """
     board = _Board(len(tasks))
-    pickled = pickle.dumps((gc.get_threshold(), [None, *tasks[1:]]), pickle.HIGHEST_PROTOCOL)
+    collecting = gc.get_threshold() if gc.isenabled() else (0,)  # a threshold of 0 means never
+    pickled = pickle.dumps((collecting, [None, *tasks[1:]]), pickle.HIGHEST_PROTOCOL)
     with ExitStack() as running:
         for order in orders[1:]:
             worker = _start()

@@ -11,7 +11,7 @@ from teaparty_site.access.seats import seats_named
 from teaparty_site.base.disk import long_path_remedy
 from teaparty_site.base.errors import AttachmentVanished, TeaPartyError
 from teaparty_site.base.findings import QUERY_CODES, Finding
-from teaparty_site.base.memory import free_memory
+from teaparty_site.base.memory import collector_paused, free_memory
 from teaparty_site.base.names import PUBLIC, Seat
 from teaparty_site.base.parallel import run_tasks
 from teaparty_site.build.indexes import update_indexes
@@ -82,7 +82,7 @@ def _build(
     chosen = seats_named(steps.config, seats) or every
     if strict and _has_errors(steps, baseline):
         return Report(*baseline.sift(steps.findings()), refused=True)
-    with _writing(folder) as output:
+    with _writing(folder) as output, collector_paused():
         counts = {seat: steps.results.site(folder / seat) for seat in chosen}
         written = _stage(steps, output, [seat for seat in chosen if counts[seat] is None])
         removed = output.keep_only(every)
@@ -103,6 +103,7 @@ def _build(
     return report
 
 
+@collector_paused()
 def _has_errors(steps: BuildSteps, baseline: Baseline) -> bool:
     """Queries are run for this only if `checks:` makes errors of their findings."""
     queries_count = any(steps.config.levels.get(code) == "error" for code in QUERY_CODES)

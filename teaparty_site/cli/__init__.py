@@ -125,7 +125,7 @@ def _restart_in_utf8() -> None:
 def main() -> None:
     if os.name == "posix" and sys.getfilesystemencoding() != "utf-8" and not sys.flags.utf8_mode:
         _restart_in_utf8()
-    # A build makes millions of objects and hardly a cycle: collecting often would only cost time.
+    # Commands make many objects and hardly a cycle, so collecting often would only cost time.
     gc.set_threshold(500_000, 50, 100)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's import would start a pool
     for stream in (sys.stdout, sys.stderr):

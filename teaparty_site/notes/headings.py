@@ -34,15 +34,19 @@ def split_own_id(heading: Node) -> tuple[Node, str]:
 
 def id_from(children: list[Child], words: Callable[[Node], str | None]) -> str:
     """`words` speaks for the nodes whose text depends on more than the tree."""
+    return heading_id(_text(children, words))
 
-    def text(child: Child) -> str:
+
+def _text(children: list[Child], words: Callable[[Node], str | None]) -> str:
+    text = ""
+    for child in children:
         if isinstance(child, str):
-            return child
-        if (known := words(child)) is not None:
-            return known
-        return "".join(map(text, child.children)) if child.children else child.words()
-
-    return heading_id("".join(map(text, children)))
+            text += child
+        elif (known := words(child)) is not None:
+            text += known
+        else:
+            text += _text(child.children, words) if child.children else child.words()
+    return text
 
 
 class Places:

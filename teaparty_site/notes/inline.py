@@ -1,6 +1,7 @@
 """Short texts that are shown as plain words: titles, properties and facts."""
 
 import re
+from functools import partial
 
 from teaparty_site.notes.document import REDACTED, Ref
 from teaparty_site.notes.wikilinks import WIKILINK, wikilink
@@ -49,15 +50,18 @@ def split_links(text: str, redact: bool) -> tuple[str | Ref, ...]:
 
 def plain_words(text: str, redact: bool = False) -> str:
     """`text` without comments, and with each link as its words alone."""
-    text = uncommented(writable(text))
+    return _unlinked(uncommented(writable(text)), redact).strip()
 
-    def words(found: re.Match[str]) -> str:
-        if found["words"] is not None:
-            return _LINK.sub(words, found["words"])
-        ref = wikilink(found, embed=found[0][0] == "!")
-        return words_alone(ref, redact) if ref else found[0]
 
-    return (_LINK.sub(words, text) if "[" in text else text).strip()
+def _unlinked(text: str, redact: bool) -> str:
+    return _LINK.sub(partial(_link_words, redact), text) if "[" in text else text
+
+
+def _link_words(redact: bool, found: re.Match[str]) -> str:
+    if found["words"] is not None:
+        return _unlinked(found["words"], redact)
+    ref = wikilink(found, embed=found[0][0] == "!")
+    return words_alone(ref, redact) if ref else found[0]
 
 
 def words_alone(ref: Ref, redact: bool) -> str:

@@ -6,11 +6,13 @@ import re
 import pytest
 from support import THREE_SEATS, note, only, shared
 
+from teaparty_site.base.memory import collector_paused
 from teaparty_site.notes import literals, parse, parser
 from teaparty_site.notes.comments import cut_comments
 from teaparty_site.notes.document import Dialect, Fence, Source
 from teaparty_site.notes.render import document_of
 from teaparty_site.notes.tables import read_tables
+from teaparty_site.workspace.notes import read_note
 
 FORMULA = '<span class="tp-math tp-math--display">{}</span>'
 
@@ -213,6 +215,24 @@ def test_parsing_leaves_none_of_the_librarys_nodes_behind():
     assert nodes() == before
     parser.library_tree("a")
     assert nodes() > before
+
+
+def test_a_note_is_freed_without_the_collector():
+    """A build pauses the collector, so a cycle here would keep every note's tree in memory."""
+    data = (
+        b"---\ntitle: A [[b]]\nup: '[c](d)'\n---\n# *e* [[f]]\n\n%% g %% `h`[^1]\n\n[^1]: i\n\n"
+        b"> [!private]\n> <b>j</b> [k:: l]\n\n|m|\n|-|\n\n```python\nn\n```\n"
+    )
+
+    def read():
+        return read_note("a.md", data, (), False).without((), Dialect()).document
+
+    read()  # imports leave cycles of their own
+    with collector_paused():
+        gc.collect()
+        assert "<b>j</b>" in read().html
+        assert gc.collect() == 0
+    assert gc.isenabled()
 
 
 def test_only_an_address_on_the_web_is_percent_encoded(town):
