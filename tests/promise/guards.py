@@ -30,7 +30,7 @@ GUARDS = {
     "a resolver is shared only for equal names": Guard("build", "nothing", {r" if \w+\.names == names": ""}),
     "a note has a variant for each set of hidden passages": Guard("build", "nothing", {r"(key = )hidden, (\w+)": r"\1\2"}),
     "a document belongs to a variant, not to a path": Guard("build", "nothing", {r"(setdefault\(\(note)\.source\.text(, note\.dialect\))": r"\1.path\2"}),
-    "a worker starts afresh for each seat": Guard("build", "nothing", {r"self\._current\[0\] is not \w+": "False"}),
+    "a worker starts afresh for each seat": Guard("build", "nothing", {r"self\._current\.links is not \w+": "False"}),
     "each seat has its own index": Guard("build", "nothing", {r'("recall" / digest\()seat': r'\1""'}),
     "an index entry's stamp covers what links find": Guard("build", "note closed", {r'\w+\(view\) if [\w.]+\.redact else ""': '""'}),
     "a kept stamp is checked against the seat's links": Guard("build", "note closed", {r" or \w+\[0\] != \(projects, targets\)": ""}),
