@@ -15,8 +15,8 @@ _ANOTHER = "choose another, of letters, digits, `-` and `/`; until then the note
 
 def address_findings(views: WorkspaceViews) -> Iterator[Finding]:
     workspace, redirects = views.workspace, views.workspace.config.hosting.redirects
-    headers = (note.shown for note in workspace.notes.values())
-    if not redirects and not any(shown.permalink or shown.redirect_from for shown in headers):
+    asking = [p for p, n in workspace.notes.items() if n.shown.permalink or n.shown.redirect_from]
+    if not (redirects or asking):
         return
 
     def finding(file: str, near: str, message: str, remedy: str) -> Finding:
@@ -27,6 +27,8 @@ def address_findings(views: WorkspaceViews) -> Iterator[Finding]:
         return Finding(file, line, "bad-address", message, remedy)
 
     for links in map(views.seen_by, views.seats):
+        if not (redirects or any(path in links.view.notes for path in asking)):
+            continue
         site = Site(links.view, links)
         for path, note in links.view.notes.items():
             if reason := site.addresses.permalinks.refused.get(path):

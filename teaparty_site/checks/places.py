@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Literal, NamedTuple
 
 from teaparty_site.access.policy import Seats
@@ -75,7 +74,7 @@ def _properties(views: WorkspaceViews, note: NoteFile) -> Iterator[Place]:
     for seat in verdict.readers if note.unreleased else ():
         given.setdefault(config.keys_seen(seat, seat in verdict.owners), []).append(seat)
     for found in note.unreleased:
-        readers = frozenset(chain(*(given[keys] for keys in given if is_listed(found.key, keys))))
+        readers = frozenset(s for keys in given if is_listed(found.key, keys) for s in given[keys])
         if readers and (text := value_text(found.value, lambda ref: ref.words)):
             text = f"{found.name}: {' '.join(text.split())}"
             yield Place("property", note.path, readers, text, Source(text, found.line))

@@ -34,8 +34,8 @@ def excess(source: Source) -> Problem | None:
     if found := _TOO_DEEP.search("\n" + text):
         what = f"quotations or lists nest deeper than {limits.NESTING}"
         return over(found.start(), what, "shorten the run of marks that begins this line")
-    cells = 0
-    for table in _TABLE.finditer(text) if "|" in text else ():
+    cells, most_cells = 0, (text.count("|") + 1) * text.count("\n")
+    for table in _TABLE.finditer(text) if most_cells > limits.TABLE_CELLS else ():
         # The parser fills out short rows, so a table costs its width times its height.
         cells += len(table[1].strip(" \t>|").split("|")) * table[2].count("\n")
         if cells > limits.TABLE_CELLS:

@@ -40,7 +40,8 @@ class CommentEnds:
 
     def _fence_end(self, start: int, mark: int) -> int:
         """The end of a whole fence that opens after `start` and holds `mark`; else 0."""
-        if self._text.find("\n", start, mark) < 0:
+        inside = self._text[start:mark]
+        if "\n" not in inside or not ("```" in inside or "~~~" in inside):
             return 0
         lines = self._fence_lines
         opening: re.Match[str] | None = None

@@ -73,7 +73,7 @@ def _cut_marked(source: Source, hidden: list[str]) -> tuple[Source, list[Problem
     while "%%" in (text := source.text) or "<!--" in text:
         reading = _scan(text, is_code)
         corrections = _corrections(text, reading)
-        budget -= max(len(text) + _MARK_CHARGE * count_marks(text), _LEAST_CHARGE)
+        budget -= _charge(text)
         cuts = reading.comments
         if budget < 0 and (corrections or cuts):
             start = min(corrections, default=0) if corrections else cuts[0][0]
@@ -90,6 +90,13 @@ def _cut_marked(source: Source, hidden: list[str]) -> tuple[Source, list[Problem
         problems += [_nested(source.line_at(start)) for start in reading.nested[:1]]
         source, is_code = _cut(source, cuts, hidden, problems), {}
     return source, problems
+
+
+def _charge(text: str) -> int:
+    """What one reading of a text takes from the budget."""
+    if len(text) * (1 + _MARK_CHARGE) <= _LEAST_CHARGE:  # even if every character were a mark
+        return _LEAST_CHARGE
+    return max(len(text) + _MARK_CHARGE * count_marks(text), _LEAST_CHARGE)
 
 
 def _cut(source: Source, cuts: list[Range], hidden: list[str], problems: list[Problem]) -> Source:

@@ -8,8 +8,8 @@ Range = tuple[int, int]
 _PROBE = "\ue000"
 _PROBED = re.compile(f"{_PROBE}([0-9]+){_PROBE}")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
-# A formula may hold blank lines, and the parser drops these characters and joins their neighbours.
-_JOINS_TEXT = re.compile("\\$\\$|[\ufdd0-\ufdef\x00]")
+# The parser drops these characters, and so joins their neighbours.
+_DROPPED = re.compile("[\ufdd0-\ufdef\x00]")
 
 
 def in_code(text: str, places: Sequence[Range]) -> set[Range]:
@@ -40,7 +40,9 @@ def in_code(text: str, places: Sequence[Range]) -> set[Range]:
 def _may_be_in_code(probed: str) -> bool:
     """Whether a probe stands below a fence's mark, or between backticks of its own paragraph."""
     above = probed.rpartition(_PROBE)[0]
-    if "```" in above or "~~~" in above or _JOINS_TEXT.search(probed):
+    if "```" in above or "~~~" in above:
+        return True
+    if "$$" in probed or _DROPPED.search(probed):  # a formula may hold blank lines
         return True
     paragraphs = _BLANK_LINE.split(probed)
     return any(_PROBE in text.partition("`")[2].rpartition("`")[0] for text in paragraphs)

@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from teaparty_site.base.names import word
 from teaparty_site.notes.document import Ref
 
 # A `datetime.datetime` is a date with a time, and has no zone. A `Ref` is a link as typed.
@@ -33,10 +32,7 @@ class Property(NamedTuple):
     name: str  # as typed
     value: PropertyValue
     line: int  # for findings only: it would betray the keys above it
-
-    @property
-    def key(self) -> str:
-        return word(self.name)
+    key: str  # the name, folded
 
 
 class LinkedText(str):

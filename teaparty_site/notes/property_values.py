@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from teaparty_site.base.data import Entry, Quoted, Table, Value, as_text
 from teaparty_site.base.media import MEDIA
-from teaparty_site.base.names import ending_of
+from teaparty_site.base.names import ending_of, word
 from teaparty_site.notes.document import Ref
 from teaparty_site.notes.inline import plain_words, split_links, uncommented, writable
 from teaparty_site.notes.properties import COVER_KEYS, LinkedText, Property, PropertyValue
@@ -26,7 +26,8 @@ def read_property(entry: Entry, redact: bool) -> Property:
     value = _Reader(redact).value(entry.value)
     if entry.key in COVER_KEYS and type(value) is str and _is_local_picture(value):
         value = Ref("link", value)
-    return Property(plain_words(entry.typed_key, redact), value, entry.line)
+    name = plain_words(entry.typed_key, redact)
+    return Property(name, value, entry.line, word(name))
 
 
 def _is_local_picture(text: str) -> bool:

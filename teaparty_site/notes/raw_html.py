@@ -1,7 +1,7 @@
 """Which raw HTML a note may use. Nothing that runs, submits or covers the page gets through."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from html import unescape
@@ -86,7 +86,7 @@ class RawHtml:
     def __init__(self, text: str) -> None:
         self._text = text
         self.dropping = ""  # the element, such as `script`, whose content is being passed over
-        self._depths: Counter[str] = Counter()
+        self._depths: defaultdict[str, int] = defaultdict(int)
 
     def pieces(self, html: str, line: int) -> Iterator[Child]:
         position = 0

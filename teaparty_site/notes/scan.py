@@ -8,7 +8,8 @@ import re
 from functools import lru_cache
 
 LINE_START = r"(?:[ \t>]|(?:[-+*]|[0-9]{1,9}[.)])[ \t])*+"  # indents, `>` and list markers
-_MARK = re.compile(r"\\[\\`]|`++|~~~++")
+# Each branch starts with a plain character, which lets the search skip ahead.
+_MARK = re.compile(r"\\[\\`]|``*+|~~~++")
 _BEFORE_A_FENCE = re.compile(LINE_START)
 _LONGEST_INDENT = 200
 

@@ -12,8 +12,9 @@ from teaparty_site.notes.literals import in_code
 ONE_HEADER = "keep one header, between two `---` lines at the very top of the file"
 _REACH = 40  # lines of a header that are searched for its edge, each way
 _MOST_LINES = 200
+# It starts at the line break before, since a search for `^` tries every character.
 _HIDING_LINE = re.compile(
-    rf"^(?P<indent>[ \t\u3000]*+)(?:[-－—]++ ?)?{HIDING_STATEMENT}[ \t]*+(?:#.*|[-－—]++)?$",
+    rf"\n(?P<indent>[ \t\u3000]*+)(?:[-－—]++ ?)?{HIDING_STATEMENT}[ \t]*+(?:#.*|[-－—]++)?$",
     re.IGNORECASE | re.MULTILINE,
 )
 # What is left of a header's `---`, or a mark of a merge conflict.
@@ -29,13 +30,14 @@ def key_outside_header(body: Source) -> list[Problem]:
     )
     for wide, plain in zip("：【】－", ":[]-", strict=True):
         text = text.replace(wide, plain)
-    found = list(islice(_HIDING_LINE.finditer(text), _MOST_LINES))
+    found = list(islice(_HIDING_LINE.finditer(f"\n{text}"), _MOST_LINES))
     lines = text.split("\n") if found else []
     numbers = {}
     for match in found:
         number = text.count("\n", 0, match.start())
         if _is_in_a_lost_header(lines, number, is_indented=len(match["indent"].expandtabs()) > 3):
-            numbers[match.end("indent"), match.end("indent") + 1] = number
+            start = match.start() + len(match["indent"])
+            numbers[start, start + 1] = number
     examples = in_code(text, list(numbers)) if numbers else set()
     message = "this access line stands outside the header"
     stray = [number for place, number in numbers.items() if place not in examples]
@@ -74,7 +76,7 @@ def indented_keys(header: Table) -> list[Problem]:
     for entry in header:
         remedy = f"remove its indent; if it does belong to `{entry.key}`, give it another name"
         if isinstance(entry.value, str):
-            if "\n" in entry.value and _HIDING_LINE.search(entry.value):
+            if "\n" in entry.value and _HIDING_LINE.search(f"\n{entry.value}"):
                 message = f"an access line is part of the text of `{entry.key}`"
                 problems.append(doubt(entry.line, message, remedy))
         elif entry.key not in ("access", "project"):

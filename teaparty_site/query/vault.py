@@ -95,7 +95,7 @@ class File:
     def properties(self) -> dict[str, Value]:
         """By their names as typed."""
         seen = self.note.properties if self.note else ()
-        return {name: self.vault.value(value, self.path) for name, value, _ in seen}
+        return {found.name: self.vault.value(found.value, self.path) for found in seen}
 
     @cached_property
     def links(self) -> list[Link]:

@@ -84,15 +84,18 @@ def _claims(site: Site) -> Iterator[Claim]:
             yield from (Claim(old, url) for old in scheme(path.removesuffix(".md")))
     for _, shown, url in notes:
         for alias in shown.aliases:
-            old = address_of(alias).removesuffix(".md")
             if hosting.old_addresses == "quartz":
-                yield Claim(SCHEMES["quartz"](old)[0], url)
+                yield Claim(SCHEMES["quartz"](_alias_address(alias))[0], url)
             elif "/" in alias or hosting.old_addresses == "publish":
-                yield from _spellings(Claim(old, url))
+                yield from _spellings(Claim(_alias_address(alias), url))
     if hosting.old_addresses == "quartz":
         tags = {f"tags/{key}": url for key, url in addresses.tags.items()}
         for name, url in (addresses.folders | tags).items():
             yield Claim(SCHEMES["quartz"](name)[0], url)
+
+
+def _alias_address(alias: str) -> str:
+    return address_of(alias).removesuffix(".md")
 
 
 def _spellings(claim: Claim) -> Iterator[Claim]:

@@ -59,7 +59,7 @@ def read_properties(
             continue
         entry = header.find(key) or entry
         if key in NAMING_KEYS:
-            found = Property(entry.typed_key.strip(), _named(key, shown), entry.line)
+            found = Property(entry.typed_key.strip(), _named(key, shown), entry.line, key)
             released.append(found)
         else:
             found = read_property(entry, redact)
