@@ -22,9 +22,12 @@ def collector_paused() -> Iterator[None]:
 
 
 def free_memory(collect: bool = True) -> None:
-    """Collect cycles, and have glibc return the free pages that it would otherwise keep."""
+    """Collect cycles, and have glibc return the free pages that it would otherwise keep.
+
+    Only objects made since the last collection are visited, so use it under `collector_paused`.
+    """
     if collect:
-        gc.collect()
+        gc.collect(0)
     if sys.platform == "linux":
         import ctypes
 

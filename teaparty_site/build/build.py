@@ -103,7 +103,6 @@ def _build(
     return report
 
 
-@collector_paused()
 def _has_errors(steps: BuildSteps, baseline: Baseline) -> bool:
     """Queries are run for this only if `checks:` makes errors of their findings."""
     queries_count = any(steps.config.levels.get(code) == "error" for code in QUERY_CODES)

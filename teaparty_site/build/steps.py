@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from teaparty_site.access.seats import seats_named
 from teaparty_site.base.disk import cache_folder
 from teaparty_site.base.findings import Finding
+from teaparty_site.base.memory import collector_paused
 from teaparty_site.base.names import Seat
 from teaparty_site.base.today import current_day
 from teaparty_site.build.output import Digests
@@ -50,6 +51,7 @@ class BuildSteps:
         self.fingerprint = views.workspace.fingerprint
         return views
 
+    @collector_paused()
     def parse(self, meanwhile: Callable[[], None] = lambda: None) -> None:
         """Parse every note now, on all cores, instead of each when it is first needed."""
         from teaparty_site.build.documents import parse_notes

@@ -8,7 +8,6 @@ import click
 
 from teaparty_site.base.errors import UsageError
 from teaparty_site.base.findings import Finding
-from teaparty_site.base.memory import collector_paused
 from teaparty_site.base.names import Seat
 from teaparty_site.base.terminal import printable
 from teaparty_site.cli.findings import annotation, finding_data, plural, tally
@@ -62,7 +61,7 @@ def check(
         raise UsageError("--accept and --only go with --write-baseline")
     recorded: list[str] = []
     root, old = find_root(workspace), 0
-    with shown_progress() as progress, collector_paused():
+    with shown_progress() as progress:
         job = BuildSteps(root, progress, today)
         if site:
             from teaparty_site.checks.run import with_levels
