@@ -34,7 +34,7 @@ def test_equal_size_and_mtime_do_not_hide_an_edit(town):
 
 def test_only_what_changed_is_parsed_again(town, monkeypatch):
     workspace = town({"a.md": note("x: 1", "one"), "b.md": "two"})
-    assert Reader(workspace.root).load().notes["a.md"].properties == (("x", 1, 2),)
+    assert Reader(workspace.root).load().notes["a.md"].properties == (("x", 1, 2, "x"),)
     parsed, honest = [], parsed_files.read_note
     monkeypatch.setattr(
         parsed_files, "read_note", lambda *given: parsed.append(given[0]) or honest(*given)
