@@ -37,7 +37,7 @@ def test_the_picker_answers_on_a_phone_without_javascript(tmp_path, new_page, ho
         expect(verdict).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("No binding")).to_be_visible()
     page.get_by_role("link", name="中文").click()
-    expect(verdict).to_have_text("可以读")
+    expect(verdict).to_have_text(["可以读"])  # a list waits for the style sheet to hide the others
 
 
 def test_no_word_is_broken_on_a_phone(tmp_path, new_page, host):
